@@ -14,7 +14,7 @@ function projectOf(files) {
   return project;
 }
 
-test('imports point one way, with no cycles, and only approve and cli use Node', () => {
+test('imports point one way, with no cycles, and only host, approve and cli use Node', () => {
   const packages = join(ROOT, 'packages');
   const paths = readdirSync(packages).flatMap((name) => [
     `${name}/package.json`,
@@ -29,20 +29,20 @@ test('imports point one way, with no cycles, and only approve and cli use Node',
   expect(importFaults(project)).toEqual([]);
 });
 
-const manifest = JSON.stringify({ exports: { '.': './src/index.ts' }, dependencies: { '@asmgold/input': '*' } });
+const manifest = JSON.stringify({ exports: { '.': './src/index.ts' }, dependencies: { '@asmgold/base': '*' } });
 const MANIFESTS = Object.fromEntries(
-  ['input', 'ptx', 'flow', 'prove', 'census', 'filters', 'cli'].map((name) => [`${name}/package.json`, manifest]),
+  ['base', 'ptx', 'ir', 'prove', 'census', 'filters', 'cli'].map((name) => [`${name}/package.json`, manifest]),
 );
 
 test.each([
-  ['ptx', "import { x } from '@asmgold/flow';", 'against the order'],
-  ['ptx', "import type { X } from '@asmgold/flow';", 'against the order'],
-  ['ptx', "export * from '@asmgold/flow';", 'against the order'],
-  ['ptx', "export const load = () => import('@asmgold/flow');", 'against the order'],
+  ['ptx', "import { x } from '@asmgold/ir';", 'against the order'],
+  ['ptx', "import type { X } from '@asmgold/ir';", 'against the order'],
+  ['ptx', "export * from '@asmgold/ir';", 'against the order'],
+  ['ptx', "export const load = () => import('@asmgold/ir');", 'against the order'],
   ['filters', "import '@asmgold/ptx';", 'against the order'],
-  ['census', "import '@asmgold/prove';", 'against the order'],
-  ['flow', "import '@asmgold/ptx';", 'undeclared'],
-  ['ptx', "import '../../flow/src/index.js';", 'another package'],
+  ['prove', "import '@asmgold/census';", 'against the order'],
+  ['ir', "import '@asmgold/ptx';", 'undeclared'],
+  ['ptx', "import '../../ir/src/index.js';", 'another package'],
   ['ptx', "import { readFileSync } from 'node:fs';", "Node's node:fs"],
   ['ptx', "import { join } from 'path';", "Node's path"],
   ['ptx', 'export const debug = process.env.DEBUG;', "Node's process"],
@@ -54,7 +54,7 @@ test.each([
 });
 
 test.each([
-  ['ptx', "import '@asmgold/input';"],
+  ['ptx', "import '@asmgold/base';"],
   ['ptx', 'export const run = (process, job) => process(job.process);'],
   ['cli', "import 'node:fs'; process.exit();"],
 ])('in %s, `%s` is allowed', (name, text) => {

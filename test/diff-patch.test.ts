@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
+import { diffPatch } from '@asmgold/host';
 import { describe, expect, test } from 'vitest';
-import { diffPatch } from '../packages/cli/src/index.js';
 import { scratchFolder } from './support/cli.js';
 import { diffIn, outline, repository } from './support/git.js';
 import { BASE, CHURNED, crlf, EDITED, kernel, utf16 } from './support/kernel.js';

@@ -1,9 +1,12 @@
 // The readers of code are fuzzed in their own packages. FUZZ_RUNS makes a run longer.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { approve, check, renderRun } from '@asmgold/approve';
+import { InputError } from '@asmgold/base';
+import { diffPatch } from '@asmgold/host';
+import { renderDiff } from '@asmgold/report';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { approve, check, diffPatch, InputError, renderDiff, renderRun } from '../packages/cli/src/index.js';
 import { scratchFolder, writeFiles } from './support/cli.js';
 import { repository } from './support/git.js';
 import { BASE, CHURNED, EDITED } from './support/kernel.js';

@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { check } from '@asmgold/approve';
+import { decodeText } from '@asmgold/base';
+import { normalize } from '@asmgold/diff';
+import { filterAssembly, goldenJson } from '@asmgold/filters';
 import { describe, expect, test } from 'vitest';
-import { check, decodeText, filterAssembly, goldenJson, normalize } from '../packages/cli/src/index.js';
 import { asmgold, ROOT, scratchFolder, writeFiles } from './support/cli.js';
 
 const SAMPLES = [

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Graph, type Node, RULE_FAMILIES } from '@asmgold/flow';
+import { type Graph, type Node, RULE_FAMILIES } from '@asmgold/terms';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CONJECTURE_NAMES } from './conjectures.js';
 import { randomProgram } from './programs.js';

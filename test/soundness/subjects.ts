@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import {
   forEachName,
   type NormalizeOptions,

@@ -2,17 +2,28 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { Node, SyntaxKind } from 'ts-morph';
 
-/** Each package may import those to its right, in any one chain. */
-const CHAINS = [
-  ['cli', 'approve', 'report', 'diff', 'prove', 'flow', 'ptx', 'input'],
-  ['cli', 'approve', 'report', 'diff', 'census', 'flow', 'ptx', 'input'],
-  ['cli', 'approve', 'filters', 'input'],
+/** Bottom to top. A package may import those of earlier rows. */
+const LAYERS = [
+  ['base'],
+  ['ptx', 'filters', 'terms'],
+  ['isa'],
+  ['ir'],
+  ['prove', 'execute'],
+  ['witness', 'census'],
+  ['languages'],
+  ['align'],
+  ['diff'],
+  ['report'],
+  ['host'],
+  ['approve'],
+  ['cli'],
 ];
-const MAY_USE_NODE = ['cli', 'approve'];
+const MAY_USE_NODE = ['cli', 'approve', 'host'];
 const NODE_GLOBALS = ['process', 'Buffer', 'require', '__dirname', '__filename'];
 
 const packageOf = (path) => /^\/packages\/([^/]+)/.exec(path)?.[1];
-const mayImport = (from, to) => CHAINS.some((chain) => chain.includes(from) && chain.indexOf(from) < chain.indexOf(to));
+const layerOf = (name) => LAYERS.findIndex((row) => row.includes(name));
+const mayImport = (from, to) => layerOf(to) !== -1 && layerOf(to) < layerOf(from);
 
 function usesNodeGlobal(file) {
   return file.getDescendantsOfKind(SyntaxKind.Identifier).find((name) => {

@@ -1,4 +1,4 @@
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import type { CaseResult, RunResult } from './result.js';
 import { openSession, type Session, type SessionOptions } from './session.js';
 import { removeFile } from './store/golden-file.js';

@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
+import { inScratchFolder } from '@asmgold/host/scratch';
 import { failures } from './report/words.js';
 import type { CaseResult } from './result.js';
 import { twinOf } from './store/golden-file.js';
-import { inScratchFolder } from './store/scratch.js';
 
 /** Its own declarations do not compile under strict settings. */
 interface Reporter {

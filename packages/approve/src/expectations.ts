@@ -1,3 +1,4 @@
+import { cached, InputError } from '@asmgold/base';
 import {
   type Expectation,
   type ExpectationResult,
@@ -6,7 +7,6 @@ import {
   type Subject,
 } from '@asmgold/census/expectations';
 import { type StatsOptions, subjectsOf } from '@asmgold/diff/stats';
-import { cached, InputError } from '@asmgold/input';
 import type { Code } from './compare/code.js';
 import { expectationsSchema } from './config/expectations.js';
 import { validated } from './config/parts.js';

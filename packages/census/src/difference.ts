@@ -1,5 +1,5 @@
-import type { Evaluation } from '@asmgold/flow';
-import { groupBy } from '@asmgold/input';
+import { groupBy } from '@asmgold/base';
+import type { Evaluation } from '@asmgold/prove';
 import type { PtxFunction } from '@asmgold/ptx';
 import { type Code, instructionsOf } from './code.js';
 import { type Census, MEASURES, type Measure } from './counts/census.js';

@@ -1,4 +1,4 @@
-import { Budget, OutOfSteps, Unsupported } from '@asmgold/flow';
+import { Budget, OutOfSteps, Unsupported } from '@asmgold/base';
 import type { PtxFunction } from '@asmgold/ptx';
 
 const BASE_STEPS = 200_000;

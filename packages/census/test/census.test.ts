@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeText } from '@asmgold/base';
 import { stats } from '@asmgold/diff/stats';
-import { decodeText } from '@asmgold/input';
 import { describe, expect, test } from 'vitest';
 import { ROOT, scratchFolder } from '../../../test/support/cli.js';
 import { fixture, kernel, sample, surveyed } from './support.js';

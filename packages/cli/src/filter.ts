@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import type { ReadOptions } from '@asmgold/approve/files';
 import { type DialectName, filterer, goldenJsonChunks, goldenText, parseFilters } from '@asmgold/filters';
-import { readInput } from './io.js';
+import type { ReadOptions } from '@asmgold/host/files';
+import { readInput } from '@asmgold/host/io';
 import { forOutput, warn } from './output.js';
 import { withProgress } from './progress.js';
 

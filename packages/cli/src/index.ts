@@ -1,19 +1,17 @@
 // The public library: what `import … from 'asmgold'` gives. docs/library.md lists it.
 
+export type { Hunk, Row, Segment } from '@asmgold/align';
 export {
   type ApproveOptions,
   approve,
   type CaseResult,
   type CheckOptions,
   type Config,
-  type CountRule,
   check,
   checkExpectations,
   type Decision,
   type DiffTool,
-  type Expectation,
   type ExpectationOptions,
-  type ExpectationResult,
   type FilterModule,
   type GoldenResult,
   type GoldenVerdict,
@@ -28,34 +26,28 @@ export {
   renderCase,
   renderRun,
   review,
-  type TensorRule,
-  type TensorState,
   type VerifyOptions,
   verify,
   verifyExpectations,
   verifyInline,
 } from '@asmgold/approve';
 export { RUN_FORMATS } from '@asmgold/approve/formats';
+export { decodeText, InputError } from '@asmgold/base';
 export type { Census, CensusDiff, CountChange, Finding, FindingKind, Tally } from '@asmgold/census';
+export type { CountRule, Expectation, ExpectationResult, TensorRule, TensorState } from '@asmgold/census/expectations';
 export type { PtxasFigures } from '@asmgold/census/ptxas-log';
 export {
   type DiffOptions,
   type DiffResult,
-  detectLanguage,
   diffResult,
   diffTexts,
   type FileDiff,
-  type Hunk,
   type ItemDiff,
   type ItemVerdict,
   isAccepted,
-  LANGUAGES,
   type NormalizeOptions,
   normalize,
   type Reason,
-  type Row,
-  type Segment,
-  type Source,
   VERDICTS,
   type Verdict,
 } from '@asmgold/diff';
@@ -76,7 +68,18 @@ export {
   parseFilters,
   type SourcePosition,
 } from '@asmgold/filters';
-export { decodeText, InputError } from '@asmgold/input';
+export type { CompareOptions } from '@asmgold/host';
+export {
+  diffGit,
+  diffPatch,
+  diffPaths,
+  type GitOptions,
+  type PatchOptions,
+  type PtxasOptions,
+  setUpGitDriver,
+  statsWithPtxas,
+} from '@asmgold/host';
+export { detectLanguage, LANGUAGES, type Source } from '@asmgold/languages';
 export {
   FORMATS as DIFF_FORMATS,
   type Format as DiffFormat,
@@ -84,9 +87,3 @@ export {
   renderDiff,
 } from '@asmgold/report';
 export { renderStats, type StatsFormat, type StatsRenderOptions } from '@asmgold/report/stats';
-export { setUpGitDriver } from './diff/driver-setup.js';
-export type { CompareOptions } from './diff/pair.js';
-export { diffPatch, type PatchOptions } from './diff/patch.js';
-export { diffPaths } from './diff/paths.js';
-export { diffGit, type GitOptions } from './diff/revisions.js';
-export { type PtxasOptions, statsWithPtxas } from './stats/ptxas.js';

@@ -1,4 +1,4 @@
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import { Command, CommanderError } from 'commander';
 import { addDiffCommand } from './commands/diff.js';
 import { addFilterCommand } from './commands/filter.js';

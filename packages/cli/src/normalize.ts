@@ -1,7 +1,7 @@
-import { checkMemory, type ReadOptions } from '@asmgold/approve/files';
+import { InputError } from '@asmgold/base';
 import { normalize } from '@asmgold/diff';
-import { InputError } from '@asmgold/input';
-import { readInput } from './io.js';
+import { checkMemory, type ReadOptions } from '@asmgold/host/files';
+import { readInput } from '@asmgold/host/io';
 import { forOutput } from './output.js';
 import { withProgress } from './progress.js';
 

@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_FILE_MB } from '@asmgold/approve/files';
+import { DEFAULT_MAX_FILE_MB } from '@asmgold/host/files';
 import { InvalidArgumentError, Option } from 'commander';
 import { ACCEPTABLE } from './exit-status.js';
 

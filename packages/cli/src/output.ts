@@ -1,4 +1,4 @@
-import { printable } from '@asmgold/input';
+import { printable } from '@asmgold/base';
 
 /** Text for standard output. A terminal must not obey the control characters in it; a pipe gets them as they are. */
 export function forOutput(text: string): string {

@@ -1,4 +1,4 @@
-import { printable } from '@asmgold/input';
+import { printable } from '@asmgold/base';
 
 const QUIET_MS = 1000;
 const REDRAW_MS = 100;

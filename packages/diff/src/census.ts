@@ -1,10 +1,9 @@
 // The census of a function that a reviewer is shown.
 import { accessesDiffer, type Code, compareCensus } from '@asmgold/census';
+import type { Item, Language, PtxItem } from '@asmgold/languages';
+import { isFunction } from '@asmgold/languages';
 import type { Pair } from './pairing.js';
-import type { PtxItem } from './readers/ptx/items.js';
 import type { ItemDiff } from './result.js';
-import { isFunction } from './statements.js';
-import type { Item, Language } from './view.js';
 
 export function codeOf(item: Item, language: Language): Code {
   const ptx = (item as PtxItem).code?.syntax;

@@ -1,7 +1,7 @@
-import { append } from '@asmgold/input';
+import { append } from '@asmgold/base';
+import type { Item } from '@asmgold/languages';
 import type { Pairing } from './pairing.js';
 import type { ItemDiff } from './result.js';
-import type { Item } from './view.js';
 
 /** A dependant names no more causes than this, which keeps the work linear. */
 const MAX_CAUSES = 8;

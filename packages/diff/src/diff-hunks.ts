@@ -1,9 +1,8 @@
-import { align } from './align/align.js';
-import { detectLanguage } from './languages.js';
-import { type Line, readFragment } from './readers/fragment.js';
-import type { FileDiff, Hunk, Row } from './result.js';
-import { reviewHunks } from './review/review.js';
-import type { Item } from './view.js';
+import type { Hunk, Row } from '@asmgold/align';
+import { align, reviewHunks } from '@asmgold/align';
+import type { Item } from '@asmgold/languages';
+import { detectLanguage, type Line, readFragment } from '@asmgold/languages';
+import type { FileDiff } from './result.js';
 
 /** A hunk of a unified diff. Each line starts with its mark: a blank, `-`, `+`, or the `\` of a remark. */
 export interface PatchHunk {

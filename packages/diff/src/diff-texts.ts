@@ -1,14 +1,12 @@
-import { tidy } from '@asmgold/input';
+import { type Excerpt, rawHunks, wholeHunks } from '@asmgold/align';
+import { tidy } from '@asmgold/base';
+import type { Item, Module, Token } from '@asmgold/languages';
+import { isFunction, languageFor, type Source, statementsOf, textOf } from '@asmgold/languages';
 import { addCensus } from './census.js';
 import { spreadVerdicts } from './dependencies.js';
 import { type JudgeContext, judge } from './judge.js';
-import { languageFor, type Source } from './languages.js';
 import { type Pair, type Pairing, pairItems, pairModules } from './pairing.js';
 import { type DiffResult, type FileDiff, type ItemDiff, worstVerdict } from './result.js';
-import { type Excerpt, rawHunks } from './review/raw.js';
-import { wholeHunks } from './review/review.js';
-import { isFunction, statementsOf, textOf } from './statements.js';
-import type { Item, Module, Token } from './view.js';
 
 export interface DiffOptions {
   /** Default: detected from the texts, or else from the files' extensions. */

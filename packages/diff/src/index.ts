@@ -1,5 +1,4 @@
 export { diffHunks } from './diff-hunks.js';
 export { type DiffOptions, diffResult, diffTexts } from './diff-texts.js';
-export { detectLanguage, isSourceFile, LANGUAGES, type Source } from './languages.js';
 export { type NormalizeOptions, normalize } from './normalize.js';
 export * from './result.js';

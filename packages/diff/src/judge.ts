@@ -1,12 +1,13 @@
 // An item's own verdict, before what it refers to is taken into account.
+
+import type { Hunk } from '@asmgold/align';
+import { type Alignment, align, reviewHunks } from '@asmgold/align';
 import { compareCensus, type Evaluations } from '@asmgold/census';
+import type { Item, Language, Statement } from '@asmgold/languages';
+import { isFunction, isSameAsWritten, type KeyOf, Renaming, textOf } from '@asmgold/languages';
 import type { Proof } from '@asmgold/prove';
-import { type Alignment, align } from './align/align.js';
 import { codeOf } from './census.js';
-import type { Hunk, ItemDiff, Reason } from './result.js';
-import { reviewHunks } from './review/review.js';
-import { isFunction, isSameAsWritten, type KeyOf, Renaming, textOf } from './statements.js';
-import type { Item, Language, Statement } from './view.js';
+import type { ItemDiff, Reason } from './result.js';
 
 export interface JudgeContext {
   language: Language;
@@ -134,7 +135,7 @@ export function judge(before: Item, after: Item, context: JudgeContext): Judgeme
   const proof = wantsProof
     ? language.prove?.(before, after, { keyOf, budget: context.proofBudget, onUnproved })
     : undefined;
-  const isProved = proof?.outcome === 'equivalent';
+  const isProved = proof?.outcome === 'equivalent' && proof.assumes.length + proof.tuning.length === 0;
   const bodyParting = bodiesDiffer && !isProved ? findBodyParting() : undefined;
   if (bodiesDiffer && !isProved) reasons.push(codeReason(before, after, bodyParting ?? 0, proof));
 

@@ -1,9 +1,8 @@
-import { tidy } from '@asmgold/input';
-import { reusableLocals } from './align/align.js';
-import { languageFor } from './languages.js';
+import { reusableLocals } from '@asmgold/align';
+import { tidy } from '@asmgold/base';
+import type { Item, Language, Local, Module } from '@asmgold/languages';
+import { languageFor, Renaming, statementsOf } from '@asmgold/languages';
 import { pairItems, pairModules } from './pairing.js';
-import { Renaming, statementsOf } from './statements.js';
-import type { Item, Language, Local, Module } from './view.js';
 
 export interface NormalizeOptions {
   /** The name to show in messages. */

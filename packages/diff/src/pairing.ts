@@ -1,7 +1,6 @@
-import { cached, groupBy, numbering, pairsByKey } from '@asmgold/input';
-import { Ballot } from './ballot.js';
-import { isFunction, type KeyOf, referencesOf, statementsOf, textOf } from './statements.js';
-import type { Item, Module, Statement } from './view.js';
+import { Ballot, cached, groupBy, numbering, pairsByKey } from '@asmgold/base';
+import type { Item, Module, Statement } from '@asmgold/languages';
+import { isFunction, type KeyOf, referencesOf, statementsOf, textOf } from '@asmgold/languages';
 
 /** At least one side is there. */
 export interface Pair<T> {

@@ -1,3 +1,4 @@
+import type { Hunk } from '@asmgold/align';
 import type { CensusDiff } from '@asmgold/census';
 
 /** From best to worst. */
@@ -15,38 +16,6 @@ export function worstVerdict(verdicts: Iterable<ItemVerdict>): Verdict {
 
 export function isAccepted(verdict: ItemVerdict, accept: Verdict): boolean {
   return worstVerdict([verdict, accept]) === accept;
-}
-
-/** A piece of a printed statement. Joined, a row's segments are its text. */
-export interface Segment {
-  text: string;
-  role: 'opcode' | 'modifier' | 'register' | 'label' | 'symbol' | 'literal' | 'plain';
-  /** A name that the compiler chose, unlike `%tid.x` or a physical register. */
-  local?: boolean;
-  /** This is where the statement differs from its partner. */
-  differs?: boolean;
-  /** A reading aid, such as the exact decimal value of a float literal. */
-  note?: string;
-}
-
-/** One statement of a review diff. The new side is printed in the old side's names. */
-export interface Row {
-  mark: ' ' | '-' | '+';
-  segments: Segment[];
-  oldLine?: number;
-  newLine?: number;
-  /** Where the statement came from in the compiled program: `kernel.cu:12:5`. */
-  source?: string;
-  /** Why an added statement is marked, where it reads the same as the removed one. */
-  why?: string;
-}
-
-export interface Hunk {
-  oldStart: number;
-  newStart: number;
-  rows: Row[];
-  /** What changed, in the field's terms: `rounding: .rn to .rz`. */
-  changes: string[];
 }
 
 export type Reason =

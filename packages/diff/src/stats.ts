@@ -1,12 +1,12 @@
 // The census of one file. It stands here because it needs the readers.
+
+import { InputError, listed, tidy } from '@asmgold/base';
 import { type Survey, survey } from '@asmgold/census';
 import type { Subject } from '@asmgold/census/expectations';
 import type { PtxasFigures } from '@asmgold/census/ptxas-log';
-import { InputError, listed, tidy } from '@asmgold/input';
+import type { ReadOptions } from '@asmgold/languages';
+import { isFunction, languageFor, referencesOf } from '@asmgold/languages';
 import { codeOf } from './census.js';
-import { languageFor } from './languages.js';
-import { isFunction, referencesOf } from './statements.js';
-import type { ReadOptions } from './view.js';
 
 export interface StatsOptions extends ReadOptions {
   /** Default: detected from the text, or else from the file's extension. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decimalOf } from '../src/readers/ptx/floats.js';
+import { decimalOf } from '../../languages/src/ptx/floats.js';
 import { diff, edited, fixture, kernel, markedLines, markedRows, ptxModule } from './support.js';
 
 const PROGRAM = ptxModule(

@@ -1,4 +1,4 @@
-import { tidy } from '@asmgold/input';
+import { tidy } from '@asmgold/base';
 import { DIALECTS } from './dialects/index.js';
 import { commentsLoseInstructions } from './dialects/sass.js';
 import { type GoldenDocument, type LazyDocument, linesOf } from './document.js';

@@ -1,4 +1,4 @@
-import { cached, InputError } from '@asmgold/input';
+import { cached, InputError } from '@asmgold/base';
 
 export const FILTER_NAMES = [
   'binary',

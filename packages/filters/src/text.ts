@@ -1,4 +1,4 @@
-import { withFinalNewline } from '@asmgold/input';
+import { withFinalNewline } from '@asmgold/base';
 
 /** The lines of a tidy text. */
 export function splitLines(text: string): string[] {

@@ -15,7 +15,7 @@ import {
   select,
   type Term,
   within,
-} from '@asmgold/flow';
+} from '@asmgold/terms';
 import { Narrowing } from './narrowing.js';
 import { call, run, type Task } from './task.js';
 

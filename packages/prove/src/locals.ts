@@ -1,5 +1,5 @@
 // The variables that a function declares for itself, paired across the sides.
-import { groupBy } from '@asmgold/input';
+import { type Both, both, groupBy, type Side } from '@asmgold/base';
 import {
   declarationText,
   isPrivate,
@@ -8,7 +8,7 @@ import {
   printStatement,
   type Variable,
 } from '@asmgold/ptx';
-import { type Both, both, type Parting, type Side } from './sides.js';
+import type { Parting } from './parting.js';
 
 export interface Locals {
   keys: Both<Map<PtxSymbol, string>>;

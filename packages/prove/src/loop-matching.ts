@@ -4,10 +4,10 @@
 // then differ, they get different colours and both sides are evaluated again. When nothing splits,
 // the assumption holds by induction over the trips.
 
-import type { Graph, LoopEntry, LoopRun, LoopVariable, Term } from '@asmgold/flow';
-import { append, cached } from '@asmgold/input';
+import { append, type Both, cached, SIDES, type Side } from '@asmgold/base';
+import type { Graph, Term } from '@asmgold/terms';
 import type { Equality } from './equality.js';
-import { type Both, SIDES, type Side } from './sides.js';
+import type { LoopEntry, LoopRun, LoopVariable } from './evaluate/trace.js';
 
 const STEPS = 600;
 

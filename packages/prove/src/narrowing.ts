@@ -1,4 +1,4 @@
-import { type Condition, type Graph, operandsOf, rebuild, restrict, type Term } from '@asmgold/flow';
+import { type Condition, type Graph, operandsOf, rebuild, restrict, type Term } from '@asmgold/terms';
 import { call, type Task } from './task.js';
 
 /** Simplifies arithmetic by dropping, at any depth, the alternatives that a condition excludes. */

@@ -1,21 +1,11 @@
 // What must hold of two evaluated functions for them to be equivalent.
 
-import {
-  type Condition,
-  choose,
-  conditionOf,
-  type Ending,
-  type Graph,
-  type Memory,
-  NEVER,
-  type Program,
-  type Remark,
-  type Term,
-  type Trace,
-} from '@asmgold/flow';
-import { append } from '@asmgold/input';
+import { append, type Both, both, SIDES, type Side } from '@asmgold/base';
+import { type Condition, choose, conditionOf, type Graph, type Memory, NEVER, type Term } from '@asmgold/terms';
 import type { Equality, Mismatch } from './equality.js';
-import { type Both, both, type Parting, SIDES, type Side } from './sides.js';
+import type { Program } from './evaluate/program.js';
+import type { Ending, Remark, Trace } from './evaluate/trace.js';
+import type { Parting } from './parting.js';
 
 const READS_TRIED = 16;
 const READ_STEPS = 2000;

@@ -1,5 +1,5 @@
-import type { Evaluation } from '@asmgold/flow';
 import type { PtxSymbol } from '@asmgold/ptx';
+import type { Evaluation } from './evaluate/evaluation.js';
 
 export interface ProveOptions {
   /** Names a module-level symbol of either side. Two symbols are taken for one when their keys are equal. */
@@ -11,7 +11,11 @@ export interface ProveOptions {
 }
 
 export type Outcome =
-  | { outcome: 'equivalent'; rules: string[] }
+  /**
+   * The same results. `assumes` names what the proof took for granted, and `tuning` how the sides differ in ways that
+   * change no result. A function is `equivalent` only where both are empty.
+   */
+  | { outcome: 'equivalent'; rules: string[]; assumes: string[]; tuning: string[] }
   /** Not proved, which is not the same as proved different. The lines are where the sides first part. */
   | { outcome: 'unproved'; detail: string; oldLine?: number; newLine?: number }
   | { outcome: 'budget'; detail: string };

@@ -1,26 +1,17 @@
-import {
-  Budget,
-  type Context,
-  type Evaluation,
-  evaluate,
-  Graph,
-  Memory,
-  OutOfSteps,
-  type Program,
-  prepare,
-  RULE_FAMILIES,
-  type Trace,
-  Unsupported,
-  unwrittenWidths,
-} from '@asmgold/flow';
+import { type Both, Budget, both, OutOfSteps, type Side, Unsupported } from '@asmgold/base';
 import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
+import { Graph, Memory, RULE_FAMILIES } from '@asmgold/terms';
 import { Equality } from './equality.js';
+import { evaluate } from './evaluate/evaluate.js';
+import type { Evaluation } from './evaluate/evaluation.js';
+import { type Program, prepare, unwrittenWidths } from './evaluate/program.js';
+import type { Context, Trace } from './evaluate/trace.js';
 import { pairLocals } from './locals.js';
 import { LoopMatching } from './loop-matching.js';
 import { Obligations } from './obligations.js';
+import type { Parting } from './parting.js';
 import type { Proof, ProveOptions, ValueNumbers } from './proof.js';
 import { Reuse } from './reuse.js';
-import { type Both, both, type Parting, type Side } from './sides.js';
 import { Usage } from './usage.js';
 
 const BASE_STEPS = 200_000;
@@ -141,7 +132,8 @@ export function prove(oldFunction: PtxFunction, newFunction: PtxFunction, option
       const attempt = new Attempt(budget, programs, keyOf, strategy);
       const parting = attempt.run() ?? locals.parting;
       const values = valueNumbers(functions, attempt.traces!);
-      if (parting === undefined) return { outcome: 'equivalent', rules: attempt.usage.needed(), values };
+      if (parting === undefined)
+        return { outcome: 'equivalent', rules: attempt.usage.needed(), values, assumes: [], tuning: [] };
       if (!failure) options.onUnproved?.(attempt.evaluation('old'), attempt.evaluation('new'));
       failure ??= { outcome: 'unproved', ...parting, values };
       if (strategy !== strategies[0] || parting === locals.parting) continue;

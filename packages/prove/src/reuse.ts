@@ -1,8 +1,8 @@
 // When the new side makes a term that the old side lacks, the old side often has an equal one at about
 // the same place. Taking that one makes everything built on it the same node again.
 
-import { type Condition, type Graph, NEVER, type Term } from '@asmgold/flow';
-import { cached } from '@asmgold/input';
+import { cached } from '@asmgold/base';
+import { type Condition, type Graph, NEVER, type Term } from '@asmgold/terms';
 import type { Equality } from './equality.js';
 
 /** How far from the last match to look, how many terms to try, and how hard. */

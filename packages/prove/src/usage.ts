@@ -1,5 +1,5 @@
-import { cached } from '@asmgold/input';
-import type { Side } from './sides.js';
+import type { Side } from '@asmgold/base';
+import { cached } from '@asmgold/base';
 
 const noUses = () => new Map<unknown, Side | 'both' | undefined>();
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { normalizePtx, parsePtx } from '../src/index.js';

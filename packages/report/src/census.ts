@@ -1,6 +1,7 @@
 // A function's census difference, as the sentences under its heading.
+
+import { groupBy, grouped } from '@asmgold/base';
 import { type CensusDiff, type CountChange, type Finding, MEASURES } from '@asmgold/census';
-import { groupBy, grouped } from '@asmgold/input';
 
 const MOST_LABELS = 6;
 const MOST_FINDINGS = 4;

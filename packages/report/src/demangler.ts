@@ -1,4 +1,4 @@
-import { cached } from '@asmgold/input';
+import { cached } from '@asmgold/base';
 import * as bindings from 'gecko-profiler-demangle/index_bg.js';
 import bytes from 'gecko-profiler-demangle/index_bg.wasm?bytes';
 

@@ -1,6 +1,7 @@
 // The sentences under an item's heading. Text, markdown and html all show these, so a new fact is added here once.
-import type { Hunk, ItemDiff, Reason } from '@asmgold/diff';
-import { groupBy } from '@asmgold/input';
+import type { Hunk } from '@asmgold/align';
+import { groupBy } from '@asmgold/base';
+import type { ItemDiff, Reason } from '@asmgold/diff';
 import { describeCensus } from './census.js';
 import { asWritten, demangleWithin, shorten } from './names.js';
 import type { RenderOptions } from './options.js';

@@ -1,4 +1,5 @@
-import { type FileDiff, type Hunk, type ItemDiff, isAccepted, type Row } from '@asmgold/diff';
+import type { Hunk, Row } from '@asmgold/align';
+import { type FileDiff, type ItemDiff, isAccepted } from '@asmgold/diff';
 import type { RenderOptions } from './options.js';
 
 export const isWholeFile = (file: FileDiff): boolean => file.old === null || file.new === null;

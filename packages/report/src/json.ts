@@ -1,4 +1,5 @@
-import type { DiffResult, Hunk, ItemDiff } from '@asmgold/diff';
+import type { Hunk } from '@asmgold/align';
+import type { DiffResult, ItemDiff } from '@asmgold/diff';
 import { markedRows, rowText } from './items.js';
 
 function hunkJson(hunk: Hunk) {

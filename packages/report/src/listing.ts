@@ -1,7 +1,8 @@
 // Hunks as lines of fixed-width text, for the terminal and for markdown's code blocks.
 
-import type { Hunk, ItemDiff, Row, Segment } from '@asmgold/diff';
-import { counted, listed, printable } from '@asmgold/input';
+import type { Hunk, Row, Segment } from '@asmgold/align';
+import { counted, listed, printable } from '@asmgold/base';
+import type { ItemDiff } from '@asmgold/diff';
 import { isOneSided, markedRows } from './items.js';
 import type { RenderOptions } from './options.js';
 import { palette } from './palette.js';

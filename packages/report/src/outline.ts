@@ -1,6 +1,8 @@
 // What a reviewer is shown, and in which order.
-import { type FileDiff, type ItemDiff, type Segment, VERDICTS } from '@asmgold/diff';
-import { groupBy, numbering } from '@asmgold/input';
+
+import type { Segment } from '@asmgold/align';
+import { groupBy, numbering } from '@asmgold/base';
+import { type FileDiff, type ItemDiff, VERDICTS } from '@asmgold/diff';
 import { censusKey } from './census.js';
 import { isOneSided, isShown, isWholeFile, itemsOf, markedRows } from './items.js';
 import { asWritten, type Demangle, templateOf } from './names.js';

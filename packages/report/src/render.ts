@@ -1,5 +1,5 @@
+import { InputError } from '@asmgold/base';
 import type { DiffResult } from '@asmgold/diff';
-import { InputError } from '@asmgold/input';
 import { renderJson } from './json.js';
 import { loadDemangler } from './names.js';
 import { FORMATS, type Format, type RenderOptions } from './options.js';

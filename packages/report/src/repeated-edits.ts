@@ -1,6 +1,6 @@
 // One edit that recurs in a function, as in an unrolled loop, is shown a few times and then counted.
-import type { Hunk, Row, Segment } from '@asmgold/diff';
-import { groupBy } from '@asmgold/input';
+import type { Hunk, Row, Segment } from '@asmgold/align';
+import { groupBy } from '@asmgold/base';
 import { isEdited, withPartnersAdjacent } from './shown-hunk.js';
 
 const SHOWN = 2;

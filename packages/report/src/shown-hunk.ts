@@ -1,6 +1,6 @@
 // The rows of a hunk, made fit to read.
-import type { Hunk, Row, Segment } from '@asmgold/diff';
-import { counted, printable } from '@asmgold/input';
+import type { Hunk, Row, Segment } from '@asmgold/align';
+import { counted, printable } from '@asmgold/base';
 import { describeChanges } from './explain.js';
 import { rowText } from './items.js';
 import { asWritten, type Demangle, shorten } from './names.js';

@@ -1,9 +1,9 @@
 // `asmgold stats` as text: a table for each function, then its findings.
 
+import { counted, groupBy, grouped, InputError, printable } from '@asmgold/base';
 import { type Census, type Finding, gistOf, MEASURES, type Measure, type Tally } from '@asmgold/census';
 import type { PtxasFigures } from '@asmgold/census/ptxas-log';
 import type { FileStats, FunctionStats } from '@asmgold/diff/stats';
-import { counted, groupBy, grouped, InputError, printable } from '@asmgold/input';
 import { placeOf } from './census.js';
 import { asWritten, demanglerFor, shorten } from './names.js';
 import type { RenderOptions } from './options.js';

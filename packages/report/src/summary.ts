@@ -1,5 +1,5 @@
+import { counted, groupBy, grouped, listed } from '@asmgold/base';
 import { type FileDiff, type ItemDiff, type ItemVerdict, VERDICTS } from '@asmgold/diff';
-import { counted, groupBy, grouped, listed } from '@asmgold/input';
 import { hasChangedItem, itemsOf, needsLook } from './items.js';
 import type { RenderOptions } from './options.js';
 

@@ -1,5 +1,5 @@
+import { counted, grouped, listed, printable } from '@asmgold/base';
 import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
-import { counted, grouped, listed, printable } from '@asmgold/input';
 import { explain } from './explain.js';
 import { diffStat, fileTitle, isOneSided, isQuiet, isShown, isWholeFile, itemsOf } from './items.js';
 import { listing } from './listing.js';

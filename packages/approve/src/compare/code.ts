@@ -1,6 +1,6 @@
+import { InputError } from '@asmgold/base';
 import { type DiffOptions, diffTexts, isAccepted, normalize, type Verdict } from '@asmgold/diff';
-import { InputError } from '@asmgold/input';
-import { checkMemory } from '../files.js';
+import { checkMemory } from '@asmgold/host/files';
 import type { Comparison } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
 

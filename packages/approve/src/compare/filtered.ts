@@ -1,5 +1,5 @@
+import { InputError } from '@asmgold/base';
 import { worstVerdict } from '@asmgold/diff';
-import { InputError } from '@asmgold/input';
 import type { Comparison } from '../result.js';
 import { compareCode, type Reading } from './code.js';
 import { filterFault } from './filter-faults.js';

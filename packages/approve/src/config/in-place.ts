@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import { groupBy } from '@asmgold/base';
 import {
   DIALECT_NAMES,
   type DialectName,
@@ -7,9 +8,8 @@ import {
   goldenJson,
   parseFilters,
 } from '@asmgold/filters';
-import { groupBy } from '@asmgold/input';
+import { readText } from '@asmgold/host/files';
 import { escapePath } from 'tinyglobby';
-import { readText } from '../files.js';
 import { readGolden } from '../store/golden-file.js';
 import { FILTER_SET } from '../suite/layout.js';
 import { extensionOf, patternFor } from './patterns.js';

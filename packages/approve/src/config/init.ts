@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { groupBy, InputError } from '@asmgold/input';
+import { groupBy, InputError } from '@asmgold/base';
+import { writeAtomically } from '@asmgold/host';
+import { addMissingLines } from '@asmgold/host/files';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
-import { addMissingLines } from '../files.js';
-import { writeAtomically } from '../store/atomic.js';
 import { NOT_FIXTURES } from '../suite/fixtures.js';
 import { inPlaceSuites } from './in-place.js';
 import { ASSEMBLY_EXTENSIONS, CONFIG_NAME, DEFAULT_CONFIG } from './load.js';

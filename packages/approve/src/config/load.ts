@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { LANGUAGES } from '@asmgold/diff';
-import { InputError, positionAt } from '@asmgold/input';
-import { readText } from '../files.js';
+import { InputError, positionAt } from '@asmgold/base';
+import { readText } from '@asmgold/host/files';
+import { LANGUAGES } from '@asmgold/languages';
 import { validated } from './parts.js';
 import { type Config, configSchema, type Suite } from './schema.js';
 

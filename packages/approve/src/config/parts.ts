@@ -1,5 +1,5 @@
 // What schemas are built from, and how a value that fails one is reported.
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import * as v from 'valibot';
 
 export function record<const Entries extends v.ObjectEntries>(entries: Entries) {

@@ -1,4 +1,4 @@
-import { groupBy, printable } from '@asmgold/input';
+import { groupBy, printable } from '@asmgold/base';
 import { resultLines } from '../expectations.js';
 import type { CaseResult, RunResult } from '../result.js';
 import { caseLines, type TextOptions } from './text.js';

@@ -1,4 +1,4 @@
-import { counted } from '@asmgold/input';
+import { counted } from '@asmgold/base';
 import { fitMarkdown, markdownCode, markdownDetails, markdownFence, markdownText } from '@asmgold/report/markdown';
 import { shortened } from '../compare/line-patch.js';
 import type { RunResult } from '../result.js';

@@ -1,4 +1,4 @@
-import { append, printable } from '@asmgold/input';
+import { append, printable } from '@asmgold/base';
 import { type RenderOptions, renderFileText, summarize } from '@asmgold/report';
 import pc from 'picocolors';
 import { resultLines } from '../expectations.js';

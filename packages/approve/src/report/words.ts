@@ -1,4 +1,4 @@
-import { counted } from '@asmgold/input';
+import { counted } from '@asmgold/base';
 import type { CaseResult, GoldenResult, RunResult } from '../result.js';
 import { isChurn } from '../store/policy.js';
 

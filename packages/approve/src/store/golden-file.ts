@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
-import { InputError, tidy, withFinalNewline } from '@asmgold/input';
-import { fileError, type ReadOptions, readText } from '../files.js';
-import { writeAtomically } from './atomic.js';
+import { InputError, tidy, withFinalNewline } from '@asmgold/base';
+import { writeAtomically } from '@asmgold/host';
+import { fileError, type ReadOptions, readText } from '@asmgold/host/files';
 
 /** A file that the runner keeps. Both paths are absolute. */
 export interface Place {

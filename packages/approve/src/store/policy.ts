@@ -1,4 +1,4 @@
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import type { GoldenVerdict } from '../result.js';
 
 /** What was asked for: a check, approval of the churn alone, or approval of everything. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { InputError } from '@asmgold/base';
 import { DEFAULT_FILTERS, type DialectName } from '@asmgold/filters';
-import { InputError } from '@asmgold/input';
 import picomatch from 'picomatch';
 import type { Project } from '../config/load.js';
 import type { Suite } from '../config/schema.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import { foldCase } from '../store/golden-file.js';
 import type { Case } from './cases.js';
 import * as layout from './layout.js';

@@ -1,11 +1,11 @@
 // A suite's expectations, on one case.
 import { join } from 'node:path';
+import { InputError } from '@asmgold/base';
 import type { Expectation, ExpectationResult } from '@asmgold/census/expectations';
-import { detectLanguage } from '@asmgold/diff';
-import { InputError } from '@asmgold/input';
+import { type ReadOptions, readText } from '@asmgold/host/files';
+import { detectLanguage } from '@asmgold/languages';
 import type { Code, DiffLimits } from '../compare/code.js';
 import { judgeCode } from '../expectations.js';
-import { type ReadOptions, readText } from '../files.js';
 import { readGolden } from '../store/golden-file.js';
 import type { Case } from './cases.js';
 import { baselineFile, normalizedFile, pathFrom } from './layout.js';

@@ -1,7 +1,7 @@
 // A filter module runs on a thread of its own, since nothing else can stop a loop that never yields.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { ranOver } from './command.js';
+import { ranOver } from '@asmgold/host/command';
 
 /** An object crosses as JSON, which keeps what `toJSON` gives. What the filter printed is flushed first. */
 const THREAD = `import('node:worker_threads').then(({ parentPort }) =>

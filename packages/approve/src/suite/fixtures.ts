@@ -1,11 +1,11 @@
 // Finds the files that a suite's patterns name.
 import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
+import { fileError } from '@asmgold/host/files';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import type { Suite } from '../config/schema.js';
-import { fileError } from '../files.js';
 import * as layout from './layout.js';
 
 export class NoFixturesError extends InputError {}

@@ -1,13 +1,15 @@
 // Compares one case with its goldens. It reads but never writes, so it may run in a worker.
+
+import { cached, InputError } from '@asmgold/base';
 import type { ExpectationResult } from '@asmgold/census/expectations';
-import { detectLanguage, type Verdict, worstVerdict } from '@asmgold/diff';
+import { type Verdict, worstVerdict } from '@asmgold/diff';
 import { filterer, goldenJson, parseFilters } from '@asmgold/filters';
-import { cached, InputError } from '@asmgold/input';
+import type { ReadOptions } from '@asmgold/host/files';
+import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, type DiffLimits, normalizeLike, passes, type Reading } from '../compare/code.js';
 import { compareFiltered, type Unfiltered } from '../compare/filtered.js';
 import { preview } from '../compare/line-patch.js';
 import { resultLines } from '../expectations.js';
-import type { ReadOptions } from '../files.js';
 import type { Comparison, GoldenResult } from '../result.js';
 import { fingerprint, type Place, readGolden, type Update } from '../store/golden-file.js';
 import type { Case } from './cases.js';

@@ -1,7 +1,7 @@
 // Where goldens go, and which files are therefore the runner's own.
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { LANGUAGES } from '@asmgold/diff';
 import { FILTER_NAMES } from '@asmgold/filters';
+import { LANGUAGES } from '@asmgold/languages';
 import type { Suite } from '../config/schema.js';
 
 export const GOLDEN_FOLDER = 'approved';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { cached, InputError } from '@asmgold/input';
+import { cached, InputError } from '@asmgold/base';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import type { Project } from '../config/load.js';

@@ -2,14 +2,14 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { detectLanguage, isSourceFile } from '@asmgold/diff';
+import { decodeText, InputError, tidy } from '@asmgold/base';
 import { defaultFilters } from '@asmgold/filters';
-import { decodeText, InputError, tidy } from '@asmgold/input';
-import { type ReadOptions, readText } from '../files.js';
+import { CommandError, runCommand } from '@asmgold/host/command';
+import { type ReadOptions, readText } from '@asmgold/host/files';
+import { inScratchFolder } from '@asmgold/host/scratch';
+import { detectLanguage, isSourceFile } from '@asmgold/languages';
 import { storedForm } from '../store/golden-file.js';
-import { inScratchFolder } from '../store/scratch.js';
 import type { Case, FilteredGolden } from './cases.js';
-import { CommandError, runCommand } from './command.js';
 import { callFilter } from './filter-thread.js';
 import { fill } from './layout.js';
 

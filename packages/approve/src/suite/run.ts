@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
+import { CommandError } from '@asmgold/host/command';
+import { type ReadOptions, readBytes } from '@asmgold/host/files';
 import type { DiffLimits } from '../compare/code.js';
-import { type ReadOptions, readBytes } from '../files.js';
 import { fingerprint } from '../store/golden-file.js';
 import type { Case } from './cases.js';
-import { CommandError } from './command.js';
 import type { Judgement } from './judge.js';
 import { inLanes, type Judge } from './pool.js';
 import { type ProduceOptions, produce } from './produce.js';

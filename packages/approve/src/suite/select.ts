@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import picomatch from 'picomatch';
 import { pathFrom } from './layout.js';
 

@@ -1,5 +1,5 @@
-import { LANGUAGES } from '@asmgold/diff';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
+import { LANGUAGES } from '@asmgold/languages';
 import { type CaseResult, caseStatus } from '../result.js';
 import { type Place, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
 import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';

@@ -1,6 +1,7 @@
-import { detectLanguage, type Verdict, worstVerdict } from '@asmgold/diff';
+import { InputError } from '@asmgold/base';
+import { type Verdict, worstVerdict } from '@asmgold/diff';
 import { type FilterOptions, filterAssembly, goldenJson } from '@asmgold/filters';
-import { InputError } from '@asmgold/input';
+import { detectLanguage } from '@asmgold/languages';
 import { compareCode, normalizeLike, passes } from '../compare/code.js';
 import { compareFiltered } from '../compare/filtered.js';
 import { linePatch, preview } from '../compare/line-patch.js';

@@ -1,6 +1,6 @@
 import { AssertionError } from 'node:assert';
+import { printable } from '@asmgold/base';
 import type { Expectation, ExpectationResult } from '@asmgold/census/expectations';
-import { printable } from '@asmgold/input';
 import { checkExpectations, type ExpectationOptions, resultLines } from '../expectations.js';
 
 /** Warns of each vacuous rule, and gives the message of a failure. */

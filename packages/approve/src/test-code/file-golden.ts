@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { cached, InputError } from '@asmgold/input';
+import { cached, InputError } from '@asmgold/base';
 import { fingerprint, foldCase, readGolden, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
 import { compareToGolden } from './compare.js';
 import { decide, failureMessage, type VerifyOptions } from './decide.js';

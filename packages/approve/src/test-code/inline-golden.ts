@@ -1,5 +1,5 @@
-import { InputError } from '@asmgold/input';
-import { writeAtomically } from '../store/atomic.js';
+import { InputError } from '@asmgold/base';
+import { writeAtomically } from '@asmgold/host';
 import { fingerprint } from '../store/golden-file.js';
 import type { CallSite } from './call-site.js';
 import { compareToGolden } from './compare.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
+import { fileError } from '@asmgold/host/files';
 import type * as TsMorph from 'ts-morph';
-import { fileError } from '../files.js';
 import { fingerprint } from '../store/golden-file.js';
 import { dedent, templateLiteral } from './literal.js';
 

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import { append, InputError } from '@asmgold/input';
+import { append, InputError } from '@asmgold/base';
+import { writeAtomically } from '@asmgold/host';
 import { type CaseResult, caseStatus } from '../result.js';
-import { writeAtomically } from '../store/atomic.js';
 import { fingerprint, readGolden, removeTwin, twinOf, writeGolden } from '../store/golden-file.js';
 import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';
 import { pathFrom } from '../suite/layout.js';

@@ -1,4 +1,4 @@
-import { sizeOf } from '@asmgold/flow';
+import { sizeOf } from '@asmgold/prove';
 import { type Declaration, dataType, forEachName, type PtxFunction, type PtxSymbol } from '@asmgold/ptx';
 import type { Census } from './census.js';
 

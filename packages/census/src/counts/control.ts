@@ -1,4 +1,6 @@
-import { assumedWidths, type Block, type Budget, type Footprint, findLiveness, successorsOf } from '@asmgold/flow';
+import type { Budget } from '@asmgold/base';
+import { type Block, type Footprint, findLiveness, successorsOf } from '@asmgold/ir';
+import { assumedWidths } from '@asmgold/prove';
 import { dataType, type PtxSymbol, registersRead, registersWritten, type Statement } from '@asmgold/ptx';
 import type { Census } from './census.js';
 

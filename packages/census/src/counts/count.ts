@@ -1,4 +1,4 @@
-import { findBlocks } from '@asmgold/flow';
+import { findBlocks } from '@asmgold/ir';
 import { type Code, instructionsOf } from '../code.js';
 import { withinBudget } from '../limits.js';
 import { operationsOf } from '../operations/index.js';

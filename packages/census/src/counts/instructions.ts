@@ -1,4 +1,4 @@
-import { groupBy } from '@asmgold/input';
+import { groupBy } from '@asmgold/base';
 import { type Instruction, type Semantics, semanticsOf } from '@asmgold/ptx';
 import type { Operation } from '../operations/operation.js';
 import { ptxOperation } from '../operations/ptx.js';

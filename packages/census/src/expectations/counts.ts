@@ -1,4 +1,4 @@
-import { cached, groupBy } from '@asmgold/input';
+import { cached, groupBy } from '@asmgold/base';
 import type { Operation } from '../operations/operation.js';
 import { type CountRule, type ExpectationResult, firstOf } from './rule.js';
 import { isSelected } from './select.js';

@@ -1,4 +1,4 @@
-import { cached } from '@asmgold/input';
+import { cached } from '@asmgold/base';
 import type { Code } from '../code.js';
 import { operationsOf } from '../operations/index.js';
 import type { Occurrence } from '../operations/operation.js';

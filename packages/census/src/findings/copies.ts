@@ -1,5 +1,5 @@
-import { atomOf, bitsOf, indexOf, isInverted, partsOf, type Term } from '@asmgold/flow';
-import { groupBy } from '@asmgold/input';
+import { groupBy } from '@asmgold/base';
+import { atomOf, bitsOf, indexOf, isInverted, partsOf, type Term } from '@asmgold/terms';
 import { accessWords, type Finding } from './finding.js';
 import { isLocal, type Transfer, type Values } from './values.js';
 

@@ -1,6 +1,6 @@
-import { type Condition, NEVER, type Term } from '@asmgold/flow';
-import { counted, groupBy } from '@asmgold/input';
+import { counted, groupBy } from '@asmgold/base';
 import { type DataType, isInteger, semanticsOf } from '@asmgold/ptx';
+import { type Condition, NEVER, type Term } from '@asmgold/terms';
 import { ascending, type Finding, listOrRange } from './finding.js';
 import type { Values } from './values.js';
 

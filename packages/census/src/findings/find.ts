@@ -1,4 +1,4 @@
-import type { Evaluation } from '@asmgold/flow';
+import type { Evaluation } from '@asmgold/prove';
 import type { Instruction, PtxFunction } from '@asmgold/ptx';
 import { instructionsOf } from '../code.js';
 import { withinBudget } from '../limits.js';

@@ -1,4 +1,4 @@
-import { counted, listed } from '@asmgold/input';
+import { counted, listed } from '@asmgold/base';
 
 export const FINDING_KINDS = [
   'narrow-accesses',

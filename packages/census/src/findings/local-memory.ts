@@ -1,6 +1,6 @@
-import { partsOf } from '@asmgold/flow';
-import { counted } from '@asmgold/input';
+import { counted } from '@asmgold/base';
 import { type Instruction, semanticsOf } from '@asmgold/ptx';
+import { partsOf } from '@asmgold/terms';
 import type { Finding } from './finding.js';
 import { isLocal, type Transfer, type Values } from './values.js';
 

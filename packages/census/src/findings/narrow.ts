@@ -1,4 +1,4 @@
-import { counted, groupBy } from '@asmgold/input';
+import { counted, groupBy } from '@asmgold/base';
 import { accessWords, ascending, type Finding, listOrRange } from './finding.js';
 import { strideFinder } from './strides.js';
 import { isLocal, type Transfer, type Values } from './values.js';

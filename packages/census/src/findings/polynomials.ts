@@ -1,7 +1,8 @@
 // Terms read as plain integers, as if nothing wrapped, with a remainder written as `n - d * (n / d)`.
 // No proof could rest on this, but it shows what the source said through any extension and truncation.
-import { signed, type Term } from '@asmgold/flow';
-import { cached } from '@asmgold/input';
+
+import { cached } from '@asmgold/base';
+import { signed, type Term } from '@asmgold/terms';
 
 /** Coefficients by monomial: its symbols in order, each ended by a blank. */
 export type Polynomial = ReadonlyMap<string, bigint>;

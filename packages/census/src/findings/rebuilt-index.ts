@@ -1,4 +1,4 @@
-import { append } from '@asmgold/input';
+import { append } from '@asmgold/base';
 import type { Finding } from './finding.js';
 import { isDivision, Polynomials, quotientOf, quotientsIn } from './polynomials.js';
 import type { Values } from './values.js';

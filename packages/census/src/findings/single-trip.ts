@@ -1,17 +1,7 @@
-import {
-  type Condition,
-  type LoopRun,
-  maxOf,
-  NEVER,
-  operandsOf,
-  rebuild,
-  resize,
-  signed,
-  type Term,
-  within,
-} from '@asmgold/flow';
-import { cached } from '@asmgold/input';
+import { cached } from '@asmgold/base';
+import type { LoopRun } from '@asmgold/prove';
 import type { PtxFunction } from '@asmgold/ptx';
+import { type Condition, maxOf, NEVER, operandsOf, rebuild, resize, signed, type Term, within } from '@asmgold/terms';
 import type { Finding } from './finding.js';
 import type { Values } from './values.js';
 

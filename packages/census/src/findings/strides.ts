@@ -1,5 +1,5 @@
-import { partsOf, type Term, trailingZeros } from '@asmgold/flow';
-import { cached } from '@asmgold/input';
+import { cached } from '@asmgold/base';
+import { partsOf, type Term, trailingZeros } from '@asmgold/terms';
 import type { Values } from './values.js';
 
 const COUNTS_BY_ONE = /^%(?:tid|ctaid|laneid)\b/;

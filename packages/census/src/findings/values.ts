@@ -1,19 +1,8 @@
 // One evaluation of a function, which all findings read.
-import {
-  type Budget,
-  type Evaluation,
-  evaluate,
-  Graph,
-  type LoopRun,
-  Memory,
-  type Place,
-  prepare,
-  RULE_FAMILIES,
-  type Step,
-  soloContext,
-  type Trace,
-} from '@asmgold/flow';
+import type { Budget } from '@asmgold/base';
+import { type Evaluation, evaluate, type LoopRun, prepare, type Step, soloContext, type Trace } from '@asmgold/prove';
 import { type Instruction, type PtxFunction, semanticsOf } from '@asmgold/ptx';
+import { Graph, Memory, type Place, RULE_FAMILIES } from '@asmgold/terms';
 
 /** An instruction that can run, and what it computed. */
 export interface Executed {

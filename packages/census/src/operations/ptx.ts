@@ -1,4 +1,4 @@
-import { cached } from '@asmgold/input';
+import { cached } from '@asmgold/base';
 import { type Instruction, type PtxFunction, type Semantics, semanticsOf } from '@asmgold/ptx';
 import { instructionsOf } from '../code.js';
 import { type Occurrence, type Operation, TENSOR_PRODUCT } from './operation.js';

@@ -1,7 +1,6 @@
 // Finds the commits that a workflow's event is about, and fetches those that a shallow checkout lacks.
-import { InputError } from '@asmgold/input';
-import { findCommit, isShallow } from '../git/range.js';
-import { git } from '../git/run.js';
+import { InputError } from '@asmgold/base';
+import { findCommit, git, isShallow } from '@asmgold/host/git';
 
 /** The parts of GitHub's webhook payloads that are read here. */
 export interface Event {

@@ -3,12 +3,11 @@
 import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { InputError, printable } from '@asmgold/base';
 import type { DiffResult } from '@asmgold/diff';
-import { InputError, printable } from '@asmgold/input';
+import { diffGit, diffPaths } from '@asmgold/host';
 import { renderDiff, summarize } from '@asmgold/report';
 import { COMMENT_LIMIT } from '@asmgold/report/markdown';
-import { diffPaths } from '../diff/paths.js';
-import { diffGit } from '../diff/revisions.js';
 import { exitStatus } from '../diff/status.js';
 import { ACCEPTABLE, EXIT } from '../exit-status.js';
 import { GitHubError, keepComment } from './comment.js';

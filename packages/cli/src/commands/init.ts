@@ -9,7 +9,8 @@ export function addInitCommand(program: Command): void {
     )
     .option('--git', 'instead, make git diff show PTX through asmgold in this clone')
     .action(async ({ git }) => {
-      if (git) (await import('../diff/driver-setup.js')).runInitGit();
-      else (await import('../runner/init.js')).runInit();
+      const { runInit, runInitGit } = await import('../runner/init.js');
+      if (git) runInitGit();
+      else runInit();
     });
 }

@@ -1,12 +1,11 @@
 // The external diff driver. Git gives up at a driver's first failure, so whatever cannot be compared is shown as text.
+
+import { printable } from '@asmgold/base';
 import { diffResult } from '@asmgold/diff';
-import { printable } from '@asmgold/input';
+import { type CompareOptions, comparePair, DRIVER_MARK, diskSource, languageOfFile } from '@asmgold/host';
+import { git } from '@asmgold/host/git';
 import { type RenderOptions, renderDiff } from '@asmgold/report';
 import { wantsColor } from '../color.js';
-import { git } from '../git/run.js';
-import { comparePair } from './compare.js';
-import { type CompareOptions, diskSource, languageOfFile } from './pair.js';
-import { DRIVER_MARK } from './patch-sections.js';
 
 interface Side {
   path: string;

@@ -1,16 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
-import { fileError } from '@asmgold/approve/files';
+import { InputError } from '@asmgold/base';
 import type { DiffResult, Verdict } from '@asmgold/diff';
-import { InputError } from '@asmgold/input';
+import type { CompareOptions } from '@asmgold/host';
+import { diffPaths } from '@asmgold/host';
+import { fileError } from '@asmgold/host/files';
+import { readInput } from '@asmgold/host/io';
 import { type Format, renderDiff } from '@asmgold/report';
 import { wantsColor } from '../color.js';
 import { expectToCompare } from '../engine.js';
-import { readInput } from '../io.js';
 import { forOutput, warn } from '../output.js';
 import { type ShowProgress, withProgress } from '../progress.js';
-import type { CompareOptions } from './pair.js';
-import { diffPaths } from './paths.js';
 import { exitStatus } from './status.js';
 
 export interface DiffFlags extends CompareOptions {
@@ -31,12 +31,12 @@ function isDriverCall(args: string[]): boolean {
 
 async function compare(paths: string[], flags: DiffFlags): Promise<DiffResult> {
   if (flags.git !== undefined || flags.staged) {
-    return (await import('./revisions.js')).diffGit({ ...flags, range: flags.git, paths });
+    return (await import('@asmgold/host')).diffGit({ ...flags, range: flags.git, paths });
   }
   if (flags.patch !== undefined) {
     if (paths.length > 0) throw new InputError('--patch takes no other file');
     const { file, text } = await readInput(flags.patch, flags);
-    return (await import('./patch.js')).diffPatch(text, { ...flags, file });
+    return (await import('@asmgold/host')).diffPatch(text, { ...flags, file });
   }
   if (paths.length !== 2) throw new InputError('diff needs OLD and NEW, or one of --git, --staged and --patch');
   return diffPaths(paths[0]!, paths[1]!, flags);

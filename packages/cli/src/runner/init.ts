@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { init } from '@asmgold/approve';
-import { counted } from '@asmgold/input';
+import { counted } from '@asmgold/base';
+import { setUpGitDriver } from '@asmgold/host';
 
 export function runInit(): void {
   const { file, config, fixtures, ignoredReceived } = init();
@@ -13,4 +14,12 @@ export function runInit(): void {
     `${fixtures > 0 ? 'Run' : 'Put assembly under fixtures/, then run'} \`asmgold check\`, and \`asmgold approve\` to record the goldens.`,
   ];
   process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function runInitGit(): void {
+  setUpGitDriver();
+  process.stdout.write(
+    'git diff now shows PTX through asmgold in this clone; --no-ext-diff gives the raw text.\n' +
+      'Commit .gitattributes, and run `asmgold init --git` in each other clone.\n',
+  );
 }

@@ -9,7 +9,7 @@ import {
   renderRun,
   review,
 } from '@asmgold/approve';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import { wantsColor } from '../color.js';
 import { warn } from '../output.js';
 import { supervised } from './supervised.js';

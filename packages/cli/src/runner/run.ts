@@ -8,7 +8,7 @@ import {
   type RunResult,
   renderRun,
 } from '@asmgold/approve';
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
 import { wantsColor } from '../color.js';
 import { optimizeSparingly } from '../engine.js';
 import { forOutput, warn } from '../output.js';

@@ -1,8 +1,8 @@
-import { checkMemory, type ReadOptions } from '@asmgold/approve/files';
 import { type StatsOptions, stats } from '@asmgold/diff/stats';
+import { checkMemory, type ReadOptions } from '@asmgold/host/files';
+import { readInput } from '@asmgold/host/io';
 import { renderStats, type StatsFormat } from '@asmgold/report/stats';
 import { wantsColor } from '../color.js';
-import { readInput } from '../io.js';
 import { forOutput } from '../output.js';
 import { withProgress } from '../progress.js';
 import { cleanlyStopped } from '../signals.js';
@@ -19,7 +19,7 @@ export async function runStats(path: string, flags: StatsFlags): Promise<void> {
   const options = { ...flags, file, ptxasOptions: flags.ptxasOption };
   checkMemory(file, text);
   const withPtxas = async (signal: AbortSignal) =>
-    (await import('./ptxas.js')).statsWithPtxas(text, { ...options, signal });
+    (await import('@asmgold/host')).statsWithPtxas(text, { ...options, signal });
   const result = await withProgress((show) => {
     show(`analysing ${file}`, text.length);
     return flags.ptxas ? cleanlyStopped(withPtxas) : stats(text, options);

@@ -1,7 +1,8 @@
-import { InputError } from '@asmgold/input';
+import { InputError } from '@asmgold/base';
+import { detectLanguage } from '@asmgold/languages';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { detectLanguage, normalize } from '../../src/index.js';
+import { normalize } from '../../src/index.js';
 import { sample, verdictOf } from './support.js';
 
 const SETTINGS = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 25) };

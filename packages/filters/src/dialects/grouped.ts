@@ -1,6 +1,6 @@
 // Listings that give positions in comments, and are printed as groups of lines with a blank line between them.
 
-import { withFinalNewline } from '@asmgold/input';
+import { withFinalNewline } from '@asmgold/base';
 import type { GoldenDocument, GoldenLine } from '../document.js';
 import type { Settings } from '../options.js';
 import { isMainSource } from '../source-files.js';

@@ -1,4 +1,4 @@
-import { withFinalNewline } from '@asmgold/input';
+import { withFinalNewline } from '@asmgold/base';
 import { Char, Class, type Codes, isIn, skip } from '../characters.js';
 import { directiveTrait } from './directive-table.js';
 import { Listing, lineText, Trait } from './listing.js';

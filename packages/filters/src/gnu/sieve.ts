@@ -1,4 +1,4 @@
-import { append } from '@asmgold/input';
+import { append } from '@asmgold/base';
 
 /**
  * Tells whether a line of a text may hold a symbol, quickly for lines asked about in order. Most hold only registers,

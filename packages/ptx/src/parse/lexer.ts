@@ -1,4 +1,4 @@
-import { InputError, positionAt, printable } from '@asmgold/input';
+import { InputError, positionAt, printable } from '@asmgold/base';
 
 /** A `word` takes in its dotted tail (`ld.global.f32`, `%tid.x`); a `directive` is one `.word`, without the dot. */
 export type TokenKind = 'word' | 'directive' | 'number' | 'string' | 'mark' | 'end';

@@ -1,4 +1,4 @@
-import { groupBy } from '@asmgold/input';
+import { groupBy } from '@asmgold/base';
 import { isHashed, stemOf } from '../names.js';
 import { symbolsOf } from '../symbols.js';
 import type { PtxModule } from '../syntax.js';

@@ -1,4 +1,5 @@
-import { type FileDiff, type Hunk, type ItemVerdict, worstVerdict } from '@asmgold/diff';
+import type { Hunk } from '@asmgold/align';
+import { type FileDiff, type ItemVerdict, worstVerdict } from '@asmgold/diff';
 import { hasChangedItem, isWholeFile, markedRows } from '../items.js';
 import type { Churn } from './model.js';
 

@@ -1,5 +1,6 @@
-import type { DiffResult, FileDiff, Hunk, ItemDiff } from '@asmgold/diff';
-import { printable } from '@asmgold/input';
+import type { Hunk } from '@asmgold/align';
+import { printable } from '@asmgold/base';
+import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
 import { explain } from '../explain.js';
 import { diffStat, fileTitle, isShown, itemsOf } from '../items.js';
 import { labelOf } from '../names.js';

@@ -1,5 +1,7 @@
 // What the html file embeds for its script. Everything is text, ready to show.
-import type { ItemVerdict, Row } from '@asmgold/diff';
+
+import type { Row } from '@asmgold/align';
+import type { ItemVerdict } from '@asmgold/diff';
 
 export interface PageRow {
   mark: Row['mark'];

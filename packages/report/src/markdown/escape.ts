@@ -1,5 +1,5 @@
 // The user's text in GitHub's markdown. Each function keeps it text in a paragraph, a heading and a table cell.
-import { printable } from '@asmgold/input';
+import { printable } from '@asmgold/base';
 
 const NAMED_ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 const entity = (char: string) => NAMED_ENTITIES[char] ?? `&#${char.charCodeAt(0)};`;

@@ -1,5 +1,5 @@
+import { counted, groupBy, grouped, listed } from '@asmgold/base';
 import type { DiffResult, FileDiff } from '@asmgold/diff';
-import { counted, groupBy, grouped, listed } from '@asmgold/input';
 import { describeChanges, explain } from '../explain.js';
 import { diffStat, fileTitle, isQuiet } from '../items.js';
 import { listing } from '../listing.js';

@@ -1,6 +1,7 @@
 // The pane that shows one function.
+
+import { grouped } from '@asmgold/base';
 import type { ItemVerdict } from '@asmgold/diff';
-import { grouped } from '@asmgold/input';
 import type { Page, PageEntry } from '../model.js';
 import { type Child, element, span } from './dom.js';
 import { hunksView } from './hunks.js';

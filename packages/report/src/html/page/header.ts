@@ -1,4 +1,4 @@
-import { counted, grouped } from '@asmgold/input';
+import { counted, grouped } from '@asmgold/base';
 import type { Churn, Page } from '../model.js';
 import { element, span } from './dom.js';
 

@@ -1,6 +1,7 @@
 // The list of functions, with its filters.
+
+import { groupBy, grouped } from '@asmgold/base';
 import type { ItemVerdict } from '@asmgold/diff';
-import { groupBy, grouped } from '@asmgold/input';
 import type { Page, PageEntry } from '../model.js';
 import { element, setPressed, span } from './dom.js';
 

@@ -1,0 +1,4 @@
+export { type Alignment, align, reusableLocals } from './align.js';
+export { type Excerpt, rawHunks } from './review/raw.js';
+export { reviewHunks, wholeHunks } from './review/review.js';
+export type { Hunk, Row, Segment } from './review/rows.js';

@@ -1,0 +1,70 @@
+// What the graph of one side is made of. The parts refer to each other.
+import type { Local, Statement, Step } from '@asmgold/languages';
+
+/** A statement, or a merge of a register's values where control joins. */
+export interface Node {
+  /** Its place in the text; -1 for a merge. */
+  index: number;
+  statement: Statement | undefined;
+  kind: Step['kind'] | 'merge';
+  step: Step;
+  /** Equal operations have equal numbers, across the sides. */
+  operation: number;
+  reads: Value[];
+  writes: Value[];
+  /** Absent for labels and jumps, which are only layout. */
+  run: Run | undefined;
+  /** Its place when the runs are taken by rank. */
+  order: number;
+  partner: Node | undefined;
+}
+
+/** Statements that always execute one after another, wherever jumps have put them in the text. */
+export interface Run {
+  nodes: Node[];
+  /** The labels on the way in, and the jumps that are followed inside it. */
+  labels: Node[];
+  jumps: Node[];
+  incoming: Edge[];
+  outgoing: Edge[];
+  /** The branch or exit that ends it. */
+  last: Node | undefined;
+  /** Its place in reverse post-order. */
+  rank: number;
+  dominator: Run | undefined;
+  /** It dominates the runs whose `entered` lies in its own `entered` to `entered + dominated`. */
+  entered: number;
+  dominated: number;
+  /** Only joins, the entry and the end are given partners. */
+  partner: Run | undefined;
+}
+
+export interface Edge {
+  from: Run;
+  to: Run;
+  /** The label that the branch names, and the jumps that lead on from there. */
+  label: Local | undefined;
+  jumps: Node[];
+  /** Nothing takes it: it ties unreachable code to the code above. */
+  imagined: boolean;
+  partner: Edge | undefined;
+}
+
+/** What a read sees: one write, a merge of several, a constant, or a name that nothing has written. */
+export class Value {
+  /** The value itself, or what it is a copy of. */
+  root: Value = this;
+  /** The nodes that read it or a copy of it, copies aside. */
+  readonly users: Node[] = [];
+  /** A constant belongs to both sides, and is its own partner. */
+  partner: Value | undefined = undefined;
+  /** Equal where the prover found the values equal; 0 where it says nothing. */
+  number = 0;
+  /** Nonzero for a constant, and equal for equal ones. */
+  constant = 0;
+
+  constructor(
+    readonly local: Local | undefined,
+    readonly writer: Node | undefined,
+  ) {}
+}

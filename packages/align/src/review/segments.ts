@@ -1,0 +1,45 @@
+import type { Language, Token } from '@asmgold/languages';
+import { commonSubsequence } from '../sequence.js';
+import type { Segment } from './rows.js';
+
+export function segmentsOf(tokens: Token[], note?: Language['note']): Segment[] {
+  return tokens.map((token) => {
+    const segment: Segment = { text: token.text, role: token.role };
+    if (token.local) segment.local = true;
+    const text = note?.(token);
+    if (text !== undefined) segment.note = text;
+    return segment;
+  });
+}
+
+/** Flags where two partners differ. One that only lacks something gets an empty segment there, so both have a flag. */
+export function flagDifferences(before: Segment[], after: Segment[]): void {
+  const sides = [before, after];
+  const isSameForm = before.length === after.length && before.every(({ role }, index) => role === after[index]!.role);
+  const matches = isSameForm
+    ? [...before.keys()].filter((index) => before[index]!.text === after[index]!.text).map((index) => [index, index])
+    : commonSubsequence(
+        before.map(({ text }) => text),
+        after.map(({ text }) => text),
+      );
+  if (sides.every((segments) => segments.length === matches.length)) return;
+  const parting = matches.findIndex(([left, right], nth) => left !== nth || right !== nth);
+  sides.forEach((segments, side) => {
+    const same = new Set(matches.map((match) => match[side]));
+    if (same.size === segments.length) {
+      segments.splice(parting === -1 ? segments.length : parting, 0, { text: '', role: 'plain', differs: true });
+    } else for (const [index, segment] of segments.entries()) if (!same.has(index)) segment.differs = true;
+  });
+}
+
+/** Joins runs of punctuation, which keeps a large result small. */
+export function compact(segments: Segment[]): Segment[] {
+  const joined: Segment[] = [];
+  for (const segment of segments) {
+    const last = joined.at(-1);
+    if (last?.role === 'plain' && segment.role === 'plain' && last.differs === segment.differs)
+      last.text += segment.text;
+    else joined.push(segment);
+  }
+  return joined;
+}

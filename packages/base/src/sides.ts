@@ -1,0 +1,7 @@
+export const SIDES = ['old', 'new'] as const;
+export type Side = (typeof SIDES)[number];
+export type Both<Value> = Record<Side, Value>;
+
+export function both<Value>(make: (side: Side) => Value): Both<Value> {
+  return { old: make('old'), new: make('new') };
+}

@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process';
+import { InputError } from '@asmgold/base';
+import { fileError } from '../files.js';
+
+interface GitCall {
+  cwd?: string;
+  input?: string;
+  /** The exit statuses that are answers rather than failures. */
+  statuses?: number[];
+}
+
+/** Runs git without a shell. A failure becomes an `InputError` in git's own words. */
+export function gitBytes(args: string[], { cwd, input = '', statuses = [0] }: GitCall = {}): Buffer {
+  const { error, status, signal, stdout, stderr } = spawnSync('git', args, { cwd, input, maxBuffer: Infinity });
+  if (status !== null && statuses.includes(status)) return stdout;
+  if (status === null && error) throw fileError(error, 'git');
+  const lines = stderr.toString().split('\n');
+  const cause = lines.find((line) => /^(fatal|error): /.test(line))?.replace(/^\w+: /, '') ?? lines[0];
+  throw new InputError(cause || `ended with ${signal ?? status}`, { file: 'git' });
+}
+
+/** Git's output, less the line break that ends it. */
+export function git(args: string[], call?: GitCall): string {
+  return gitBytes(args, call).toString().replace(/\n$/, '');
+}
+
+export function workTreeRoot(cwd?: string): string {
+  return git(['rev-parse', '--show-toplevel'], { cwd });
+}
+
+/** Nothing outside a repository, or where git is not installed. */
+export function findWorkTree(cwd?: string): string | undefined {
+  try {
+    return workTreeRoot(cwd);
+  } catch {
+    return undefined;
+  }
+}

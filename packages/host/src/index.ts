@@ -1,0 +1,9 @@
+// What the library exports from here must not bring Node's types with it, so `command` and `git` are entries apart.
+export { writeAtomically } from './atomic.js';
+export { comparePair } from './compare/compare.js';
+export { DRIVER_MARK, setUpGitDriver } from './compare/driver-setup.js';
+export { type CompareOptions, diskSource, languageOfFile } from './compare/pair.js';
+export { diffPatch, type PatchOptions } from './compare/patch.js';
+export { diffPaths } from './compare/paths.js';
+export { diffGit, type GitOptions } from './compare/revisions.js';
+export { type PtxasOptions, statsWithPtxas } from './ptxas.js';

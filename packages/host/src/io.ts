@@ -1,0 +1,28 @@
+import { createReadStream, statSync } from 'node:fs';
+import { decodeText } from '@asmgold/base';
+import { checkSize, fileError, type ReadOptions, readText } from './files.js';
+
+export interface Input {
+  /** The name to show in messages. */
+  file: string;
+  text: string;
+}
+
+/** Reads a file named on the command line; `-` is standard input. */
+export async function readInput(path: string, options: ReadOptions): Promise<Input> {
+  const file = path === '-' ? '<stdin>' : path;
+  try {
+    if (path !== '-' && statSync(path).isFile()) return { file, text: readText(path, options) };
+    // A pipe does not tell its size, and may never end.
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
+      size += chunk.length;
+      checkSize(file, size, options);
+      chunks.push(chunk);
+    }
+    return { file, text: decodeText(Buffer.concat(chunks), file) };
+  } catch (error) {
+    throw fileError(error, file);
+  }
+}

@@ -1,0 +1,14 @@
+export { type Line, readFragment } from './fragment.js';
+export { detectLanguage, isSourceFile, LANGUAGES, languageFor, type Source } from './languages.js';
+export type { PtxItem } from './ptx/items.js';
+export {
+  isFunction,
+  isSameAsWritten,
+  type KeyOf,
+  opaqueStep,
+  Renaming,
+  referencesOf,
+  statementsOf,
+  textOf,
+} from './statements.js';
+export type { Item, Language, Local, Module, ReadOptions, Role, Statement, Step, Token } from './view.js';

@@ -1,0 +1,171 @@
+import { cached, InputError } from '@asmgold/base';
+import { renumberMangled } from '@asmgold/ptx';
+import { balancedRuns } from '../listing/brackets.js';
+import { documentOf, type Naming, type PrintedLine, stemOf } from '../listing/document.js';
+import { ARRAY_SECTION } from '../listing/sections.js';
+import { BLANK, type SplitLine, type Syntax, sampleOf, solid, splitLines } from '../listing/split.js';
+import { plain, reference, remark, uniqueNames } from '../listing/tokens.js';
+import type { Item, Language, Statement, Token } from '../view.js';
+import { isNode, withoutDebugData } from './debug.js';
+import { functionStatements } from './function.js';
+
+const SYNTAX: Syntax = {
+  word: /[%@$]"[^"]*"|[%@!#^]?[\w.$-]+/y,
+  startsComment: (line, at) => line[at] === ';',
+};
+const MARK =
+  /^(?:; ModuleID = |target (?:triple|datalayout) = "|(?:define|declare) [^\n@]{1,4096}@|@[\w.$"-]{1,4096} = )/m;
+const STARTS_ENTITY = /^(?:[%@$!^].|(?:define|declare|target|attributes|module|uselistorder\w*)$)/;
+
+const NAMING: Naming = {
+  item(name, number) {
+    if (isNode(name)) return `!${number}`;
+    // Names that are all digits must be written in order, which a name from `--like` might not be.
+    if (/^(?:\d+|unnamed\.\d+|anon\.[\da-f]{32}\.\d+|alloc_[\da-f]{32})$/.test(name)) return `unnamed.${number}`;
+    const [, quote = '', bare = name] = /^(%?")(.*)"$/.exec(name) ?? [];
+    const hashless = renumberMangled(bare, number);
+    // LLVM tells apart strings and types of one name by a suffix, which the first goes without.
+    const isStringOrType = name.startsWith('%') || /^\.?str(?:\.|$)/.test(bare);
+    const isSuffixed = hashless === bare && (isStringOrType || /\.\d+$/.test(bare));
+    // Without its suffix, any other name would be read back as the programmer's own.
+    const suffix = number === 0 && isStringOrType ? '' : `.${number}`;
+    const renumbered = isSuffixed ? bare.replace(/\.\d+$/, '') + suffix : hashless;
+    return quote === '' ? renumbered : `${quote}${renumbered}"`;
+  },
+  local: ({ type }, number) => (type === 'label' ? 'bb' : 'v') + number,
+  allows: (_, name) => !/^\d/.test(name),
+};
+
+export const llvm: Language = {
+  name: 'llvm',
+  extensions: ['.ll'],
+  recognizes: (text) => MARK.test(sampleOf(text)),
+  read(text, { file }) {
+    const { lines, producer } = withoutDebugData(splitLines(text, SYNTAX, file));
+    const entities = withInlineAttributes(joinHeaders(balancedRuns(lines, file), file));
+    if (entities.length === 0) throw new InputError('holds no LLVM IR', { file, line: 1, column: 1 });
+    return documentOf([{ ...listingOf(entities), facts: { producer } }], NAMING);
+  },
+};
+
+const joined = (lines: SplitLine[]) => lines.flatMap(({ pieces }, at) => (at === 0 ? pieces : [BLANK].concat(pieces)));
+
+/** Gives each function one line up to its `{`, and refuses what is no LLVM IR. */
+function joinHeaders(runs: SplitLine[][], file: string | undefined): SplitLine[][] {
+  const entities: SplitLine[][] = [];
+  for (let index = 0; index < runs.length; index++) {
+    let run = runs[index]!;
+    const { line, pieces } = run[0]!;
+    if (!STARTS_ENTITY.test(pieces[0]!))
+      throw new InputError('expected a definition or a declaration of LLVM IR', { file, line });
+    if (pieces[0] === 'define') {
+      if (runs[index + 1]?.[0]?.pieces[0] === '{') run = run.concat(runs[++index]!);
+      if (run.at(-1)!.pieces.at(-1) !== '}')
+        throw new InputError('this function has no body: is the file truncated?', { file, line });
+      const size = run.findIndex((each) => each.pieces.at(-1) === '{') + 1 || 1;
+      const header = joined(run.slice(0, size));
+      run = [{ line, pieces: header }].concat(run.slice(size));
+    }
+    entities.push(run);
+  }
+  return entities;
+}
+
+/** Writes each attribute group's content in place of its number. */
+function withInlineAttributes(entities: SplitLine[][]): SplitLine[][] {
+  const groups = new Map<string, string[]>();
+  const rest = entities.filter((run) => {
+    if (run[0]!.pieces[0] !== 'attributes') return true;
+    const pieces = joined(run);
+    if (groups.has(pieces[2]!)) return true;
+    const content = pieces
+      .slice(pieces.indexOf('{') + 1, pieces.lastIndexOf('}'))
+      .join('')
+      .trim();
+    // Outside a group, this one attribute has another spelling.
+    const inline = content.replace(/\balignstack=(\d+)/, 'alignstack($1)');
+    groups.set(pieces[2]!, splitLines(inline, SYNTAX, undefined)[0]?.pieces ?? []);
+    return false;
+  });
+  return rest.map((run) =>
+    run.map((each) => {
+      const { line, pieces } = each;
+      if (!pieces.some((piece) => piece[0] === '#')) return each;
+      return { line, pieces: pieces.flatMap((piece) => groups.get(piece) ?? piece) };
+    }),
+  );
+}
+
+function listingOf(entities: SplitLine[][]): { items: Item[]; lines: PrintedLine[] } {
+  const types = new Set(entities.map((run) => run[0]!.pieces[0]!).filter((first) => first.startsWith('%')));
+  const known = new Map<string, Token[]>();
+  const tokensOf = (piece: string) => known.get(piece) ?? cached(known, piece, () => readPiece(piece));
+  const readPiece = (piece: string): Token[] => {
+    if (piece.length > 1 && piece.startsWith('@')) return [plain('@'), reference(piece.slice(1))];
+    return [types.has(piece) || isNode(piece) || piece.startsWith('$') ? reference(piece) : plain(piece)];
+  };
+  const addressed = new Set<string | undefined>();
+  for (const { pieces } of entities.flat()) {
+    pieces.forEach((piece, at) => void (piece === 'blockaddress' && addressed.add(pieces[at + 2])));
+  }
+  const unique = uniqueNames();
+  const lines: PrintedLine[] = [];
+  const items = entities.map((run): Item => {
+    const words = solid(run[0]!.pieces);
+    const isFunction = words[0] === 'define';
+    const symbol = isFunction || words[0] === 'declare' ? words.find((word) => word.startsWith('@')) : undefined;
+    const mayRename = !addressed.has(symbol) && !run.some(({ pieces }) => pieces.includes('blockaddress'));
+    const statements: Statement[] = isFunction
+      ? functionStatements(run, { tokensOf, isType: (piece) => types.has(piece), mayRename })
+      : run.map(({ line, pieces }) => ({ line, tokens: pieces.flatMap(tokensOf) }));
+    const described = describe(symbol ?? words[0]!, words);
+    const item: Item = {
+      ...described,
+      name: unique(described.name),
+      header: isFunction ? statements.slice(0, 1) : [],
+      body: isFunction ? statements.slice(1) : statements,
+      lines: [run[0]!.line, run.at(-1)!.line],
+    };
+    for (const [index, { tokens }] of statements.entries()) {
+      const isOutdented = index === 0 || tokens[1]?.text === ':' || tokens[0]!.text === '}';
+      lines.push({ item, indent: isOutdented ? '' : '  ', tokens });
+    }
+    return item;
+  });
+  noteSectionOrder(entities, items);
+  return { items, lines };
+}
+
+/** Variables are laid out in the order of the text, which counts where their section is walked as one array. */
+function noteSectionOrder(entities: SplitLine[][], items: Item[]): void {
+  const lastIn = new Map<string, Item>();
+  for (const [index, item] of items.entries()) {
+    const { pieces } = entities[index]!.at(-1)!;
+    const at = item.kind === 'variable' ? pieces.lastIndexOf('section') : -1;
+    const section = at === -1 ? undefined : pieces[at + 2]?.slice(1, -1);
+    if (section === undefined || !ARRAY_SECTION.test(section)) continue;
+    const previous = lastIn.get(section);
+    previous?.body.push(remark(previous.lines[1], 'runs on into', reference(item.name)));
+    lastIn.set(section, item);
+  }
+}
+
+function describe(symbol: string, words: string[]): Pick<Item, 'kind' | 'name' | 'stem' | 'incidental'> {
+  const [first] = words;
+  if (isNode(symbol) || symbol.startsWith('%'))
+    return { kind: 'declaration', name: symbol, stem: stemOf(symbol, NAMING), incidental: true };
+  if (!symbol.startsWith('@')) return { kind: 'directive', name: first === 'target' ? `target-${words[1]}` : symbol };
+  const name = symbol.slice(1);
+  if (first === 'declare') return { kind: 'declaration', name, incidental: true };
+  const linkage = words[first === 'define' ? 1 : 2];
+  const isHidden = linkage === 'private' || linkage === 'internal';
+  // A bare `comdat` names the group by the symbol's own name.
+  const isRenameable =
+    linkage !== 'external' &&
+    !words.includes('comdat') &&
+    (isHidden || renumberMangled(name, 0) !== renumberMangled(name, 1));
+  const stem = isRenameable ? stemOf(name, NAMING) : undefined;
+  if (first === 'define')
+    return { kind: words.some((word) => word.endsWith('_kernel')) ? 'kernel' : 'function', name, stem };
+  return { kind: 'variable', name, stem, incidental: linkage === 'private' && !words.includes('section') };
+}

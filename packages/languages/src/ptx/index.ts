@@ -1,0 +1,91 @@
+import type { Side } from '@asmgold/base';
+import { prove } from '@asmgold/prove';
+import { normalizePtx, type PtxModule, type PtxSymbol, parsePtx, type Statement } from '@asmgold/ptx';
+import type { Item, Language, Local, Module } from '../view.js';
+import { describeChange } from './changes.js';
+import { decimalOf } from './floats.js';
+import { ItemReader, isCode, type PtxItem, type PtxLocal } from './items.js';
+import { stepsOf } from './steps.js';
+
+// A module's first directive, or else what is left in a paste: a function's header, or a typed instruction.
+const MARKS =
+  /^[ \t]*(?:\.version[ \t]+\d+\.\d|(?:\.visible |\.weak )?\.entry[ \t]+[\w$]+\s?\(|(?:ld|st|mov|add|mul|cvt|setp)[.\w:]{0,60}\.[bsuf]\d\d?[ \t]+[%[{][^;\n]{0,200};)/m;
+
+/** The parser keeps no positions for a module's first directives. Asked in the order of the text, this finds their lines. */
+function lineFinder(text: string): (directive: string) => number {
+  let [offset, line] = [0, 1];
+  return (directive) => {
+    const pattern = new RegExp(`^[^/\\n]{0,80}\\${directive}\\b`, 'gm');
+    pattern.lastIndex = offset;
+    const start = pattern.exec(text)?.index ?? offset;
+    for (let end = text.indexOf('\n', offset); end !== -1 && end < start; end = text.indexOf('\n', end + 1)) line++;
+    offset = start + 1;
+    return line;
+  };
+}
+
+function moduleOf(module: PtxModule, text: string, lineOf: (directive: string) => number): Module<PtxItem> {
+  const settings = Object.entries({
+    '.target': module.target.join(', '),
+    '.address_size': `${module.addressSize ?? ''}`,
+  });
+  const items = settings
+    .filter(([, value]) => value !== '')
+    .map(([name, value]): PtxItem => {
+      const line = lineOf(name);
+      const tokens = [
+        { text: name, role: 'modifier' },
+        { text: ' ', role: 'plain' },
+        { text: value, role: 'literal' },
+      ] as const;
+      return { kind: 'directive', name, header: [], body: [{ line, tokens: [...tokens] }], lines: [line, line] };
+    });
+  return {
+    name: module.target[0],
+    facts: { producer: module.producer, version: module.version && `PTX ${module.version}` },
+    items: items.concat(new ItemReader(text).itemsOf(module)),
+  };
+}
+
+function symbolNames(wanted: ReadonlyMap<Local | Item, string>): Map<PtxSymbol | undefined, string> {
+  return new Map(Array.from(wanted, ([owner, name]) => [(owner as PtxLocal | PtxItem).symbol, name]));
+}
+
+export const ptx: Language<PtxItem> = {
+  name: 'ptx',
+  extensions: ['.ptx'],
+  recognizes: (text) => MARKS.test(text),
+  read(text, options) {
+    const parsed = parsePtx(text, options);
+    let modules: Module<PtxItem>[] | undefined;
+    return {
+      // Printing alone has no need of the view.
+      get modules() {
+        const lineOf = lineFinder(text);
+        modules ??= parsed.map((module) => moduleOf(module, text, lineOf));
+        return modules;
+      },
+      print(wanted) {
+        const names = symbolNames(wanted);
+        return normalizePtx(parsed, { names: (symbol) => names.get(symbol) });
+      },
+    };
+  },
+  steps: stepsOf,
+  plainlyDiffer({ code: before }, { code: after }) {
+    if (!before || !after) return false;
+    const operation = (statement: Statement) => (statement.kind === 'instruction' ? statement.opcode : statement.kind);
+    return (
+      before.body.length !== after.body.length ||
+      before.body.some((statement, index) => operation(statement) !== operation(after.body[index]!))
+    );
+  },
+  prove(before, after, { keyOf, ...options }) {
+    const syntax = { old: before.code!.syntax, new: after.code!.syntax };
+    const proof = prove(syntax.old, syntax.new, { symbolKey: ({ name }, side) => keyOf(name, side), ...options });
+    const ofCode = (side: Side) => proof.values![side].filter((_, index) => isCode(syntax[side].body![index]!));
+    return proof.values ? { ...proof, values: { old: ofCode('old'), new: ofCode('new') } } : proof;
+  },
+  describe: describeChange,
+  note: (token) => (token.role === 'literal' ? decimalOf(token.text) : undefined),
+};

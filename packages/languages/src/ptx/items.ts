@@ -1,0 +1,206 @@
+// A parsed PTX module in the neutral view.
+
+import { cached } from '@asmgold/base';
+import type * as Ptx from '@asmgold/ptx';
+import {
+  declarationText,
+  isCompilerNamed,
+  isNumbered,
+  isPrivate,
+  printHeader,
+  printStatement,
+  stemOf,
+  symbolsOf,
+} from '@asmgold/ptx';
+import { plain, remark } from '../listing/tokens.js';
+import { textOf } from '../statements.js';
+import type { Item, Local, Statement, Token } from '../view.js';
+
+export interface PtxLocal extends Local {
+  symbol: Ptx.PtxSymbol;
+}
+
+export interface PtxItem extends Item {
+  symbol?: Ptx.PtxSymbol;
+  isExtern?: boolean;
+  /** For a function with a body: its syntax, and the statement behind each of `body`. */
+  code?: { syntax: Ptx.PtxFunction; body: Ptx.Statement[] };
+}
+
+/** A longer initializer is split into rows, so that a changed element does not show all the others. */
+const ROW_LENGTH = 32;
+
+const ROLES = {
+  opcode: 'opcode',
+  modifier: 'modifier',
+  keyword: 'modifier',
+  special: 'register',
+  mark: 'plain',
+  literal: 'literal',
+} as const;
+
+export function isCode({ kind }: Ptx.Statement): boolean {
+  // Names are resolved, so the braces of a scope say nothing more.
+  return kind !== 'open' && kind !== 'close';
+}
+
+function rowsOf({ line, tokens }: Statement): Statement[] {
+  const rows: Statement[] = [];
+  let [start, count] = [0, 0];
+  tokens.forEach((token, index) => {
+    if (token.text !== ', ' || ++count % ROW_LENGTH !== 0) return;
+    rows.push({ line, tokens: tokens.slice(start, index + 1) });
+    start = index + 1;
+  });
+  rows.push({ line, tokens: tokens.slice(start) });
+  return rows;
+}
+
+export class ItemReader {
+  private readonly mentions: Token[] = [];
+  private readonly words = new Map<Ptx.Token['kind'], Map<string, Token>>();
+  private readonly types = new Map<Ptx.Declaration, string>();
+
+  constructor(private readonly text: string) {}
+
+  itemsOf(module: Ptx.PtxModule): PtxItem[] {
+    const items = new Map<string, PtxItem>();
+    for (const syntax of module.items) {
+      const item =
+        syntax.kind === 'function'
+          ? this.function(syntax)
+          : syntax.kind === 'variable'
+            ? this.variable(syntax)
+            : this.directive(syntax);
+      const known = items.get(item.name);
+      // A definition says all that its declarations do; an alias is its prototype's definition.
+      if (known && syntax.kind === 'directive' && syntax.name === 'alias')
+        items.set(item.name, { ...item, header: known.header });
+      else if (!known || (isDeclaration(known) && !isDeclaration(item))) {
+        items.delete(item.name);
+        items.set(item.name, item);
+      }
+    }
+    for (const syntax of module.items)
+      if (syntax.kind === 'function') noteLinkage(syntax, items.get(syntax.symbol.name)!);
+    return [...items.values()];
+  }
+
+  private function(syntax: Ptx.PtxFunction): PtxItem {
+    const { symbol, line, endLine } = syntax;
+    const printed = printHeader(syntax);
+    const directives = syntax.directives.filter(({ name }) => name !== 'attribute');
+    const firstDirective = printed.length - directives.length;
+    const lastLine = directives[0]?.line ?? syntax.body?.[0]?.line ?? endLine;
+    const header = printed.map((tokens, index) => ({
+      // Parameters carry no positions; compilers give each a line.
+      line: directives[index - firstDirective]?.line ?? Math.min(line + index, lastLine),
+      tokens: this.tokens(tokens),
+    }));
+    const item = { name: symbol.name, symbol, header, lines: [line, endLine] as [number, number] };
+    if (!syntax.body) return { ...item, kind: 'declaration', incidental: true, body: [] };
+    const body = syntax.body.filter(isCode);
+    const kind = syntax.entry ? 'kernel' : 'function';
+    return this.withBody({ ...item, kind, stem: stemIfNumbered(symbol), code: { syntax, body } }, syntax, () =>
+      body.map((statement) => this.statement(statement)),
+    );
+  }
+
+  /** Most items are the same text on both sides, so the body waits until it is asked for. */
+  private withBody(
+    item: Omit<PtxItem, 'body'>,
+    syntax: Ptx.PtxFunction | Ptx.Variable,
+    build: () => Statement[],
+  ): PtxItem {
+    const references = symbolsOf(syntax, (it) => !isPrivate(it) && it.name !== item.name).map(({ name }) => name);
+    let body: Statement[] | undefined;
+    return {
+      ...item,
+      written: { text: this.text.slice(syntax.span.start, syntax.span.end), references },
+      get body() {
+        body ??= build();
+        return body;
+      },
+    };
+  }
+
+  private variable(syntax: Ptx.Variable): PtxItem {
+    const { symbol, line, span, declaration } = syntax;
+    const isDefined = declaration.linkage !== 'extern';
+    const item: Omit<PtxItem, 'body'> = {
+      kind: 'variable',
+      name: symbol.name,
+      symbol,
+      stem: isDefined ? stemIfNumbered(symbol) : undefined,
+      incidental: isCompilerNamed(symbol),
+      header: [],
+      isExtern: !isDefined,
+      lines: [line, line + this.text.slice(span.start, span.end).split('\n').length - 1],
+    };
+    return this.withBody(item, syntax, () => rowsOf(this.statement(syntax)));
+  }
+
+  private directive(syntax: Ptx.Directive): PtxItem {
+    const statement = this.statement(syntax);
+    const alias = syntax.name === 'alias' ? statement.tokens.find((token) => token.refers) : undefined;
+    const name = alias?.text ?? textOf(statement);
+    return { kind: 'directive', name, header: [], body: [statement], lines: [syntax.line, syntax.line] };
+  }
+
+  private statement(syntax: Ptx.Statement): Statement {
+    const source = syntax.kind === 'instruction' ? syntax.source : undefined;
+    return {
+      line: syntax.line,
+      tokens: this.tokens(printStatement(syntax)),
+      source:
+        source && source.line > 0
+          ? `${source.file}:${source.line}${source.column > 0 ? `:${source.column}` : ''}`
+          : undefined,
+    };
+  }
+
+  private tokens(printed: Ptx.Token[]): Token[] {
+    return printed.map((token) => {
+      if (token.kind === 'symbol') return this.mentions[token.symbol.id] ?? this.mention(token.symbol);
+      const { kind, text } = token;
+      const words = this.words.get(kind) ?? cached(this.words, kind, () => new Map<string, Token>());
+      return (
+        words.get(text) ?? cached(words, text, () => ({ text, role: ROLES[kind], local: undefined, refers: false }))
+      );
+    });
+  }
+
+  private mention(symbol: Ptx.PtxSymbol): Token {
+    const { name, kind, id } = symbol;
+    const local: PtxLocal | undefined = isPrivate(symbol) ? { name, type: this.typeOf(symbol), symbol } : undefined;
+    const role = kind === 'register' || kind === 'label' ? kind : 'symbol';
+    this.mentions[id] = { text: name, role, local, refers: !local };
+    return this.mentions[id];
+  }
+
+  /** The type of anything but a register stands in its declaration, which is compared as a statement. */
+  private typeOf({ kind, name, declaration, keepsName }: Ptx.PtxSymbol): string {
+    if (kind !== 'register') return kind;
+    if (keepsName) return `the register ${name}`;
+    // Without a declaration, only a register's prefix tells its type.
+    if (!declaration) return name.replace(/\d{1,9}$/, '');
+    return (
+      this.types.get(declaration) ??
+      cached(this.types, declaration, () => `${declarationText(declaration)}${declaration.dimensions}`)
+    );
+  }
+}
+
+/** ptxas heeds the linkage of a prototype where the definition gives another. */
+function noteLinkage({ linkage, line }: Ptx.PtxFunction, { code, header }: PtxItem): void {
+  if (!code || !linkage || linkage === 'extern' || linkage === code.syntax.linkage) return;
+  header.push(remark(line, 'declared', plain(`.${linkage}`)));
+}
+
+function isDeclaration({ kind, isExtern = false }: PtxItem): boolean {
+  return kind === 'declaration' || isExtern;
+}
+
+function stemIfNumbered(symbol: Ptx.PtxSymbol): string | undefined {
+  return isNumbered(symbol) ? stemOf(symbol) : undefined;
+}

@@ -1,0 +1,88 @@
+import type { Side } from '@asmgold/base';
+import type { Item, Local, Statement, Step, Token } from './view.js';
+
+/** The one name that an item goes by on both sides. */
+export type KeyOf = (name: string, side: Side) => string;
+
+export function isFunction(item: Item): boolean {
+  return item.kind === 'kernel' || item.kind === 'function';
+}
+
+export function statementsOf(item: Item): Statement[] {
+  return item.header.concat(item.body);
+}
+
+export function textOf(statement: Statement, spell: (token: Token) => string = (token) => token.text): string {
+  let text = '';
+  for (const token of statement.tokens) text += spell(token);
+  return text;
+}
+
+/** The names of items that it mentions, in order of first mention. */
+export function referencesOf(item: Item): string[] {
+  if (item.written) return item.written.references;
+  const names = new Set<string>();
+  for (const { tokens } of statementsOf(item)) {
+    for (const token of tokens) if (token.refers && token.text !== item.name) names.add(token.text);
+  }
+  return [...names];
+}
+
+/** Whether the bodies are known to be the same without a look at their statements. */
+export function isSameAsWritten(before: Item, after: Item, keyOf: KeyOf): boolean {
+  const [left, right] = [before.written, after.written];
+  if (!left || left.text !== right?.text || before.name !== after.name) return false;
+  const isSame = (name: string, at: number) =>
+    name === right.references[at] && keyOf(name, 'old') === keyOf(name, 'new');
+  return left.references.length === right.references.length && left.references.every(isSame);
+}
+
+/** All that can be said of a statement from its tokens: it keeps its place. */
+export function opaqueStep(statement: Statement): Step {
+  const step: Step = { kind: 'effect', operation: '', reads: [], writes: [] };
+  const literals: string[] = [];
+  step.operation = textOf(statement, (token) => {
+    const defines = token.defines ?? (token.role === 'label' && token === statement.tokens[0]);
+    if (token.local) (defines ? step.writes : step.reads).push(token.local);
+    else if (token.refers) step.reads.push(token);
+    else if (token.role === 'literal') literals.push(token.text);
+    else return token.text;
+    return token.local ? `<${token.local.type}${defines ? '=' : ''}>` : '<>';
+  });
+  // As one operand, since a row of data holds many.
+  if (literals.length > 0) step.reads.push(literals.join('\n'));
+  return step;
+}
+
+/** A one-to-one renaming of locals that grows as statements are compared under it. */
+export class Renaming {
+  /** From the new side to the old. */
+  readonly oldLocals = new Map<Local, Local>();
+  private readonly taken = new Set<Local>();
+
+  constructor(private readonly keyOf: KeyOf) {}
+
+  /** The index at which the sides part, if they do. */
+  firstDifference(before: Statement[], after: Statement[]): number | undefined {
+    const shared = Math.min(before.length, after.length);
+    for (let index = 0; index < shared; index++) {
+      const [left, right] = [before[index]!.tokens, after[index]!.tokens];
+      if (left.length !== right.length || !left.every((token, at) => this.accepts(token, right[at]!))) return index;
+    }
+    return before.length === after.length ? undefined : shared;
+  }
+
+  private accepts(before: Token, after: Token): boolean {
+    if (before.local && after.local) {
+      const known = this.oldLocals.get(after.local);
+      if (known) return known === before.local;
+      if (this.taken.has(before.local) || before.local.type !== after.local.type) return false;
+      this.oldLocals.set(after.local, before.local);
+      this.taken.add(before.local);
+      return true;
+    }
+    if (before.local || after.local) return false;
+    if (before.refers && after.refers) return this.keyOf(before.text, 'old') === this.keyOf(after.text, 'new');
+    return before.text === after.text && !before.refers && !after.refers;
+  }
+}

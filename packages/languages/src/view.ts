@@ -1,0 +1,135 @@
+// The language-neutral view. Pairing, verdicts and alignment see only this, so a language is just a reader.
+import type { Proof, ProveOptions } from '@asmgold/prove';
+
+export type Role = 'opcode' | 'modifier' | 'register' | 'label' | 'symbol' | 'literal' | 'plain';
+
+/**
+ * A renameable name that belongs to one item: a register, a label, a parameter, an SSA value. Every
+ * mention shares one object, so the reader resolves scopes and a name that shadows another is another object.
+ */
+export interface Local {
+  name: string;
+  /** Two locals can stand for each other only where this is equal: a register's declared type, say. */
+  type: string;
+}
+
+/**
+ * Joined, a statement's tokens are its text, so spaces and punctuation are tokens too. They are compared
+ * as they stand: the reader gives each thing one spelling. Tokens may be shared between statements.
+ */
+export interface Token {
+  text: string;
+  role: Role;
+  /** Compared under a one-to-one renaming instead of by text. */
+  local?: Local;
+  /** This mention gives `local` its value, as a label's own line or an instruction's result does. */
+  defines?: boolean;
+  /** `text` is the name of an item, which this statement depends on. A name that no item has is compared by text. */
+  refers?: boolean;
+}
+
+export interface Statement {
+  /** 1-based. */
+  line: number;
+  tokens: Token[];
+  /** Where it came from in the compiled program: `kernel.cu:12:5`. */
+  source?: string;
+}
+
+/** A function with a body, or anything else at module level: data, a prototype, an attribute group, the target. */
+export interface Item {
+  /** The noun for reports. Kernels and functions are listed as functions, the rest as module-level items. */
+  kind: 'kernel' | 'function' | 'variable' | 'declaration' | 'directive';
+  /** As written, and unique in its module. An item with no name takes its directive: `.target`. */
+  name: string;
+  /**
+   * For a compiler-made name, the name with that part taken out: `.LC` for `.LC3`. Items with one stem
+   * pair by their content and by where they are used, whatever their numbers.
+   */
+  stem?: string;
+  /** It counts only while something refers to it, like a string constant or a prototype. */
+  incidental?: boolean;
+  /** The interface: name, linkage, parameters, tuning. It may be empty. */
+  header: Statement[];
+  /** Anything that mentions the item's locals belongs here, its jump tables included. */
+  body: Statement[];
+  /**
+   * From a reader that builds `body` on demand: the item's text, and the names that it refers to in order of first
+   * mention. Items that agree in both have the same body, which then need not be built.
+   */
+  written?: { text: string; references: string[] };
+  /** The first and last line, which decide `identical`. */
+  lines: [number, number];
+}
+
+export interface Module<I extends Item = Item> {
+  /** Tells apart the modules of one file: `sm_80`. */
+  name?: string;
+  /** Churn to report in a line: `{ producer: 'nvcc 12.9', version: '.version 8.8' }`. */
+  facts?: Record<string, string | undefined>;
+  items: I[];
+}
+
+export interface Document<I extends Item = Item> {
+  modules: Module<I>[];
+  /**
+   * The canonical text. `wanted` asks for names, distinct within an item, in place of the canonical
+   * ones; the rest must then avoid them. A wish that would make the text invalid is ignored.
+   */
+  print(wanted: ReadonlyMap<Local | Item, string>): string;
+}
+
+/** What a statement does, for aligning by dataflow. */
+export interface Step {
+  /**
+   * - `pure` may stand anywhere after its operands; `copy` is pure and gives its one operand unchanged.
+   * - `load` keeps its place among effects; `effect` keeps its order.
+   * - `label` names the place in `writes[0]`; `jump`, `branch` and `exit` go on only at their `targets`.
+   */
+  kind: 'pure' | 'copy' | 'load' | 'effect' | 'label' | 'jump' | 'branch' | 'exit';
+  /** Everything but the operands, in one spelling. */
+  operation: string;
+  /** A string is a constant, in one spelling; a token refers to an item. */
+  reads: (Local | Token | string)[];
+  writes: Local[];
+  /** The first two operands may trade places. */
+  commutes?: boolean;
+  /** It gives the first or the second operand, as the last decides. It is also said to commute, as it may under a negation. */
+  selects?: boolean;
+  /** It gives the opposite of what `operation` computes. */
+  negated?: boolean;
+  /** In the order that `operation` selects them; `undefined` is the next statement. */
+  targets?: (Local | undefined)[];
+}
+
+export interface ReadOptions {
+  file?: string;
+  maxScopeDepth?: number;
+}
+
+export interface ProofRequest {
+  /** The one name that both sides' items go by, given its name on `side`. */
+  keyOf(name: string, side: 'old' | 'new'): string;
+  budget?: number;
+  onUnproved?: ProveOptions['onUnproved'];
+}
+
+export interface Language<I extends Item = Item> {
+  name: string;
+  /** Lower case, with the dot. They decide only where the content does not. */
+  extensions: string[];
+  /** Whether the text bears this language's marks. Must be quick on a large text. */
+  recognizes(text: string): boolean;
+  /** The text has LF line ends and no byte-order mark. Throws `InputError` where it does not parse, or nothing is recognised. */
+  read(text: string, options: ReadOptions): Document<I>;
+  /** One for each statement of the header and then the body. Without it, every statement is an effect. */
+  steps?(item: I): Step[];
+  /** A quick look: true only if no renaming can make the bodies agree. */
+  plainlyDiffer?(before: I, after: I): boolean;
+  /** Judges two bodies whose headers agree. Its value numbers are indexed like `body`. */
+  prove?(before: I, after: I, request: ProofRequest): Proof;
+  /** Names a change in the field's terms. A side is absent where the statement has no partner. */
+  describe?(before: Statement | undefined, after: Statement | undefined): string[];
+  /** A reading aid for a token of a marked statement. */
+  note?(token: Token): string | undefined;
+}

@@ -1,0 +1,171 @@
+// Instructions that we do not look into. All that we use is that the same instruction on the same
+// values does the same thing, and what the instruction table says of its order.
+import {
+  type DataType,
+  type Directive,
+  dataType,
+  hasDestination,
+  type Instruction,
+  type Operand,
+  operandType,
+  printStatement,
+  registersWritten,
+  semanticsOf,
+} from '@asmgold/ptx';
+import type { Term } from '@asmgold/terms';
+import { readAddress, readAs, readWhole, widthOf, writeTo } from './operands.js';
+import { CARRY, IN_FLIGHT } from './storage.js';
+import type { Thread } from './thread.js';
+
+/** One spelling for instructions that the PTX ISA defines to be the same. */
+function spellingOf(instruction: Instruction): string {
+  const { opcode } = instruction;
+  const { category } = semanticsOf(instruction);
+  const modifiers = instruction.modifiers.map((word) => (word === 'shared::cta' ? 'shared' : word));
+  if (opcode === 'st' || (opcode === 'ld' && allowsWiderRegister(instruction, 0))) {
+    // The sign is applied when the register is written, so only the width of the type is left.
+    return [opcode, ...modifiers.map((word) => (dataType(word) ? `b${dataType(word)!.width}` : word)).sort()].join('.');
+  }
+  if (opcode === 'atom' || opcode === 'red') {
+    const wraps = modifiers.includes('add');
+    const words = modifiers.filter((word) => word !== 'relaxed' && word !== 'gpu');
+    return [opcode, ...words.map((word) => (wraps ? word.replace(/^s(?=\d+$)/, 'u') : word)).sort()].join('.');
+  }
+  if (category === 'barrier' && opcode !== 'mbarrier' && !modifiers.includes('warp')) {
+    const words = [...modifiers.filter((word) => word !== 'cta'), ...(opcode === 'bar' ? ['aligned'] : [])];
+    return ['barrier', ...words.sort()].join('.');
+  }
+  return [opcode, ...modifiers].join('.');
+}
+
+export function directiveText(thread: Thread, directive: Directive): string {
+  const tokens = printStatement({ ...directive, label: undefined });
+  return tokens.map((token) => (token.kind === 'symbol' ? thread.context.keyOf(token.symbol) : token.text)).join('');
+}
+
+/** `ld`, `st` and `cvt` use only as much of a scalar register as their type says. */
+function allowsWiderRegister(instruction: Instruction, index: number): boolean {
+  const isScalar = semanticsOf(instruction).lanes === 1 || instruction.operands[index]?.kind === 'vector';
+  return isScalar && ['ld', 'st', 'cvt'].includes(instruction.opcode);
+}
+
+/** Adds the values of an operand to `values`, and gives its shape: whatever else tells it from another. */
+function readOperand(
+  thread: Thread,
+  instruction: Instruction,
+  operand: Operand,
+  type: DataType | undefined,
+  values: Term[],
+): string {
+  const readAll = (items: readonly Operand[], as: DataType | undefined) =>
+    items.map((item) => readOperand(thread, instruction, item, as, values)).join(',');
+  const { program } = thread;
+  if (operand.kind === 'sink') return '_';
+  if (operand.kind === 'other') return `${operand.text}(${readAll(operand.items, undefined)})`;
+  if ('items' in operand) return `${operand.kind}(${readAll(operand.items, type)})`;
+  if (operand.kind === 'address') {
+    // With two addresses there may be two spaces, and we do not track which is whose.
+    const isOnly = instruction.operands.filter(({ kind }) => kind === 'address').length === 1;
+    const { space, writes } = semanticsOf(instruction);
+    values.push(readAddress(thread, operand, space && (isOnly && writes !== 'any' ? space : 'untracked')));
+    return `[${readAll(operand.rest, undefined)}]`;
+  }
+  if (operand.kind === 'name' && instruction.opcode === 'call') {
+    const directive = program.directives.get(operand.symbol);
+    if (directive) return directiveText(thread, directive);
+    const words = operand.symbol.kind === 'variable' ? program.storage.slotsOf(operand.symbol) : undefined;
+    for (const slot of words ?? []) values.push(thread.read(slot));
+    if (words) return `param ${words.length} align ${operand.symbol.declaration!.align}`;
+  }
+  const takesLowBits = type && allowsWiderRegister(instruction, 1);
+  values.push(takesLowBits ? readAs(thread, operand, type) : readWhole(thread, operand, type));
+  return '';
+}
+
+interface Output {
+  width: number;
+  write(value: Term): void;
+}
+
+function outputsOf(thread: Thread, instruction: Instruction, operand: Operand): Output[] {
+  if ('items' in operand && operand.kind !== 'other')
+    return operand.items.flatMap((item) => outputsOf(thread, instruction, item));
+  const { storage } = thread.program;
+  if (operand.kind === 'name' && operand.symbol.kind !== 'register' && instruction.opcode === 'call') {
+    const slots = storage.slotsOf(operand.symbol) ?? thread.refuse(`the result ${operand.symbol.name} is not modelled`);
+    return slots.map((slot) => ({ width: storage.widths[slot]!, write: (value) => thread.write(slot, value) }));
+  }
+  const type = allowsWiderRegister(instruction, 0) ? operandType(instruction, 0) : undefined;
+  return [
+    {
+      width: type?.width ?? widthOf(thread, operand),
+      write: (value) => writeTo(thread, operand, value, type?.kind === 'signed'),
+    },
+  ];
+}
+
+/** A call's result in a `.param` that is not held in slots is found again by its address. */
+function returnsInMemory({ program }: Thread, { opcode, operands: [results] }: Instruction): boolean {
+  if (opcode !== 'call' || results?.kind !== 'list') return false;
+  return results.items.every((item) => item.kind === 'name' && program.storage.slotsOf(item.symbol) === undefined);
+}
+
+/** An instruction with its operands read and its destinations found. */
+function decode(thread: Thread, instruction: Instruction): { name: string; values: Term[]; outputs: Output[] } {
+  const { operands } = instruction;
+  const { writes, readsCarry, writesCarry } = semanticsOf(instruction);
+  const values: Term[] = [];
+  const hasOutputs = hasDestination(instruction) && !returnsInMemory(thread, instruction);
+  const outputs = hasOutputs ? outputsOf(thread, instruction, operands[0]!) : [];
+  const shapes = operands.map((operand, index) =>
+    index === 0 && hasOutputs && writes === 'first'
+      ? ''
+      : readOperand(thread, instruction, operand, operandType(instruction, index), values),
+  );
+  if (writes === 'any') {
+    const registers = registersWritten(instruction);
+    for (const symbol of registers) outputs.push(...outputsOf(thread, instruction, { kind: 'name', symbol }));
+    // A register that is named twice holds whichever of the two results is really written.
+    shapes.push(String(registers.map((symbol) => registers.indexOf(symbol))));
+  }
+  const touchesCarry = thread.program.storage.touchesCarry(instruction);
+  if (readsCarry || touchesCarry) values.push(thread.read(CARRY));
+  if (writesCarry || touchesCarry) outputs.push({ width: 1, write: (value) => thread.write(CARRY, value) });
+  const isSimple = outputs.length === 1 && shapes.every((shape) => shape === '');
+  const form = isSimple ? '' : ` ${outputs.map(({ width }) => width)} = ${shapes.join(';')}`;
+  return { name: spellingOf(instruction) + form, values, outputs };
+}
+
+function deliver({ graph }: Thread, source: Term, outputs: readonly Output[]): void {
+  for (const [index, { width, write }] of outputs.entries()) {
+    if (width > 0) write(graph.term('result', width, [source], { name: String(index) }));
+  }
+}
+
+export function runOpaque(thread: Thread, instruction: Instruction): void {
+  const { name, values, outputs } = decode(thread, instruction);
+  const [only] = outputs;
+  if (outputs.length === 1 && only!.width > 0) only!.write(thread.graph.apply('opaque', only!.width, values, name));
+  else deliver(thread, thread.graph.term('opaque', 0, values, { name }), outputs);
+}
+
+export function runEffect(thread: Thread, instruction: Instruction): void {
+  const { graph, program } = thread;
+  const { effect: order, asynchronous, waits } = semanticsOf(instruction);
+  const { name, values, outputs } = decode(thread, instruction);
+  if (instruction.opcode === 'call') graph.onUse?.('calls', instruction);
+  const effect = thread.effect(`${name} ${outputs.map(({ width }) => width)}`, values, order === 'convergent');
+  deliver(thread, effect, outputs);
+  if (asynchronous) thread.write(IN_FLIGHT, graph.constant(1, 1n));
+  if (!waits) return;
+  // What a register holds after the wait is not what a copy made before it holds.
+  for (const slot of program.storage.asynchronous) {
+    thread.write(
+      slot,
+      graph.term('opaque', program.storage.widths[slot]!, [effect, thread.read(slot)], { name: 'after the wait' }),
+    );
+  }
+  const [pending] = instruction.operands;
+  if (instruction.opcode === 'wgmma' && pending?.kind === 'integer' && pending.value === 0n)
+    thread.write(IN_FLIGHT, graph.constant(1, 0n));
+}

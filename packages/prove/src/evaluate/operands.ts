@@ -1,0 +1,161 @@
+// Reads operands as terms, and writes terms to them.
+import { type DataType, dataType, literalBits, type Operand } from '@asmgold/ptx';
+import type { Term } from '@asmgold/terms';
+import { conditionOf, predicate } from '@asmgold/terms';
+import { addressOf, SHARED_ADDRESS_WIDTH, specialRegister } from './inputs.js';
+import type { Thread } from './thread.js';
+
+type Name = Extract<Operand, { kind: 'name' }>;
+
+export function resized({ graph }: Thread, value: Term, width: number, withSign = false): Term {
+  if (width === value.width) return value;
+  return graph.apply(width < value.width ? 'trunc' : withSign ? 'sext' : 'zext', width, [value]);
+}
+
+export function bitsFrom(thread: Thread, value: Term, from: number, length: number): Term {
+  const { graph } = thread;
+  const shifted = from === 0 ? value : graph.apply('lshr', value.width, [value, graph.constant(32, BigInt(from))]);
+  return resized(thread, shifted, length);
+}
+
+export function joined({ graph }: Thread, pieces: readonly Term[]): Term {
+  if (pieces.length === 1) return pieces[0]!;
+  return graph.apply(
+    'concat',
+    pieces.reduce((width, piece) => width + piece.width, 0),
+    pieces,
+  );
+}
+
+export function withBits(thread: Thread, whole: Term, from: number, piece: Term): Term {
+  const end = from + piece.width;
+  const below = from > 0 ? [bitsFrom(thread, whole, 0, from)] : [];
+  const above = end < whole.width ? [bitsFrom(thread, whole, end, whole.width - end)] : [];
+  return joined(thread, [...below, piece, ...above]);
+}
+
+/** Where `v.x` lies in a vector register. */
+function laneOf({ symbol, selector }: Name): { from: number; width: number } | undefined {
+  const lane = selector?.length === 1 ? Math.max('xyzw'.indexOf(selector), 'rgba'.indexOf(selector)) : -1;
+  const { declaration } = symbol;
+  if (declaration === undefined || lane < 0 || lane >= declaration.lanes) return undefined;
+  const { width } = dataType(declaration.type)!;
+  return { from: lane * width, width };
+}
+
+function readName(thread: Thread, name: Name): Term {
+  const { graph, context, program } = thread;
+  const { symbol } = name;
+  if (symbol.kind === 'label') return thread.refuse('a label is used as a value');
+  if (symbol.kind !== 'register') {
+    if (name.negated || name.selector) return thread.refuse(`this use of ${symbol.name} is not modelled`);
+    return addressOf(graph, context.memory, symbol, context.keyOf(symbol));
+  }
+  let value = thread.read(program.storage.slotOf(symbol));
+  const lane = laneOf(name);
+  if (lane) value = bitsFrom(thread, value, lane.from, lane.width);
+  else if (name.selector) value = graph.term('opaque', value.width, [value], { name: `.${name.selector}` });
+  if (!name.negated) return value;
+  if (value.width !== 1) return thread.refuse(`${symbol.name} is not a predicate`);
+  return predicate(graph, graph.conditions.not(conditionOf(graph, value)));
+}
+
+function displaced({ graph }: Thread, base: Term, offset: bigint): Term {
+  return offset === 0n ? base : graph.apply('add', base.width, [base, graph.constant(base.width, offset)]);
+}
+
+/** A register comes at its own width; anything else takes the width of `type`, where that is known. */
+function readScalar(thread: Thread, operand: Operand, type: DataType | undefined): Term {
+  const { graph } = thread;
+  const typed = (value: Term) => resized(thread, value, type?.width ?? value.width);
+  switch (operand.kind) {
+    case 'name':
+      return operand.symbol.kind === 'register' ? readName(thread, operand) : typed(readName(thread, operand));
+    case 'special':
+      return typed(specialRegister(graph, operand.name));
+    case 'offset':
+      return displaced(thread, readScalar(thread, operand.base, type), operand.offset);
+    case 'integer':
+    case 'float': {
+      const bits = literalBits(operand, type);
+      if (bits !== undefined) return graph.constant(type!.width, bits);
+      if (operand.kind === 'float' && type === undefined) return graph.constant(operand.width, operand.bits);
+      const spelling = operand.kind === 'float' ? `${operand.bits}/${operand.width}` : operand.value;
+      return graph.input(`literal ${spelling} as ${type?.name}`, type?.width ?? 64);
+    }
+    default:
+      return thread.refuse('an operand has a form that is not modelled');
+  }
+}
+
+/** As wide as it comes; see `readAs` for the value at a type. */
+export function readWhole(thread: Thread, operand: Operand, type?: DataType): Term {
+  const value = readScalar(thread, operand, type);
+  thread.step.operands.push(value);
+  return value;
+}
+
+/** A wider register gives its low bits. A vector gives its items, packed. */
+export function readAs(thread: Thread, operand: Operand | undefined, type: DataType | undefined): Term {
+  if (operand === undefined || type === undefined)
+    return thread.refuse('an instruction has operands that are not modelled');
+  if (operand.kind === 'vector')
+    return joined(
+      thread,
+      operand.items.map((item) => readAs(thread, item, type)),
+    );
+  const value = readWhole(thread, operand, type);
+  return value.width < type.width
+    ? thread.refuse('a register is narrower than its instruction')
+    : resized(thread, value, type.width);
+}
+
+export function readAddress(thread: Thread, operand: Operand | undefined, space: string | undefined): Term {
+  if (operand?.kind !== 'address') return thread.refuse('an access has no address');
+  let base = operand.base ? readScalar(thread, operand.base, undefined) : thread.graph.constant(64, 0n);
+  if (space?.startsWith('shared')) {
+    thread.graph.onUse?.('shared addresses', base.width);
+    base = resized(thread, base, SHARED_ADDRESS_WIDTH);
+  }
+  // Where an access names no space, a variable stands for its generic address, which `mov` does not give.
+  const isVariable = operand.base?.kind === 'name' && operand.base.symbol.kind !== 'register';
+  if (space === undefined && isVariable) base = thread.graph.term('opaque', 64, [base], { name: 'generic' });
+  const address = displaced(thread, base, operand.offset);
+  thread.step.operands.push(address);
+  return address;
+}
+
+/** How many bits an operand takes when it is written; 0 for `_`. */
+export function widthOf(thread: Thread, operand: Operand): number {
+  if (operand.kind === 'sink') return 0;
+  if (operand.kind !== 'name' || operand.symbol.kind !== 'register' || operand.negated) {
+    return thread.refuse('a destination is not a register');
+  }
+  const { storage } = thread.program;
+  return laneOf(operand)?.width ?? storage.widths[storage.slotOf(operand.symbol)]!;
+}
+
+/** A wider register takes the value extended. A vector takes it in equal pieces. */
+export function writeTo(thread: Thread, operand: Operand, value: Term, withSign = false): void {
+  if (operand.kind === 'vector') {
+    const width = value.width / operand.items.length;
+    if (!Number.isInteger(width)) thread.refuse('a vector does not fit its type');
+    for (const [index, item] of operand.items.entries())
+      writeTo(thread, item, bitsFrom(thread, value, index * width, width), withSign);
+    return;
+  }
+  const width = widthOf(thread, operand);
+  if (operand.kind !== 'name') return;
+  if (width < value.width) thread.refuse('a register is narrower than its instruction');
+  const slot = thread.program.storage.slotOf(operand.symbol);
+  const extended = resized(thread, value, width, withSign);
+  const lane = laneOf(operand);
+  if (lane) thread.write(slot, withBits(thread, thread.read(slot), lane.from, extended));
+  // A video instruction merges its result into part of the register.
+  else if (operand.selector)
+    thread.write(
+      slot,
+      thread.graph.term('opaque', width, [thread.read(slot), extended], { name: `.${operand.selector}=` }),
+    );
+  else thread.write(slot, extended);
+}

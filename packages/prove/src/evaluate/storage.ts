@@ -1,0 +1,221 @@
+// Numbers everything that holds a value while a thread runs, and says what each statement touches.
+
+import { Unsupported } from '@asmgold/base';
+import type { Footprint } from '@asmgold/ir';
+import {
+  type Declaration,
+  dataType,
+  forEachName,
+  type Instruction,
+  type Operand,
+  type PtxFunction,
+  type PtxSymbol,
+  registersRead,
+  registersWritten,
+  type Statement,
+  semanticsOf,
+  variesBetweenReads,
+} from '@asmgold/ptx';
+import { assumedWidths } from './undeclared.js';
+
+const [GLOBAL, SHARED, LOCAL] = [0, 1, 2];
+export const MEMORY: readonly number[] = [GLOBAL, SHARED, LOCAL];
+export const CARRY = 3;
+/** True while an asynchronous instruction may still be using its registers. */
+export const IN_FLIGHT = 4;
+/** `.param` variables are held as words of this many bytes. */
+export const WORD_BYTES = 8;
+const MOST_PARAMETER_BYTES = 1 << 16;
+const WIDEST_REGISTER = 256;
+
+const REGIONS: Record<string, readonly number[]> = { global: [GLOBAL], shared: [SHARED], local: [LOCAL], const: [] };
+
+/** Absent where an extent or the type's size is not known. */
+export function sizeOf({ type, lanes, dimensions }: Declaration): number | undefined {
+  const bytes = dimensions.reduce<number>(
+    (total, extent) => total * (extent ?? Number.NaN),
+    lanes * ((dataType(type)?.width ?? Number.NaN) / 8),
+  );
+  return Number.isInteger(bytes) ? bytes : undefined;
+}
+
+/** The variable in `[variable+offset]`. */
+function baseSymbol(operand: Operand | undefined): PtxSymbol | undefined {
+  return operand?.kind === 'address' && operand.base?.kind === 'name' ? operand.base.symbol : undefined;
+}
+
+const placeOf = (access: Instruction) => access.operands[semanticsOf(access).effect === 'load' ? 1 : 0];
+
+/** What a plain `ld.param` or `st.param` covers, if it names a variable and stays within it. */
+function parameterBytes(instruction: Instruction): { symbol: PtxSymbol; start: number; end: number } | undefined {
+  const { effect, space, types, lanes } = semanticsOf(instruction);
+  if ((effect !== 'load' && effect !== 'store') || !space?.startsWith('param') || instruction.operands.length !== 2)
+    return undefined;
+  const place = placeOf(instruction);
+  const symbol = baseSymbol(place);
+  if (symbol?.kind !== 'variable' || place?.kind !== 'address') return undefined;
+  const start = Number(place.offset);
+  const end = start + (lanes * (types[0]?.width ?? Number.NaN)) / 8;
+  return start >= 0 && end <= sizeOf(symbol.declaration!)! ? { symbol, start, end } : undefined;
+}
+
+const readsVarying = (operand: Operand): boolean =>
+  operand.kind === 'special'
+    ? variesBetweenReads(operand.name)
+    : 'items' in operand
+      ? operand.items.some(readsVarying)
+      : 'base' in operand && operand.base !== undefined && readsVarying(operand.base);
+
+/** How the evaluator treats an instruction. */
+export type Treatment = 'pure' | 'load' | 'store' | 'parameter' | 'effect' | 'control';
+
+export class Storage {
+  /** In bits, by slot. */
+  readonly widths: number[] = [0, 0, 0, 1, 1];
+  /** The registers that asynchronous instructions use. */
+  readonly asynchronous = new Set<number>();
+  /** A register has one slot; a `.param` variable that is only accessed by name has one for each word. */
+  private readonly slots = new Map<PtxSymbol, number[]>();
+  private assumed: Map<PtxSymbol, number> | undefined;
+  private readonly usesCarry: boolean;
+
+  constructor(private readonly fn: PtxFunction) {
+    const instructions = fn.body!.filter((statement) => statement.kind === 'instruction');
+    const semantics = [...new Set(instructions.map(semanticsOf))];
+    this.usesCarry = semantics.some(({ readsCarry, writesCarry }) => readsCarry || writesCarry);
+    const declared = fn.body!.filter((statement) => statement.kind === 'variable').map(({ symbol }) => symbol);
+    let escaped: Set<PtxSymbol> | undefined;
+    const escapes = (symbol: PtxSymbol) => {
+      escaped ??= escapedVariables(instructions);
+      return escaped.has(symbol);
+    };
+    for (const symbol of [...fn.parameters, ...fn.results, ...declared]) {
+      const bytes = symbol.declaration?.space === 'param' ? sizeOf(symbol.declaration) : undefined;
+      if (bytes === undefined || bytes > MOST_PARAMETER_BYTES) continue;
+      // Nothing can write to a kernel's parameters, even through their address.
+      if (!(fn.entry && fn.parameters.includes(symbol)) && escapes(symbol)) continue;
+      const words = Array.from({ length: Math.ceil(bytes / WORD_BYTES) }, (_, index) =>
+        this.allocate(8 * Math.min(WORD_BYTES, bytes - index * WORD_BYTES)),
+      );
+      this.slots.set(symbol, words);
+    }
+    if (!semantics.some(({ asynchronous }) => asynchronous)) return;
+    for (const instruction of instructions.filter((each) => semanticsOf(each).asynchronous)) {
+      for (const operand of instruction.operands.filter(({ kind }) => kind !== 'address')) {
+        if (operand.kind !== 'vector' && !instruction.opcode.startsWith('tcgen')) continue;
+        forEachName(operand, ({ symbol }) => {
+          if (symbol.kind === 'register') this.asynchronous.add(this.slotOf(symbol));
+        });
+      }
+    }
+  }
+
+  slotOf(register: PtxSymbol): number {
+    return this.slotsOf(register)![0]!;
+  }
+
+  /** Absent for a symbol that lives in memory. */
+  slotsOf(symbol: PtxSymbol): readonly number[] | undefined {
+    let slots = this.slots.get(symbol);
+    if (slots === undefined && symbol.kind === 'register') {
+      const { declaration } = symbol;
+      if (!declaration) this.assumed ??= assumedWidths(this.fn.body!);
+      const width = declaration
+        ? (dataType(declaration.type)?.width ?? 0) * declaration.lanes
+        : (this.assumed!.get(symbol) ?? 64);
+      if (width === 0 || width > WIDEST_REGISTER || declaration?.dimensions.length) {
+        throw new Unsupported(`the type of ${symbol.name} is not modelled`, this.fn.line);
+      }
+      slots = [this.allocate(width)];
+      this.slots.set(symbol, slots);
+    }
+    return slots;
+  }
+
+  /** For each slot but those of memory, what code that is not in the function would call it. */
+  names(isWanted = (_: PtxSymbol) => true): Map<number, string> {
+    const owned = [...this.slots]
+      .filter(([symbol]) => isWanted(symbol))
+      .flatMap(([{ name }, slots]) => slots.map((slot, word) => [slot, `${name}+${word}`] as const));
+    return new Map([[CARRY, 'the carry flag'], ...owned]);
+  }
+
+  /** The memory that an access may touch. */
+  regionsOf(instruction: Instruction): readonly number[] {
+    const space = semanticsOf(instruction).space?.split('::')[0];
+    return space === undefined ? MEMORY : (REGIONS[space] ?? MEMORY);
+  }
+
+  treatmentOf(instruction: Instruction): Treatment {
+    const { effect, space } = semanticsOf(instruction);
+    if (effect === 'control') return effect;
+    if (effect === 'ordered' || effect === 'convergent' || instruction.operands.some(readsVarying)) return 'effect';
+    if (effect === 'none') return 'pure';
+    if (instruction.operands.length !== 2 || placeOf(instruction)?.kind !== 'address') return 'effect';
+    if (space?.startsWith('param') && this.wordsAccessed(instruction)) return 'parameter';
+    return effect === 'store' && (space === 'const' || space?.startsWith('param')) ? 'effect' : effect;
+  }
+
+  /** The words of a `.param` variable that a load or a store covers, if it stays within them. */
+  wordsAccessed(instruction: Instruction): readonly number[] | undefined {
+    const { symbol, start, end } = parameterBytes(instruction) ?? {};
+    return symbol && this.slots.get(symbol)?.slice(Math.floor(start! / WORD_BYTES), Math.ceil(end! / WORD_BYTES));
+  }
+
+  /** Whether an effect may look at the carry flag or change it. */
+  touchesCarry(instruction: Instruction): boolean {
+    return this.usesCarry && (instruction.opcode === 'call' || semanticsOf(instruction).writes === 'any');
+  }
+
+  footprintOf(statement: Statement): Footprint {
+    if (statement.kind === 'variable') return { reads: [], writes: this.slots.get(statement.symbol) ?? [] };
+    if (statement.kind === 'directive' && statement.label === undefined) return { reads: MEMORY, writes: MEMORY };
+    if (statement.kind !== 'instruction') return { reads: [], writes: [] };
+    const reads = registersRead(statement).map((symbol) => this.slotOf(symbol));
+    const writes = registersWritten(statement).map((symbol) => this.slotOf(symbol));
+    const update = (slots: Iterable<number>) => {
+      for (const slot of slots) reads.push(slot);
+      for (const slot of slots) writes.push(slot);
+    };
+    const { readsCarry, writesCarry, effect, asynchronous, waits } = semanticsOf(statement);
+    if (readsCarry) reads.push(CARRY);
+    if (writesCarry) writes.push(CARRY);
+    if (asynchronous || waits || writes.some((slot) => this.asynchronous.has(slot))) update([...MEMORY, IN_FLIGHT]);
+    if (waits) update(this.asynchronous);
+    const treatment = this.treatmentOf(statement);
+    if (treatment === 'load') reads.push(...this.regionsOf(statement));
+    if (treatment === 'store') update(this.regionsOf(statement));
+    if (treatment === 'effect') update(this.touchesCarry(statement) ? [...MEMORY, CARRY] : MEMORY);
+    if (treatment === 'parameter' && effect === 'store') update(this.wordsAccessed(statement)!);
+    if (treatment === 'parameter' && effect === 'load') reads.push(...this.wordsAccessed(statement)!);
+    if (statement.opcode === 'call') {
+      for (const [index, operand] of statement.operands.entries()) {
+        forEachName(operand, ({ symbol }) => {
+          if (symbol.kind !== 'variable') return;
+          for (const slot of this.slots.get(symbol) ?? []) (index === 0 ? writes : reads).push(slot);
+        });
+      }
+    }
+    if (statement.guard) for (const slot of writes) reads.push(slot);
+    return { reads, writes };
+  }
+
+  private allocate(width: number): number {
+    return this.widths.push(width) - 1;
+  }
+}
+
+/** Variables that are named anywhere but in an access to their own parameter bytes or a call's lists. */
+function escapedVariables(instructions: readonly Instruction[]): Set<PtxSymbol> {
+  const escaped = new Set<PtxSymbol>();
+  for (const instruction of instructions) {
+    const isByName = parameterBytes(instruction) !== undefined;
+    for (const operand of instruction.operands) {
+      if ((isByName && baseSymbol(operand)) || (instruction.opcode === 'call' && operand.kind === 'list')) continue;
+      forEachName(operand, ({ symbol }) => {
+        if (symbol.kind === 'variable') escaped.add(symbol);
+      });
+    }
+  }
+  return escaped;
+}

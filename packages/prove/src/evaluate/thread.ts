@@ -1,0 +1,103 @@
+import { Unsupported } from '@asmgold/base';
+import { type Instruction, type PtxSymbol, semanticsOf } from '@asmgold/ptx';
+import type { Condition, Graph, Term } from '@asmgold/terms';
+import { ALWAYS, conditionOf, NEVER, restrict, select } from '@asmgold/terms';
+import type { Program } from './program.js';
+import { IN_FLIGHT, MEMORY } from './storage.js';
+import type { Context, Step, Trace } from './trace.js';
+
+/** The slots that are written in more than one place. */
+export type Slots = Map<number, Term>;
+
+/** A symbolic thread, at one statement. */
+export class Thread {
+  readonly graph: Graph;
+  slots: Slots = new Map();
+  /** When the block runs. */
+  path = ALWAYS;
+  /** When the instruction runs: the path and the guard. */
+  active = ALWAYS;
+  guard = ALWAYS;
+  /** The identity of the innermost loop, or 0. */
+  loop = 0;
+  line = 0;
+  step: Step = { path: ALWAYS, loop: 0, operands: [], results: [] };
+  private isAsynchronous = false;
+
+  constructor(
+    readonly program: Program,
+    readonly context: Context,
+    readonly trace: Trace,
+    /** The slots that are written in one place. */
+    readonly singles: (Term | undefined)[],
+  ) {
+    this.graph = context.graph;
+  }
+
+  /** Makes a statement the current one. False when its guard never lets it run. */
+  begin(line: number, instruction?: Instruction): boolean {
+    const { conditions } = this.graph;
+    this.line = line;
+    this.guard = ALWAYS;
+    this.active = this.path;
+    const semantics = this.program.storage.asynchronous.size > 0 && instruction && semanticsOf(instruction);
+    this.isAsynchronous = semantics ? semantics.asynchronous || semantics.waits : false;
+    if (instruction?.guard) {
+      const holds = this.predicate(instruction.guard.symbol);
+      this.guard = instruction.guard.negated ? conditions.not(holds) : holds;
+      this.active = conditions.and(this.path, this.guard);
+    }
+    this.step = { path: this.active, loop: this.loop, operands: [], results: [] };
+    return this.active !== NEVER;
+  }
+
+  refuse(reason: string): never {
+    throw new Unsupported(reason, this.line);
+  }
+
+  read(slot: number): Term {
+    return restrict(this.graph, this.held(slot), this.active);
+  }
+
+  write(slot: number, value: Term): void {
+    if (!this.isAsynchronous && this.program.storage.asynchronous.has(slot)) this.disturb(value);
+    if (this.step.results.at(-1) !== value) this.step.results.push(value);
+    this.assign(slot, value, this.guard);
+  }
+
+  /** Takes an ordered step: all memory passes through it. A convergent one is tied to its path and loop. */
+  effect(name: string, operands: readonly Term[], isConvergent: boolean): Term {
+    const args = [...MEMORY.map((slot) => this.read(slot)), ...operands];
+    const details = isConvergent
+      ? { name: `${name} in ${this.loop}`, conditions: [this.active], loop: this.loop }
+      : { name };
+    const effect = this.context.reuse(this.graph.term('effect', 0, args, details), this.active);
+    for (const slot of MEMORY) this.write(slot, effect);
+    return effect;
+  }
+
+  private predicate(register: PtxSymbol): Condition {
+    const value = register.kind === 'register' ? this.read(this.program.storage.slotOf(register)) : undefined;
+    return value?.width === 1 ? conditionOf(this.graph, value) : this.refuse(`${register.name} is not a predicate`);
+  }
+
+  private held(slot: number): Term {
+    const value = this.program.isSingle[slot] ? this.singles[slot] : this.slots.get(slot);
+    return value ?? this.refuse('a value is read where the analysis has none');
+  }
+
+  private assign(slot: number, value: Term, when: Condition): void {
+    const merged = when === ALWAYS ? value : select(this.graph, when, value, this.held(slot), this.path);
+    if (this.program.isSingle[slot]) this.singles[slot] = merged;
+    else this.slots.set(slot, merged);
+  }
+
+  /** Writing a register that an instruction in flight still uses is an effect, even if it is written back later. */
+  private disturb(value: Term): void {
+    const when = this.graph.conditions.and(this.guard, conditionOf(this.graph, this.read(IN_FLIGHT)));
+    if (when === NEVER) return;
+    const args = [...MEMORY.map((slot) => this.read(slot)), value];
+    const effect = this.graph.term('effect', 0, args, { name: 'a write to a register in flight' });
+    for (const slot of MEMORY) this.assign(slot, effect, when);
+  }
+}

@@ -1,0 +1,6 @@
+/** Where the sides part. */
+export interface Parting {
+  detail: string;
+  oldLine?: number;
+  newLine?: number;
+}

@@ -1,0 +1,12 @@
+export { alternativesOf, choose, predicate, restrict, select } from './choices.js';
+export { ALWAYS, NEVER } from './conditions.js';
+export { assuming } from './facts.js';
+export { Graph, type Rule } from './graph.js';
+export { conditionOf, within } from './intervals.js';
+export { type Access, Memory, type Place } from './memory.js';
+export { bitLength, mask, signed, trailingZeros } from './numbers.js';
+export { maxOf, partsOf } from './ranges.js';
+export { operandsOf, rebuild } from './rebuild.js';
+export { RULE_FAMILIES } from './rules/index.js';
+export { affine, atomOf, bitsOf, indexOf, isInverted, resize } from './sums.js';
+export * from './term.js';
