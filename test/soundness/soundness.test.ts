@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Graph, type Node, RULE_FAMILIES } from '@asmgold/terms';
+import { type Expression, type Graph, RULE_FAMILIES } from '@asmgold/terms';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CONJECTURE_NAMES } from './conjectures.js';
 import { randomProgram } from './programs.js';
@@ -55,7 +55,7 @@ test('a prover that takes x − y for y − x is caught', () => {
   const { rewrite } = rule;
   const wrong = vi
     .spyOn(rule, 'rewrite')
-    .mockImplementation((graph: Graph, node: Node) =>
+    .mockImplementation((graph: Graph, node: Expression) =>
       node.kind === 'sub' && node.args[0]!.id > node.args[1]!.id
         ? graph.apply('sub', node.width, node.args.toReversed())
         : rewrite(graph, node),

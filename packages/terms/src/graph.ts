@@ -3,7 +3,7 @@ import { append, cached } from '@asmgold/base';
 import { Conditions } from './conditions.js';
 import { Keys } from './keys.js';
 import { mask, wrap } from './numbers.js';
-import type { Condition, Kind, Node, Operation, Part, Term } from './term.js';
+import type { Condition, Expression, Kind, Operation, Part, Term } from './term.js';
 
 /**
  * An identity, applied from left to right. It must hold for every value of its operands, and must
@@ -13,7 +13,7 @@ export interface Rule {
   name: string;
   operations: readonly Operation[];
   /** Returns nothing where the rule does not apply. */
-  rewrite(graph: Graph, node: Node): Term | undefined;
+  rewrite(graph: Graph, node: Expression): Term | undefined;
 }
 
 export interface RuleFamily {
@@ -143,7 +143,7 @@ export class Graph {
     return this.terms[id - 1]!;
   }
 
-  private rewrite(node: Node): Application {
+  private rewrite(node: Expression): Application {
     for (const { rule, family } of this.rules.get(node.kind) ?? NONE) {
       const result = rule.rewrite(this, node);
       if (result !== undefined) return { result, family };

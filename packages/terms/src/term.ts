@@ -81,7 +81,7 @@ export interface Part {
 }
 
 /** An operation and its operands, before any rule has rewritten it. */
-export interface Node {
+export interface Expression {
   readonly kind: Kind;
   /** In bits; 0 for a state of memory. */
   readonly width: number;
@@ -90,7 +90,7 @@ export interface Node {
 }
 
 /** Terms are hash-consed: two terms of one graph that are built alike are one object. */
-export interface Term extends Node {
+export interface Term extends Expression {
   readonly id: number;
   readonly constant: bigint;
   /** Ordered by atom, then shift. */
