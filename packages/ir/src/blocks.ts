@@ -1,5 +1,6 @@
 import { Unsupported } from '@asmgold/base';
 import { type Directive, type Instruction, isPragma, type PtxSymbol, type Statement, semanticsOf } from '@asmgold/ptx';
+import { reversePostOrder } from './order.js';
 
 export interface Block {
   /** Its place in reverse post-order. */
@@ -7,6 +8,8 @@ export interface Block {
   /** Its statements are `body.slice(start, end)`. */
   start: number;
   end: number;
+  /** Of its first statement; 0 where it has none. */
+  line: number;
   /** The branch or ending with which it closes. */
   exit: Instruction | undefined;
   /** Where `exit` may jump: one block for `bra`, the table for `brx.idx`. */
@@ -27,6 +30,7 @@ function split(body: readonly Statement[]): { blocks: Block[]; labelled: Map<Ptx
       index: -1,
       start,
       end: body.length,
+      line: body[start]?.line ?? 0,
       exit: undefined,
       targets: [],
       next: undefined,
@@ -80,21 +84,10 @@ function link(body: readonly Statement[]): Block {
 
 /** The blocks that the entry can reach, in reverse post-order, which keeps to the written order where it can. */
 export function findBlocks(body: readonly Statement[]): Block[] {
-  const finished: Block[] = [];
-  const visit = (block: Block) => {
-    block.index = 0;
-    return { block, waiting: successorsOf(block).toSorted((a, b) => a.start - b.start) };
-  };
-  const stack = [visit(link(body))];
-  for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const successor = top.waiting.pop();
-    if (successor === undefined) finished.push(stack.pop()!.block);
-    else {
-      successor.predecessors.push(top.block);
-      if (successor.index === -1) stack.push(visit(successor));
-    }
+  const blocks = reversePostOrder(link(body), successorsOf, ({ start }) => start);
+  for (const [index, block] of blocks.entries()) {
+    block.index = index;
+    for (const successor of successorsOf(block)) successor.predecessors.push(block);
   }
-  finished.reverse();
-  for (const [index, block] of finished.entries()) block.index = index;
-  return finished;
+  return blocks;
 }

@@ -1,5 +1,5 @@
 import type { Budget } from '@asmgold/base';
-import type { Block } from './blocks.js';
+import type { Vertex } from './order.js';
 
 /** What a statement does to numbered storage. A write that may not happen is also a read. */
 export interface Footprint {
@@ -17,7 +17,8 @@ export interface Liveness {
 /** Sixteen of these cheap steps count as one. */
 const STEP = 1 / 16;
 
-export function findLiveness(
+/** A block's statements have the footprints from its `start` up to its `end`. */
+export function findLiveness<Block extends Vertex<Block> & { start: number; end: number }>(
   blocks: readonly Block[],
   footprints: readonly Footprint[],
   slots: number,

@@ -1,37 +1,58 @@
-import { type Budget, Unsupported } from '@asmgold/base';
-import type { Statement } from '@asmgold/ptx';
+import type { Budget } from '@asmgold/base';
 import type { Block } from './blocks.js';
+import type { Vertex } from './order.js';
 
 /** A natural loop: a header, and every block that can come back to it without passing through it. */
-export interface Loop {
-  header: Block;
-  line: number;
+export interface Loop<Node = Block> {
+  header: Node;
+  /** The blocks that lead straight back to the header. */
+  latches: Node[];
   /** In reverse post-order, with the blocks of inner loops. */
-  blocks: Block[];
-  parent: Loop | undefined;
+  blocks: Node[];
+  parent: Loop<Node> | undefined;
+  children: Loop<Node>[];
 }
 
-/** For each block, by index, the innermost loop that holds it. */
-export function findLoops(body: readonly Statement[], blocks: readonly Block[], budget: Budget): (Loop | undefined)[] {
-  const innermost: (Loop | undefined)[] = blocks.map(() => undefined);
-  for (const header of blocks) {
-    const latches = header.predecessors.filter((block) => block.index >= header.index);
-    if (latches.length === 0) continue;
-    const { line } = body[header.start]!;
-    const members = new Set([header, ...latches]);
-    for (const block of members) {
-      budget.spend();
-      if (block.index < header.index) throw new Unsupported('a loop has more than one entry', line);
-      if (block !== header) for (const predecessor of block.predecessors) members.add(predecessor);
-    }
-    // Outer headers come first in reverse post-order, so inner loops overwrite outer ones.
-    const loop = {
-      header,
-      line,
-      blocks: [...members].sort((a, b) => a.index - b.index),
-      parent: innermost[header.index],
-    };
-    for (const block of members) innermost[block.index] = loop;
+export interface LoopTree<Node = Block> {
+  /** By their headers, in reverse post-order, so each comes before those inside it. */
+  loops: Loop<Node>[];
+  /** For each block, by index, the innermost loop that holds it. */
+  innermost: (Loop<Node> | undefined)[];
+  /** The first blocks of cycles that have more than one entry. Those are no loops, and are left out. */
+  irreducible: Node[];
+}
+
+export const latchesOf = <Node extends Vertex<Node>>(header: Node): Node[] => [
+  ...new Set(header.predecessors.filter(({ index }) => index >= header.index)),
+];
+
+/** Absent where a way into the cycle avoids the header. */
+function membersOf<Node extends Vertex<Node>>(header: Node, latches: Node[], budget: Budget): Node[] | undefined {
+  const members = new Set([header, ...latches]);
+  for (const block of members) {
+    budget.spend();
+    if (block.index < header.index) return undefined;
+    if (block !== header) for (const predecessor of block.predecessors) members.add(predecessor);
   }
-  return innermost;
+  return [...members].sort((a, b) => a.index - b.index);
+}
+
+/** `nodes` are in reverse post-order. */
+export function findLoops<Node extends Vertex<Node>>(nodes: readonly Node[], budget: Budget): LoopTree<Node> {
+  const tree: LoopTree<Node> = { loops: [], innermost: nodes.map(() => undefined), irreducible: [] };
+  for (const header of nodes) {
+    const latches = latchesOf(header);
+    if (latches.length === 0) continue;
+    const blocks = membersOf(header, latches, budget);
+    if (blocks === undefined) {
+      tree.irreducible.push(header);
+      continue;
+    }
+    const loop: Loop<Node> = { header, latches, blocks, parent: tree.innermost[header.index], children: [] };
+    loop.parent?.children.push(loop);
+    tree.loops.push(loop);
+    // Outer headers come first, so inner loops overwrite outer ones.
+    for (const block of blocks) tree.innermost[block.index] = loop;
+  }
+  return tree;
 }

@@ -29,9 +29,11 @@ export class Obligations {
     const runs = both((side) => new Map(this.traces[side].loops.map((run) => [run.identity, run])));
     for (const identity of new Set([...runs.old.keys(), ...runs.new.keys()])) {
       const [old, fresh] = [runs.old.get(identity), runs.new.get(identity)];
-      const lines = { oldLine: old?.loop.line, newLine: fresh?.loop.line };
+      const lines = { oldLine: old?.loop.header.line, newLine: fresh?.loop.header.line };
       if (!old || !fresh)
-        return this.atBranch(old?.loop.line, fresh?.loop.line) ?? { detail: 'a loop has no partner', ...lines };
+        return (
+          this.atBranch(old?.loop.header.line, fresh?.loop.header.line) ?? { detail: 'a loop has no partner', ...lines }
+        );
       const parting =
         this.values(old.memory, fresh.memory, old.condition, lines) ??
         (old.back === fresh.back ? undefined : (this.atBranch() ?? { detail: 'a loop ends differently', ...lines })) ??

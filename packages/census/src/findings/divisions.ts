@@ -95,7 +95,7 @@ export function invariantDivisors(values: Values): Finding[] {
       kind: 'invariant-divisor',
       subject: 'integer',
       lines: divisions.map(({ line }) => line),
-      observed: `The loop at line ${loop.line} has ${counted(divisions.length, 'integer division')} of ${widths} bits by a value that it never changes.`,
+      observed: `The loop at line ${loop.header.line} has ${counted(divisions.length, 'integer division')} of ${widths} bits by a value that it never changes.`,
       hypothesis: 'A multiplier and shift computed before the loop, or a running quotient, could replace the division.',
       notVerified: 'How often the loop runs, and how much of the work ptxas already moves out of it.',
       step: INTEGER_ADVICE.step,

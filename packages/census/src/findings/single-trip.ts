@@ -91,8 +91,8 @@ export function singleTrips(values: Values): Finding[] {
   return values.trace.loops.flatMap((run): Finding[] => {
     const launch = singleTripLaunch(values, run);
     if (launch === undefined) return [];
-    const { header, line } = run.loop;
-    const latches = header.predecessors.filter(({ index }) => index >= header.index);
+    const { header, latches } = run.loop;
+    const { line } = header;
     return [
       {
         kind: 'single-trip',

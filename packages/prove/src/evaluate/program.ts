@@ -1,4 +1,4 @@
-import type { Budget } from '@asmgold/base';
+import { type Budget, Unsupported } from '@asmgold/base';
 import {
   type Block,
   type Footprint,
@@ -57,7 +57,8 @@ export function prepare(fn: PtxFunction, budget: Budget): Program {
   ];
   const storage = new Storage(fn);
   const blocks = findBlocks(body);
-  const loopOf = findLoops(body, blocks, budget);
+  const { loops, innermost: loopOf, irreducible } = findLoops(blocks, budget);
+  if (irreducible[0]) throw new Unsupported('a loop has more than one entry', irreducible[0].line);
   const results = fn.results.flatMap((symbol) => storage.slotsOf(symbol) ?? []);
   const given = new Set([...MEMORY, IN_FLIGHT, ...fn.parameters.flatMap((symbol) => storage.slotsOf(symbol) ?? [])]);
   const footprints = body.map(
@@ -77,8 +78,7 @@ export function prepare(fn: PtxFunction, budget: Budget): Program {
     liveIn[index] = [...MEMORY, ...slots.filter((slot) => !MEMORY.includes(slot))];
 
   const carried = new Map<Loop, number[]>();
-  for (const loop of new Set(loopOf)) {
-    if (loop === undefined) continue;
+  for (const loop of loops) {
     const written = new Set(
       loop.blocks.flatMap(({ start, end }) => footprints.slice(start, end).flatMap(({ writes }) => writes)),
     );
