@@ -48,6 +48,7 @@ export {
   type NormalizeOptions,
   normalize,
   type Reason,
+  type Unseen,
   VERDICTS,
   type Verdict,
 } from '@asmgold/diff';

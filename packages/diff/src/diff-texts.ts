@@ -6,6 +6,7 @@ import { addCensus } from './census.js';
 import { spreadVerdicts } from './dependencies.js';
 import { type JudgeContext, judge } from './judge.js';
 import { type Pair, type Pairing, pairItems, pairModules } from './pairing.js';
+import { readSides } from './read-sides.js';
 import { type DiffResult, type FileDiff, type ItemDiff, worstVerdict } from './result.js';
 
 export interface DiffOptions {
@@ -97,9 +98,8 @@ export function diffTexts(before: Source | null, after: Source | null, options: 
     sources.filter((source) => source !== null),
     options.language,
   );
-  const [oldModules, newModules] = sources.map((source) =>
-    source ? language.read(source.text, { file: source.file, maxScopeDepth: options.maxScopeDepth }).modules : [],
-  ) as [Module[], Module[]];
+  const sides = readSides(language, { old: sources[0]!, new: sources[1]! }, { maxScopeDepth: options.maxScopeDepth });
+  const { old: oldModules, new: newModules } = sides.modules;
   const [oldLines, newLines] = sources.map((source) => source?.text.split('\n') ?? []) as [string[], string[]];
   const textAt = (lines: string[], { written, lines: [first, last] }: Item) =>
     written?.text ?? lines.slice(first - 1, last).join('\n');
@@ -150,6 +150,7 @@ export function diffTexts(before: Source | null, after: Source | null, options: 
     language: language.name,
     verdict: worstVerdict(verdicts),
     notes: [...notes],
+    ...(sides.unseen.length > 0 && { unseen: sides.unseen }),
     functions,
     items: items.filter(({ verdict }) => verdict !== 'identical'),
   };

@@ -137,7 +137,11 @@ export function judge(before: Item, after: Item, context: JudgeContext): Judgeme
     : undefined;
   const isProved = proof?.outcome === 'equivalent' && proof.assumes.length + proof.tuning.length === 0;
   const bodyParting = bodiesDiffer && !isProved ? findBodyParting() : undefined;
-  if (bodiesDiffer && !isProved) reasons.push(codeReason(before, after, bodyParting ?? 0, proof));
+  if (bodiesDiffer && !isProved) {
+    const reason = codeReason(before, after, bodyParting ?? 0, proof);
+    const detail = language.soleDifference?.({ old: before, new: after }, keyOf);
+    reasons.push(detail === undefined ? reason : { kind: 'code', detail, sole: true });
+  }
 
   if (reasons.length > 0) {
     const parting = headerParting ?? (bodyParting === undefined ? 0 : before.header.length + bodyParting);

@@ -1,5 +1,8 @@
 import type { Hunk } from '@asmgold/align';
 import type { CensusDiff } from '@asmgold/census';
+import type { Unseen } from '@asmgold/languages';
+
+export type { Unseen };
 
 /** From best to worst. */
 export const VERDICTS = ['identical', 'renamed', 'equivalent', 'changed'] as const;
@@ -19,8 +22,8 @@ export function isAccepted(verdict: ItemVerdict, accept: Verdict): boolean {
 }
 
 export type Reason =
-  /** Its own statements differ. The lines are the first place where the sides part. */
-  | { kind: 'code'; detail: string; oldLine?: number; newLine?: number }
+  /** Its own statements differ. The lines are the first place where the sides part. With `sole`, `detail` is all that differs. */
+  | { kind: 'code'; detail: string; oldLine?: number; newLine?: number; sole?: boolean }
   /** Its name, linkage, parameters or tuning directives differ. */
   | { kind: 'interface'; detail: string }
   /** Something that it reaches changed; the lines are shown there. */
@@ -60,6 +63,8 @@ export interface FileDiff {
   verdict: Verdict;
   /** File-wide churn, a line each: `nvcc 12.9 to 13.3`. */
   notes: string[];
+  /** What the listings leave out, and so was not compared. */
+  unseen?: Unseen[];
   functions: ItemDiff[];
   /** Module-level items that are not `identical`. */
   items: ItemDiff[];

@@ -11,4 +11,5 @@ export {
   statementsOf,
   textOf,
 } from './statements.js';
+export type { Unseen } from './unseen.js';
 export type { Item, Language, Local, Module, ReadOptions, Role, Statement, Step, Token } from './view.js';

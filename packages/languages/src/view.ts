@@ -1,5 +1,7 @@
 // The language-neutral view. Pairing, verdicts and alignment see only this, so a language is just a reader.
+import type { Both } from '@asmgold/base';
 import type { Proof, ProveOptions } from '@asmgold/prove';
+import type { Unseen } from './unseen.js';
 
 export type Role = 'opcode' | 'modifier' | 'register' | 'label' | 'symbol' | 'literal' | 'plain';
 
@@ -26,6 +28,8 @@ export interface Token {
   defines?: boolean;
   /** `text` is the name of an item, which this statement depends on. A name that no item has is compared by text. */
   refers?: boolean;
+  /** It counts like any other, but a report shows it only where nothing else tells two statements apart: an encoding. */
+  quiet?: boolean;
 }
 
 export interface Statement {
@@ -67,6 +71,7 @@ export interface Module<I extends Item = Item> {
   name?: string;
   /** Churn to report in a line: `{ producer: 'nvcc 12.9', version: '.version 8.8' }`. */
   facts?: Record<string, string | undefined>;
+  unseen?: Unseen[];
   items: I[];
 }
 
@@ -105,6 +110,8 @@ export interface Step {
 export interface ReadOptions {
   file?: string;
   maxScopeDepth?: number;
+  /** What the other side does not show, and so is to be left out of this one. */
+  without?: ReadonlySet<Unseen>;
 }
 
 export interface ProofRequest {
@@ -130,6 +137,8 @@ export interface Language<I extends Item = Item> {
   prove?(before: I, after: I, request: ProofRequest): Proof;
   /** Names a change in the field's terms. A side is absent where the statement has no partner. */
   describe?(before: Statement | undefined, after: Statement | undefined): string[];
+  /** Where two bodies differ in one narrow way and no other, says so: `only its scheduling bits differ`. */
+  soleDifference?(items: Both<I>, keyOf: ProofRequest['keyOf']): string | undefined;
   /** A reading aid for a token of a marked statement. */
   note?(token: Token): string | undefined;
 }

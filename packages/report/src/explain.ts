@@ -20,7 +20,7 @@ function describeReason(reason: Reason): string {
 export function explain(item: ItemDiff, { verbose, demangle = asWritten }: RenderOptions): string[] {
   const { name, oldName, hunks, rules } = item;
   // A lone hunk shows well enough where the sides part.
-  const reasons = item.reasons.filter(({ kind }) => verbose || kind !== 'code' || hunks.length !== 1);
+  const reasons = item.reasons.filter((it) => verbose || it.kind !== 'code' || it.sole || hunks.length !== 1);
   const sentences = reasons.map((reason) => demangleWithin(describeReason(reason), demangle));
   if (oldName !== undefined && !reasons.some(({ detail }) => detail.endsWith(` ${oldName}`))) {
     // Rust's hashes vanish in demangling, and with them the difference.

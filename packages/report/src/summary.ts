@@ -2,6 +2,7 @@ import { counted, groupBy, grouped, listed } from '@asmgold/base';
 import { type FileDiff, type ItemDiff, type ItemVerdict, VERDICTS } from '@asmgold/diff';
 import { hasChangedItem, itemsOf, needsLook } from './items.js';
 import type { RenderOptions } from './options.js';
+import { unseenClause } from './unseen.js';
 
 /** Kernels are named first, then functions, then the rest. */
 const prominence = (kind: string) => ['function', 'kernel'].indexOf(kind);
@@ -20,7 +21,9 @@ function tally(items: ItemDiff[], verdicts: ItemVerdict[]): string[] {
 }
 
 /** The one line that opens a report: `2 kernels added, everything else is churn`. */
-export function summarize(files: readonly FileDiff[]): string {
+export const summarize = (files: readonly FileDiff[]): string => outcomeOf(files) + unseenClause(files);
+
+function outcomeOf(files: readonly FileDiff[]): string {
   if (files.length === 0) return 'No PTX files differ';
   const items = files.flatMap(itemsOf);
   const changed = files.filter(({ verdict }) => verdict === 'changed');

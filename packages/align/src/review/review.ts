@@ -7,7 +7,7 @@ import { namer } from '../naming.js';
 import type { Node } from '../nodes.js';
 import { type Entry, hunksOf } from './hunks.js';
 import type { Hunk, Row, Segment } from './rows.js';
-import { compact, flagDifferences, segmentsOf } from './segments.js';
+import { compact, flagDifferences, loudTokens, segmentsOf } from './segments.js';
 
 export type Wording = Pick<Language, 'describe' | 'note'>;
 
@@ -95,7 +95,9 @@ export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note
     if (mark === ' ')
       return rowOf(entry, node.partner?.statement ?? node.statement!, segmentsOf(node.statement!.tokens));
     const statements = sidesOf(entry);
-    const [before, after] = statements.map((statement) => statement && segmentsOf(statement.tokens, note));
+    const [oldLoud, newLoud] = statements.map((it) => it && { ...it, tokens: loudTokens(it.tokens) });
+    const withQuiet = readAlike(oldLoud, newLoud);
+    const [before, after] = statements.map((statement) => statement && segmentsOf(statement.tokens, note, withQuiet));
     if (before && after && !marks.moved.has(node)) flagDifferences(before, after);
     const row = rowOf(entry, node.statement!, (mark === '-' ? before : after)!);
     const why = mark === '+' && readAlike(...statements) ? reasonFor(node) : undefined;

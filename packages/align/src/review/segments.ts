@@ -2,8 +2,10 @@ import type { Language, Token } from '@asmgold/languages';
 import { commonSubsequence } from '../sequence.js';
 import type { Segment } from './rows.js';
 
-export function segmentsOf(tokens: Token[], note?: Language['note']): Segment[] {
-  return tokens.map((token) => {
+export const loudTokens = (tokens: Token[]) => tokens.filter(({ quiet }) => !quiet);
+
+export function segmentsOf(tokens: Token[], note?: Language['note'], withQuiet = false): Segment[] {
+  return (withQuiet ? tokens : loudTokens(tokens)).map((token) => {
     const segment: Segment = { text: token.text, role: token.role };
     if (token.local) segment.local = true;
     const text = note?.(token);

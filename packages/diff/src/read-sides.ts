@@ -1,0 +1,20 @@
+import { type Both, both } from '@asmgold/base';
+import type { Language, Module, ReadOptions, Source, Unseen } from '@asmgold/languages';
+
+const unseenIn = (modules: Module[]) => new Set(modules.flatMap(({ unseen = [] }) => unseen));
+
+/** Reads each side that exists. They are compared on what both show, so one with more detail is read again. */
+export function readSides(
+  language: Language,
+  sources: Both<Source | null>,
+  options: ReadOptions,
+): { modules: Both<Module[]>; unseen: Unseen[] } {
+  const read = (source: Source | null, without?: Set<Unseen>) =>
+    source ? language.read(source.text, { ...options, file: source.file, without }).modules : [];
+  const whole = both((side) => read(sources[side]));
+  const unseen = unseenIn(whole.old.concat(whole.new));
+  const modules = both((side) =>
+    unseenIn(whole[side]).size === unseen.size ? whole[side] : read(sources[side], unseen),
+  );
+  return { modules, unseen: [...unseen] };
+}

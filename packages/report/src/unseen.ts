@@ -1,0 +1,20 @@
+import { listed } from '@asmgold/base';
+import type { FileDiff, Unseen } from '@asmgold/diff';
+
+const WORDS: Record<Unseen, string> = {
+  'host-code': 'host code',
+  'machine-code': 'the SASS built from the PTX',
+  'constant-banks': 'constant banks',
+  data: 'data sections',
+  relocations: 'relocations',
+  scheduling: 'scheduling bits',
+  encodings: 'encodings',
+  zeros: 'the length of runs of zeros',
+};
+
+/** What the listings leave out, for the end of a summary: ` (not seen: constant banks and encodings)`. */
+export function unseenClause(files: readonly FileDiff[]): string {
+  const unseen = new Set<string>(files.flatMap((file) => file.unseen ?? []));
+  const words = Object.entries(WORDS).flatMap(([kind, text]) => (unseen.has(kind) ? text : []));
+  return words.length === 0 ? '' : ` (not seen: ${listed(words)})`;
+}
