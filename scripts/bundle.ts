@@ -3,7 +3,6 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { dirname, join, posix } from 'node:path';
 import { build } from 'esbuild';
 import { bundleAssets } from './bundle/assets.js';
-import { bundleCli } from './bundle/cli.js';
 import { licenceNotices } from './bundle/notices.js';
 import { configJsonSchema } from './bundle/schema.js';
 import { bundleVerify } from './bundle/verify.js';
@@ -34,8 +33,8 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
     action: 'packages/cli/src/action/main.ts',
+    cli: 'packages/cli/src/start.ts',
     index: 'packages/cli/src/index.ts',
-    main: 'packages/cli/src/main.ts',
     vitest: 'packages/approve/src/test-code/vitest.ts',
     worker: 'packages/approve/src/suite/worker.ts',
   },
@@ -54,7 +53,6 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
-await bundleCli(define);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([metafile, await bundleVerify()]));
 writeFileSync('dist/asmgold.schema.json', configJsonSchema());
 copyDeclarations();

@@ -17,7 +17,8 @@ const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ??
 
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   console.error('Installing dependencies…');
-  npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
+  // `npm pack --dry-run` hands its flags down.
+  npm('ci', '--dry-run=false', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
 }
 if (!modified('dist/cli.js')) console.error('Building…');
 npm('run', 'build');

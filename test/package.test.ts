@@ -56,8 +56,8 @@ async function installAndUse(source) {
   return join(folder, 'node_modules/asmgold');
 }
 
-test('the tarball works in an empty folder', { timeout: INSTALL_TIMEOUT }, async () => {
-  const checkout = copyCheckout({ installed: true });
+test('the tarball of a fresh clone works in an empty folder', { timeout: INSTALL_TIMEOUT }, async () => {
+  const checkout = copyCheckout();
   await run(checkout, 'npm pack');
   const tarball = join(checkout, `asmgold-${version}.tgz`);
   await run(checkout, `node_modules/.bin/publint --strict '${tarball}'`);
@@ -72,6 +72,7 @@ test('the tarball works in an empty folder', { timeout: INSTALL_TIMEOUT }, async
   expect(bundled).toContain('commander');
   expect([...bundled].filter((name) => !notices.includes(`\n${name} `))).toEqual([]);
   expect(notices).toContain('Copyright (c) 2011 TJ Holowaychuk');
+  expect(notices).toMatch(/^cpp_demangle \(MIT\).*\n=+\n\nCopyright .*\n\nPermission is hereby granted/m);
   expect(code.includes(checkout)).toBe(false);
 });
 

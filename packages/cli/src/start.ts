@@ -1,17 +1,8 @@
 #!/usr/bin/env node
-// Loading and compiling take longer than a small job does, so the build also keeps the commands that run once for each
-// file as V8 bytecode. Other commands, and other versions of Node, load the modules.
-import { bytecodeFile, PRECOMPILED, scriptFile } from './precompiled.js';
+// Compiling takes longer than a small job does. Node 22.8 and later can keep what they compile, but only of modules
+// that are loaded after they are asked to, so nothing is imported statically here.
+const modules: { enableCompileCache?(): unknown } = process.getBuiltinModule('module') as object;
+modules.enableCompileCache?.();
+await import('./main.js');
 
-// An `import` of these would load all that they can export, streams included.
-const { existsSync, readFileSync } = process.getBuiltinModule('fs');
-const { Script } = process.getBuiltinModule('vm');
-
-const command = process.argv[2] ?? '';
-const beside = (name: string) => new URL(name, import.meta.url);
-
-if (PRECOMPILED.some((name) => name === command) && existsSync(beside(bytecodeFile(command)))) {
-  const cachedData = readFileSync(beside(bytecodeFile(command)));
-  const script = new Script(readFileSync(beside(scriptFile(command)), 'utf8'), { cachedData });
-  script.runInThisContext()(process.getBuiltinModule);
-} else await import(beside('main.js').href);
+export {};
