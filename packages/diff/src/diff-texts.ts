@@ -129,9 +129,10 @@ export function diffTexts(before: Source | null, after: Source | null, options: 
       if (modules.length > 1) diff.module = (pair.after ?? pair.before)!.name ?? `module ${index + 1}`;
       (holdsFunction(itemPair) ? functions : items).push(diff);
       if (options.raw && holdsFunction(itemPair)) {
+        const parting = diff.reasons.find((reason) => reason.kind === 'code');
         diff.raw = rawHunks(
-          { lines: oldLines, numbers: lineNumbers(itemPair.before) },
-          { lines: newLines, numbers: lineNumbers(itemPair.after) },
+          { lines: oldLines, numbers: lineNumbers(itemPair.before), cited: parting?.oldLine },
+          { lines: newLines, numbers: lineNumbers(itemPair.after), cited: parting?.newLine },
         );
       }
       return diff;

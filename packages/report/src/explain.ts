@@ -1,5 +1,5 @@
 // The sentences under an item's heading. Text, markdown and html all show these, so a new fact is added here once.
-import type { Hunk } from '@asmgold/align';
+import type { Hunk, Row } from '@asmgold/align';
 import { groupBy } from '@asmgold/base';
 import type { ItemDiff, Reason } from '@asmgold/diff';
 import { describeCensus } from './census.js';
@@ -16,19 +16,32 @@ function describeReason(reason: Reason): string {
   return place === '' ? reason.detail : `${reason.detail} (${place})`;
 }
 
+/** A sentence, and the statement that it speaks of. */
+export interface Fact {
+  text: string;
+  at?: Pick<Row, 'oldLine' | 'newLine'>;
+}
+
 /** Why the item has its verdict. */
-export function explain(item: ItemDiff, { verbose, demangle = asWritten }: RenderOptions): string[] {
+export function factsOf(item: ItemDiff, { verbose, demangle = asWritten }: RenderOptions): Fact[] {
   const { name, oldName, hunks, rules } = item;
   // A lone hunk shows well enough where the sides part.
   const reasons = item.reasons.filter((it) => verbose || it.kind !== 'code' || it.sole || hunks.length !== 1);
-  const sentences = reasons.map((reason) => demangleWithin(describeReason(reason), demangle));
+  const facts = reasons.map((reason): Fact => {
+    const text = demangleWithin(describeReason(reason), demangle);
+    const isPlaced = reason.kind === 'code' && (reason.oldLine ?? reason.newLine) !== undefined;
+    return isPlaced ? { text, at: { oldLine: reason.oldLine, newLine: reason.newLine } } : { text };
+  });
   if (oldName !== undefined && !reasons.some(({ detail }) => detail.endsWith(` ${oldName}`))) {
     // Rust's hashes vanish in demangling, and with them the difference.
-    sentences.unshift(`was ${demangle(oldName) === demangle(name) ? oldName : shorten(demangle(oldName), 200)}`);
+    facts.unshift({ text: `was ${demangle(oldName) === demangle(name) ? oldName : shorten(demangle(oldName), 200)}` });
   }
-  if (rules.length > 0) sentences.push(`rules used: ${rules.join('; ')}`);
-  return sentences.concat(describeCensus(item.census, verbose));
+  if (rules.length > 0) facts.push({ text: `rules used: ${rules.join('; ')}` });
+  return facts.concat(describeCensus(item.census, verbose).map((text) => ({ text })));
 }
+
+export const explain = (item: ItemDiff, options: RenderOptions): string[] =>
+  factsOf(item, options).map(({ text }) => text);
 
 /** The changes that hunks name: `rounding: .rn to .rz`. Of many, those on one topic are only counted, and go last. */
 export function describeChanges(hunks: readonly Hunk[], { demangle = asWritten }: RenderOptions): string {

@@ -64,6 +64,10 @@ export function labelOf({ name, module }: ItemDiff, width: number, { demangle = 
   return shorten(demangle(name), width) + (module === undefined ? '' : ` [${shorten(module, 40)}]`);
 }
 
+/** A readable name without its template arguments and parameters. */
+export const baseOf = (name: string): string =>
+  elideBrackets(elideBrackets(name, '()', 0), '<>', 0).replace(/[<(](?:\.\.\.)?[>)]/g, '');
+
 /** The name of the template that a readable name instantiates. */
 export function templateOf(name: string): string | undefined {
   const bare = elideBrackets(name, '()', 0);

@@ -30,7 +30,7 @@ test('an edited statement faces its partner', () => {
     text: line.slice(1),
     edits: line.endsWith('*') ? [[0, 3]] : undefined,
   }));
-  const pairs = sideBySide(rows).map((pair) => pair.map((side) => side?.text ?? '').join('|'));
+  const pairs = sideBySide(rows).map((pair) => `${pair.old?.text ?? ''}|${pair.new?.text ?? ''}`);
   expect(pairs).toEqual(['gone|', 'old*|new*', '|extra', 'same|same', 'a|b']);
 });
 

@@ -7,6 +7,8 @@ export interface Entry {
   mark: Row['mark'];
   oldLine?: number;
   newLine?: number;
+  /** It is in a hunk even if nothing near it is marked. */
+  kept?: boolean;
 }
 
 /** Groups the marked entries into hunks with some context, and lists removals before additions as git does. */
@@ -16,8 +18,8 @@ export function hunksOf<E extends Entry>(
   changesOf: (entry: E) => string[] = () => [],
 ): Hunk[] {
   const spans: [start: number, end: number][] = [];
-  entries.forEach(({ mark }, index) => {
-    if (mark === ' ') return;
+  entries.forEach(({ mark, kept }, index) => {
+    if (mark === ' ' && !kept) return;
     const last = spans.at(-1);
     if (last && index - last[1] <= CONTEXT) last[1] = index + 1 + CONTEXT;
     else spans.push([Math.max(0, index - CONTEXT), index + 1 + CONTEXT]);

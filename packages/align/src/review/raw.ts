@@ -6,6 +6,8 @@ import type { Hunk } from './rows.js';
 export interface Excerpt {
   lines: string[];
   numbers: number[];
+  /** A line that a reason points at, which is shown whether or not it differs. */
+  cited?: number;
 }
 
 /** A plain line diff, to show what the review diff spares its reader. */
@@ -19,7 +21,10 @@ export function rawHunks(before: Excerpt, after: Excerpt): Hunk[] {
     while (right < rightEnd) entries.push({ mark: '+', newLine: after.numbers[right++] });
     if (match) entries.push({ mark: ' ', oldLine: before.numbers[left++], newLine: after.numbers[right++] });
   }
-  return hunksOf(entries, (entry) => {
+  for (const entry of entries) {
+    entry.kept = (entry.oldLine ?? -1) === before.cited || (entry.newLine ?? -1) === after.cited;
+  }
+  return hunksOf(entries, ({ kept: _, ...entry }) => {
     const text = entry.mark === '+' ? after.lines[entry.newLine! - 1]! : before.lines[entry.oldLine! - 1]!;
     return Object.assign(entry, { segments: [{ text, role: 'plain' as const }] });
   });

@@ -1,8 +1,9 @@
 import type { Hunk } from '@asmgold/align';
 import { printable } from '@asmgold/base';
 import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
-import { explain } from '../explain.js';
+import { factsOf } from '../explain.js';
 import { diffStat, fileTitle, isShown, itemsOf } from '../items.js';
+import { type Label, labeller } from '../labels.js';
 import { labelOf } from '../names.js';
 import type { RenderOptions } from '../options.js';
 import { outline, worstFilesFirst, worstFirst } from '../outline.js';
@@ -10,6 +11,7 @@ import { type ShownRow, showHunk } from '../shown-hunk.js';
 import { summarize } from '../summary.js';
 import { measureChurn } from './churn.js';
 import type { Page, PageEntry, PageHunk, PageRow } from './model.js';
+import { RULE_MEANINGS } from './rules.js';
 
 type Content = Omit<PageEntry, 'id' | 'file' | 'group'>;
 
@@ -27,15 +29,17 @@ function pageHunks(hunks: Hunk[], options: RenderOptions): PageHunk[] {
   return hunks.map((hunk) => showHunk(hunk, options)).map(({ title, rows }) => ({ title, rows: rows.map(pageRow) }));
 }
 
-function itemContent(item: ItemDiff, options: RenderOptions): Content {
+function itemContent(item: ItemDiff, shortName: Label, options: RenderOptions): Content {
   return {
     symbol: printable(item.name),
+    module: item.module && printable(item.module),
     name: printable(labelOf(item, 600, options)),
-    shortName: printable(labelOf(item, 44, options)),
+    shortName: printable(shortName(item)),
     kind: item.kind,
-    verdict: item.verdict,
+    status: item.verdict,
     stat: diffStat(item.hunks),
-    facts: explain(item, options).map(printable),
+    facts: factsOf({ ...item, rules: [] }, options).map((fact) => ({ ...fact, text: printable(fact.text) })),
+    rules: item.rules.map((name) => [name, RULE_MEANINGS.get(name)]),
     causes: item.reasons.flatMap((reason) => (reason.kind === 'dependency' ? reason.names.map(printable) : [])),
     hunks: pageHunks(item.hunks, options),
     raw: item.raw && pageHunks(item.raw, options),
@@ -46,10 +50,11 @@ function itemContent(item: ItemDiff, options: RenderOptions): Content {
 function groupsOf(file: FileDiff, options: RenderOptions): Content[][] {
   const changes = outline(file, options).map(({ item, repeats }) => [item, ...repeats]);
   const churn = worstFirst(itemsOf(file).filter((item) => !isShown(item, options))).map((item) => [item]);
-  const groups = changes.concat(churn).map((items) => items.map((item) => itemContent(item, options)));
+  const shortName = labeller(itemsOf(file), 44, options);
+  const groups = changes.concat(churn).map((items) => items.map((item) => itemContent(item, shortName, options)));
   if (file.raw?.length) {
     const name = 'Outside functions';
-    const blank = { kind: '', stat: 'raw', facts: [], causes: [], hunks: [] };
+    const blank = { kind: '', status: 'outside' as const, stat: 'raw', facts: [], rules: [], causes: [], hunks: [] };
     groups.push([{ ...blank, symbol: name, name, shortName: name, raw: pageHunks(file.raw, options) }]);
   }
   return groups;
@@ -68,6 +73,7 @@ export function pageOf(result: DiffResult, { demangle }: RenderOptions): Page {
     summary: summarize(files),
     churn: measureChurn(files),
     files: files.map((file) => ({
+      path: printable((file.new ?? file.old)!),
       title: printable(fileTitle(file)),
       notes: file.notes.map(printable),
       error: file.error && printable(file.error),

@@ -3,11 +3,12 @@
 import type { Row } from '@asmgold/align';
 import type { ItemVerdict } from '@asmgold/diff';
 
-export interface PageRow {
+/** A statement, by its line in either file. */
+export type Lines = Pick<Row, 'oldLine' | 'newLine'>;
+
+export interface PageRow extends Lines {
   mark: Row['mark'];
   text: string;
-  oldLine?: number;
-  newLine?: number;
   /** The start and end offsets of each part that differs from the row's partner. */
   edits?: [number, number][];
   note?: string;
@@ -18,18 +19,31 @@ export interface PageHunk {
   rows: PageRow[];
 }
 
+/** A sentence under the heading. */
+export interface PageFact {
+  text: string;
+  /** The statement that it speaks of. */
+  at?: Lines;
+}
+
+/** What the list colours and filters by. The raw lines outside a file's functions are an entry too. */
+export type Status = ItemVerdict | 'outside';
+
 export interface PageEntry {
-  /** Its index in `Page.entries`, and its address in the page. */
+  /** Its index in `Page.entries`. */
   id: number;
   file: number;
+  /** With the file's path and the module, its address. */
   symbol: string;
+  module?: string;
   name: string;
   shortName: string;
   kind: string;
-  /** The raw lines outside a file's functions are an entry too, with no verdict. */
-  verdict?: ItemVerdict;
+  status: Status;
   stat: string;
-  facts: string[];
+  facts: PageFact[];
+  /** The rule families that its proof used, each with what it sees through. */
+  rules: [name: string, meaning?: string][];
   /** The symbols whose change makes this one changed. */
   causes: string[];
   /** The entries that share one change, if there are several. The first stands for them in the list. */
@@ -39,6 +53,7 @@ export interface PageEntry {
 }
 
 export interface PageFile {
+  path: string;
   title: string;
   notes: string[];
   error?: string;

@@ -1,12 +1,12 @@
-import { counted, grouped } from '@asmgold/base';
+import { counted } from '@asmgold/base';
 import type { Churn, Page } from '../model.js';
 import { element, span } from './dom.js';
 
 const MEANINGS: [keyof Churn, string][] = [
   ['review', 'to review'],
-  ['incidental', 'churn beside changes'],
-  ['equivalent', 'equivalent'],
-  ['renamed', 'renamed'],
+  ['incidental', 'of churn beside changes'],
+  ['equivalent', 'in equivalent code'],
+  ['renamed', 'in renamed code'],
 ];
 
 function churnBar(churn: Churn): HTMLElement | undefined {
@@ -24,7 +24,7 @@ function churnBar(churn: Churn): HTMLElement | undefined {
     element('div', { className: 'bar', ariaHidden: 'true' }, shares),
     element('figcaption', {}, [
       element('span', {}, [element('b', {}, [`${percent}% churn`]), ` in a raw diff of ${counted(total, 'line')}`]),
-      ...parts.map(([part, meaning]) => span(`key ${part}`, `${grouped(churn[part])} ${meaning}`)),
+      ...parts.map(([part, meaning]) => span(`key ${part}`, `${counted(churn[part], 'line')} ${meaning}`)),
     ]),
   ]);
 }

@@ -1,15 +1,25 @@
-// The side-by-side view.
+// A function's hunks, side by side or in one column.
+import { SIDES, type Side } from '@asmgold/base';
 import type { PageHunk, PageRow } from '../model.js';
-import { element, span } from './dom.js';
+import { type Child, element, span } from './dom.js';
 import { type Pair, sideBySide, withTokenEdits } from './sides.js';
 import { tokenize } from './tokens.js';
 
-/** Lines are built this many at a time, as they come near the screen, so a function of any size opens at once. */
+// Every line is in the document from the start, so that the browser's own search finds it. In a long function, a batch
+// of lines is laid out and coloured only when it comes near the screen.
+const LONG_FUNCTION = 1000;
 const BATCH = 100;
 
-function code({ text, edits = [], note }: PageRow, namespace: string): HTMLElement {
+const MARK_CLASSES = { ' ': 'same', '-': 'minus', '+': 'plus' };
+
+interface Layout {
+  raw: boolean;
+  split: boolean;
+}
+
+function coloured({ text, edits = [] }: PageRow, namespace: string): Child[] {
   let end = 0;
-  const tokens = tokenize(text).map((token) => {
+  return tokenize(text).map((token) => {
     end += token.text.length;
     const edited = edits.some(([from, to]) => from < end && to > end - token.text.length);
     if (token.kind === 'plain' && !edited) return token.text;
@@ -17,54 +27,64 @@ function code({ text, edits = [], note }: PageRow, namespace: string): HTMLEleme
     if (token.kind === 'register' || token.kind === 'name') made.dataset.name = namespace + token.text;
     return made;
   });
-  return element('code', {}, [...tokens, note !== undefined && span('note', note)]);
 }
 
-function side(row: PageRow | undefined, line: number | undefined, namespace: string): HTMLElement {
-  if (!row) return element('div', { className: 'side absent' });
-  const kind = { ' ': 'same', '-': 'minus', '+': 'plus' }[row.mark];
-  return element('div', { className: `side ${kind}` }, [span('number', String(line ?? '')), code(row, namespace)]);
-}
-
-export function hunksView(hunks: PageHunk[], { raw, scroller }: { raw: boolean; scroller: HTMLElement }): HTMLElement {
+function cell(row: PageRow | undefined, side: Side, { raw }: Layout, inColour: boolean): HTMLElement {
+  if (!row) return element('div', { className: `side ${side} absent` });
   // The de-noised view prints both sides in the old names; in the raw view one name may mean two registers.
-  const [oldNames, newNames] = raw ? ['old ', 'new '] : ['', ''];
-  const line = (pair: Pair) => {
-    const [before, after] = raw ? withTokenEdits(pair) : pair;
-    const sides = [side(before, before?.oldLine, oldNames), side(after, after?.newLine, newNames)];
-    return element('div', { className: 'line' }, sides);
-  };
+  const tokens = inColour ? coloured(row, raw ? `${side} ` : '') : [row.text];
+  const code = element('code', {}, [...tokens, row.note !== undefined && span('note', row.note)]);
+  const made = element('div', { className: `side ${side} ${MARK_CLASSES[row.mark]}` }, [code]);
+  made.dataset.line = String(row[`${side}Line`] ?? '');
+  return made;
+}
 
-  const waiting = new Map<Element, Pair[]>();
-  const build = (batch: HTMLElement) => {
-    batch.append(...waiting.get(batch)!.map(line));
-    batch.style.removeProperty('height');
-    observer.unobserve(batch);
-  };
-  const observer = new IntersectionObserver(
-    (sightings) => {
-      for (const { isIntersecting, target } of sightings) if (isIntersecting) build(target as HTMLElement);
-    },
-    { root: scroller, rootMargin: '200% 0%' },
-  );
+function line(pair: Pair, layout: Layout, inColour: boolean): HTMLElement {
+  const shown = layout.raw && inColour ? withTokenEdits(pair) : pair;
+  const sides = layout.split ? SIDES : ([pair.old ? 'old' : 'new'] as const);
+  const cells = sides.map((side) => cell(shown[side], side, layout, inColour));
+  const made = element('div', { className: 'line' }, cells);
+  for (const side of SIDES) {
+    const number = pair[side]?.[`${side}Line`];
+    if (number !== undefined) made.dataset[side] = String(number);
+  }
+  return made;
+}
 
-  let linesBefore = 0;
+const inOneColumn = (rows: PageRow[]): Pair[] =>
+  rows.map((row) => ({ old: row.mark === '+' ? undefined : row, new: row.mark === '-' ? undefined : row }));
+
+function batch(pairs: Pair[], layout: Layout, isLazy: boolean): HTMLElement {
+  const lines = (inColour: boolean) => pairs.map((pair) => line(pair, layout, inColour));
+  const made = element('div', { className: isLazy ? 'lazy' : '' }, lines(!isLazy));
+  made.style.setProperty('--lines', String(pairs.length));
+  let isColoured = !isLazy;
+  made.addEventListener('contentvisibilityautostatechange', (event) => {
+    if (isColoured || (event as ContentVisibilityAutoStateChangeEvent).skipped) return;
+    isColoured = true;
+    // The lines themselves stay, since the reader's place is one of them.
+    lines(true).forEach((fresh, index) => void made.children[index]!.replaceChildren(...fresh.children));
+  });
+  return made;
+}
+
+export function hunksView(hunks: PageHunk[], layout: Layout): HTMLElement {
+  let linesAbove = 0;
   const sections = hunks.map(({ title, rows }) => {
-    const pairs = sideBySide(rows);
+    const pairs = layout.split ? sideBySide(rows) : inOneColumn(rows);
     const section = element('section', { className: 'hunk' }, [element('h3', {}, [title])]);
     for (let start = 0; start < pairs.length; start += BATCH) {
-      const batch = section.appendChild(element('div'));
-      const part = pairs.slice(start, start + BATCH);
-      waiting.set(batch, part);
-      batch.style.height = `calc(${part.length} * var(--line))`;
-      // An ordinary function is built whole, so that the browser's own search finds every line.
-      if (linesBefore < 5 * BATCH) build(batch);
-      else observer.observe(batch);
-      linesBefore += part.length;
+      section.append(batch(pairs.slice(start, start + BATCH), layout, linesAbove + start >= LONG_FUNCTION));
     }
+    linesAbove += pairs.length;
     return section;
   });
-  return element('div', { className: 'hunks' }, sections);
+  const view = element('div', { className: layout.split ? 'hunks split' : 'hunks' }, sections);
+  // A selection keeps to the side on which it starts.
+  view.onmousedown = ({ target }) => {
+    view.dataset.selecting = SIDES.find((side) => (target as Element).closest(`.side.${side}`)) ?? '';
+  };
+  return view;
 }
 
 /** Lights up every use of the register or name under the pointer. A click keeps it lit. */

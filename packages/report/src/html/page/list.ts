@@ -1,94 +1,121 @@
-// The list of functions, with its filters.
+// The list of functions, with its search and filters.
 
 import { groupBy, grouped } from '@asmgold/base';
-import type { ItemVerdict } from '@asmgold/diff';
-import type { Page, PageEntry } from '../model.js';
+import type { Page, PageEntry, Status } from '../model.js';
+import { addressOf, hashOf } from './address.js';
 import { element, setPressed, span } from './dom.js';
 
-const VERDICTS: ItemVerdict[] = ['changed', 'removed', 'added', 'equivalent', 'renamed', 'identical'];
+const STATUSES: Status[] = ['changed', 'removed', 'added', 'equivalent', 'renamed', 'identical', 'outside'];
+const HIDDEN_AT_FIRST: Status[] = ['identical', 'outside'];
 
-export interface FunctionList {
-  element: HTMLElement;
-  search: HTMLInputElement;
-  /** The verdict filters, in the order of their number keys. */
-  filters: HTMLButtonElement[];
-  /** The entries that pass the filters. */
-  visible(): PageEntry[];
-  select(entry: PageEntry): void;
-}
+const OUTSIDE_LABEL = 'outside functions';
 
-export function functionList({ entries, files }: Page, onFilter: () => void): FunctionList {
-  const byVerdict = groupBy(entries, ({ verdict }) => verdict);
-  const byGroup = groupBy(entries, ({ group }) => group);
-  const byFile = groupBy(entries, ({ file }) => file);
-  const hidden = new Set<ItemVerdict | undefined>(byVerdict.size > 1 ? ['identical'] : []);
+export class FunctionList {
+  readonly element: HTMLElement;
+  readonly search = element('input', { type: 'search', placeholder: 'Find a function', ariaLabel: 'Find a function' });
+  /** In the order of their number keys. */
+  readonly filters: HTMLButtonElement[];
+  /** The entries that the search finds, or else those that pass the filters. */
+  listed: PageEntry[] = [];
 
-  const links = entries.map(({ id, name, shortName, verdict, stat, group }) =>
-    element('a', { href: `#${id}`, className: verdict ?? 'outside', title: name, tabIndex: -1 }, [
-      span('title', shortName),
-      group === id && span('count', `×${byGroup.get(id)!.length}`),
-      span('stat', stat || verdict),
-    ]),
-  );
-  const sections = files.map(({ title, notes }, index) =>
-    element('section', {}, [
-      element('h2', {}, [title]),
-      ...notes.map((note) => element('p', {}, [note])),
-      element(
-        'div',
-        {},
-        byFile.get(index)?.map(({ id }) => links[id]),
-      ),
-    ]),
-  );
+  private readonly filterGroup: HTMLElement;
+  /** On a narrow screen the list is folded behind this. */
+  private readonly opener = element('button', { className: 'opener', ariaExpanded: 'false' }, ['Functions']);
+  private readonly hidden: Set<Status>;
+  private readonly links: HTMLAnchorElement[];
+  private readonly sections: HTMLElement[];
+  private selected: HTMLElement | undefined;
 
-  const search = element('input', { type: 'search', placeholder: 'Find a function', ariaLabel: 'Find a function' });
-  const visible = () => {
-    const wanted = search.value.trim().toLowerCase();
-    const matches = ({ id, group = id, name, symbol, file }: PageEntry) =>
-      wanted === '' ? group === id : `${name} ${symbol} ${files[file]!.title}`.toLowerCase().includes(wanted);
-    return entries.filter((entry) => !hidden.has(entry.verdict) && matches(entry));
-  };
-  const applyFilters = () => {
-    const shown = new Set(visible());
-    for (const entry of entries) links[entry.id]!.hidden = !shown.has(entry);
-    sections.forEach((section, index) => {
-      section.hidden = files.length > 1 && byFile.get(index)?.some((entry) => shown.has(entry)) === false;
+  constructor(
+    private readonly page: Page,
+    private readonly on: { open(entry: PageEntry): void; filter(): void; search(): void },
+  ) {
+    const { entries, files } = page;
+    const byStatus = groupBy(entries, ({ status }) => status);
+    const byGroup = groupBy(entries, ({ group }) => group);
+    const byFile = groupBy(entries, ({ file }) => file);
+    const present = STATUSES.filter((status) => byStatus.has(status));
+    const hasMore = present.some((status) => !HIDDEN_AT_FIRST.includes(status));
+    this.hidden = new Set(hasMore ? HIDDEN_AT_FIRST : byStatus.has('outside') ? ['identical'] : []);
+
+    this.links = entries.map((entry) => this.link(entry, byGroup.get(entry.id)?.length));
+    this.sections = files.map(({ title, notes }, index) => {
+      const links = byFile.get(index)?.map(({ id }) => this.links[id]);
+      const remarks = notes.map((note) => element('p', {}, [note]));
+      return element('section', {}, [element('h2', {}, [title]), ...remarks, element('div', {}, links)]);
     });
-  };
-  const refilter = () => {
-    applyFilters();
-    onFilter();
-  };
-  search.oninput = refilter;
+    this.filters = present.map((status) => this.filter(status, byStatus.get(status)!.length));
+    this.filterGroup = element('div', { className: 'filters', role: 'group', ariaLabel: 'What to list' }, this.filters);
+    this.opener.onclick = () => this.unfold(this.opener.ariaExpanded === 'false');
+    this.search.oninput = () => {
+      this.refresh();
+      on.search();
+    };
+    const list = element('div', { className: 'list' }, this.sections);
+    this.element = element('nav', { ariaLabel: 'Functions' }, [this.opener, this.search, this.filterGroup, list]);
+    this.refresh();
+  }
 
-  const filters = VERDICTS.filter((verdict) => byVerdict.has(verdict)).map((verdict) => {
-    const count = span('count', grouped(byVerdict.get(verdict)!.length));
-    const button = element('button', { className: verdict }, [`${verdict} `, count]);
-    setPressed(button, !hidden.has(verdict));
+  unfold(open: boolean): void {
+    this.opener.ariaExpanded = String(open);
+  }
+
+  /** The listed entry that stands for this one. */
+  standIn(entry: PageEntry): PageEntry {
+    return this.links[entry.id]!.hidden ? this.page.entries[entry.group ?? entry.id]! : entry;
+  }
+
+  select(entry: PageEntry | undefined): void {
+    // Only the selected link is a tab stop; the arrow keys reach the others.
+    const hadFocus = document.activeElement === this.selected;
+    if (this.selected) Object.assign(this.selected, { ariaCurrent: null, tabIndex: -1 });
+    this.selected = entry && Object.assign(this.links[this.standIn(entry).id]!, { ariaCurrent: 'true', tabIndex: 0 });
+    this.selected?.scrollIntoView({ block: 'nearest' });
+    if (hadFocus) this.selected?.focus();
+  }
+
+  private link(entry: PageEntry, groupSize: number | undefined): HTMLAnchorElement {
+    const { name, shortName, status, stat } = entry;
+    const href = hashOf(addressOf(this.page, entry));
+    const link = element('a', { href, className: status, title: name, tabIndex: -1 }, [
+      span('title', shortName),
+      groupSize !== undefined && span('count', `×${groupSize}`),
+      span('stat', stat || status),
+    ]);
+    link.onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.unfold(false);
+      this.on.open(entry);
+    };
+    return link;
+  }
+
+  private filter(status: Status, count: number): HTMLButtonElement {
+    const label = status === 'outside' ? [OUTSIDE_LABEL] : [`${status} `, span('count', grouped(count))];
+    const button = element('button', { className: status }, label);
+    setPressed(button, !this.hidden.has(status));
     button.onclick = () => {
-      if (!hidden.delete(verdict)) hidden.add(verdict);
-      setPressed(button, !hidden.has(verdict));
-      refilter();
+      if (!this.hidden.delete(status)) this.hidden.add(status);
+      setPressed(button, !this.hidden.has(status));
+      this.search.value = '';
+      this.refresh();
+      this.on.filter();
     };
     return button;
-  });
-  applyFilters();
+  }
 
-  let selected: HTMLElement | undefined;
-  const select = ({ id, group = id }: PageEntry) => {
-    // Only the selected link is a tab stop; the arrow keys reach the others.
-    if (selected) Object.assign(selected, { ariaCurrent: null, tabIndex: -1 });
-    const hadFocus = document.activeElement === selected;
-    selected = Object.assign(links[links[id]!.hidden ? group : id]!, { ariaCurrent: 'true', tabIndex: 0 });
-    selected.scrollIntoView({ block: 'nearest' });
-    if (hadFocus) selected.focus();
-  };
-
-  const parts = [
-    search,
-    element('div', { className: 'filters', role: 'group', ariaLabel: 'Verdicts to list' }, filters),
-    element('div', { className: 'list' }, sections),
-  ];
-  return { element: element('nav', { ariaLabel: 'Functions' }, parts), search, filters, visible, select };
+  private refresh(): void {
+    const { entries, files } = this.page;
+    const wanted = this.search.value.trim().toLowerCase();
+    this.listed = entries.filter(({ id, group = id, name, symbol, status }) =>
+      wanted === '' ? group === id && !this.hidden.has(status) : `${name} ${symbol}`.toLowerCase().includes(wanted),
+    );
+    const [shown, shownFiles] = [new Set(this.listed), new Set(this.listed.map(({ file }) => file))];
+    for (const entry of entries) this.links[entry.id]!.hidden = !shown.has(entry);
+    this.sections.forEach((section, index) => {
+      section.hidden = files.length > 1 && !shownFiles.has(index);
+    });
+    this.filterGroup.classList.toggle('overruled', wanted !== '');
+  }
 }

@@ -1,10 +1,17 @@
-// The script of the html report: state and keys.
+// The script of the html report: what is open, and the ways of moving on.
+import { counted, grouped } from '@asmgold/base';
 import type { Page, PageEntry } from '../model.js';
-import { detail } from './detail.js';
+import { addressOf, entryAt, hashOf, parseHash } from './address.js';
+import { detail, hunksIn, notFound } from './detail.js';
 import { element, setPressed, span } from './dom.js';
 import { header } from './header.js';
 import { highlightNames } from './hunks.js';
-import { functionList } from './list.js';
+import { bindKeys } from './keys.js';
+import { FunctionList } from './list.js';
+import { NARROW, type Place, Viewport } from './viewport.js';
+
+/** How far below the heading a linked statement is shown, so that what leads up to it is seen. */
+const LINKED_OFFSET = 84;
 
 const page: Page = JSON.parse(document.getElementById('page')!.textContent);
 const hasRaw = page.entries.some((entry) => entry.raw);
@@ -12,50 +19,111 @@ let raw = false;
 let current: PageEntry | undefined;
 
 const pane = element('main', { tabIndex: 0 });
+const viewport = new Viewport(pane);
 const denoisedButton = element('button', { onclick: () => setRaw(false) }, ['De-noised']);
 const rawButton = element('button', { onclick: () => setRaw(true), disabled: !hasRaw }, ['Raw']);
-const list = functionList(page, () => {
-  const visible = list.visible();
-  if (!current || !visible.includes(current)) show(visible[0]);
-});
+const position = span('position');
+const controls = element('div', { className: 'steps' }, [
+  position,
+  element('button', { onclick: () => stepHunk(-1), ariaLabel: 'Previous hunk' }, ['↑']),
+  element('button', { onclick: () => stepHunk(1), ariaLabel: 'Next hunk' }, ['↓']),
+]);
+const list = new FunctionList(page, { open, filter: openListed, search: showPosition });
 
-function show(entry: PageEntry | undefined): void {
+function showPosition(): void {
+  const { hunk, hunks } = viewport;
+  const nth = (noun: string, index: number, count: number) => `${noun} ${grouped(index + 1)} of ${grouped(count)}`;
+  const index = current ? list.listed.indexOf(list.standIn(current)) : -1;
+  const parts = [
+    index !== -1 && nth('function', index, list.listed.length),
+    hunks.length > 0 && (hunk === -1 ? counted(hunks.length, 'hunk') : nth('hunk', hunk, hunks.length)),
+  ];
+  position.textContent = parts.filter(Boolean).join(', ');
+  pane.querySelector('.hunk.current')?.classList.remove('current');
+  hunks[hunk]?.classList.add('current');
+}
+
+/** Gives the line at which it shows `place`. */
+function show(entry: PageEntry | undefined, place?: Place): HTMLElement | undefined {
   current = entry;
   setPressed(denoisedButton, !raw);
   setPressed(rawButton, raw);
-  const nothing = element('p', { className: 'empty' }, ['No function to show.']);
-  pane.replaceChildren(entry ? detail(page, entry, { raw, scroller: pane, showRaw: () => setRaw(true) }) : nothing);
-  pane.scrollTop = 0;
-  if (!entry) return;
+  const view = { raw, narrow: NARROW.matches, controls, showRaw: () => setRaw(true) };
+  pane.replaceChildren(entry ? detail(page, entry, view) : notFound(page, parseHash(location.hash)));
   list.select(entry);
-  history.replaceState(null, '', `#${entry.id}`);
+  viewport.toTop();
+  const line = place && viewport.toPlace(place);
+  showPosition();
+  return line;
+}
+
+const hashFor = (entry: PageEntry) => hashOf({ ...addressOf(page, entry), raw });
+
+/** Keeps the reader's place in the history, for the way back. */
+const rememberPlace = () => history.replaceState(viewport.place, '');
+
+/** Each function that is opened is one step in the history. */
+function open(entry: PageEntry): void {
+  if (entry !== current) {
+    rememberPlace();
+    history.pushState(undefined, '', hashFor(entry));
+  }
+  show(entry);
+}
+
+/** Opens the first of the list, unless the list has the open one. */
+function openListed(): void {
+  const [first] = list.listed;
+  if (first && !(current && list.listed.includes(current))) open(first);
+  else list.select(current);
+  showPosition();
 }
 
 function showAddressed(): void {
-  show(page.entries[Number.parseInt(location.hash.slice(1), 10)] ?? list.visible()[0]);
+  if (location.hash === '') {
+    show(list.listed[0]);
+    if (current) history.replaceState(undefined, '', hashFor(current));
+    return;
+  }
+  const address = parseHash(location.hash);
+  const linked = address.at && { at: address.at, offset: LINKED_OFFSET };
+  const remembered: Place | undefined = history.state ?? undefined;
+  raw = address.raw === true && hasRaw;
+  const line = show(entryAt(page, address), remembered ?? linked);
+  if (!remembered) line?.classList.add('target');
 }
 
 function setRaw(wanted: boolean): void {
+  if (!current) return;
+  const { place } = viewport;
   raw = wanted && hasRaw;
-  show(current);
+  history.replaceState(place, '', hashFor(current));
+  show(current, place);
+}
+
+function neighbour(step: 1 | -1, isWanted: (entry: PageEntry) => boolean): PageEntry | undefined {
+  const from = current ? list.standIn(current).id : -1;
+  return step > 0
+    ? list.listed.find((entry) => entry.id > from && isWanted(entry))
+    : list.listed.findLast((entry) => entry.id < from && isWanted(entry));
 }
 
 function stepFunction(step: 1 | -1): void {
-  const from = current?.id ?? -1;
-  const visible = list.visible();
-  const next = step > 0 ? visible.find(({ id }) => id > from) : visible.findLast(({ id }) => id < from);
-  if (next) show(next);
+  const next = neighbour(step, () => true);
+  if (next) open(next);
 }
 
-/** Scrolls to the next or previous hunk, and past the last or first to the neighbouring function. */
+/** Visits every hunk of the listed functions, in either direction. */
 function stepHunk(step: 1 | -1): void {
-  const { top } = pane.getBoundingClientRect();
-  const offset = (hunk: Element) => hunk.getBoundingClientRect().top - top;
-  const hunks = [...pane.querySelectorAll('.hunk')];
-  const next = step > 0 ? hunks.find((hunk) => offset(hunk) > 1) : hunks.findLast((hunk) => offset(hunk) < -1);
-  const before = pane.scrollTop;
-  next?.scrollIntoView();
-  if (pane.scrollTop === before) stepFunction(step);
+  const index = viewport.hunk + (step < 0 && viewport.isInsideHunk ? 0 : step);
+  if (viewport.hunks[index]) viewport.toHunk(index);
+  else {
+    const next = neighbour(step, (entry) => hunksIn(entry, raw).length > 0);
+    if (!next) return;
+    open(next);
+    viewport.toHunk(step > 0 ? 0 : viewport.hunks.length - 1);
+  }
+  showPosition();
 }
 
 function switchTheme(): void {
@@ -64,41 +132,16 @@ function switchTheme(): void {
   style.colorScheme = isDark ? 'light' : 'dark';
 }
 
-const KEYS = new Map<string, () => void>([
-  ['j', () => stepFunction(1)],
-  ['k', () => stepFunction(-1)],
-  ['n', () => stepHunk(1)],
-  ['p', () => stepHunk(-1)],
-  ['r', () => setRaw(!raw)],
-  ['t', switchTheme],
-  ['/', () => list.search.focus()],
-  ...list.filters.map((filter, index) => [String(index + 1), () => filter.click()] as const),
-]);
-const LIST_KEYS = new Map([
-  ['ArrowDown', () => stepFunction(1)],
-  ['ArrowUp', () => stepFunction(-1)],
-  ['Escape', () => pane.focus()],
-]);
-const HINTS = [
-  ['j k', 'function'],
-  ['n p', 'hunk'],
-  ['r', 'raw'],
-  ['/', 'find'],
-  [`1-${Math.max(list.filters.length, 1)}`, 'filters'],
-  ['t', 'theme'],
-] as const;
+function openFound(): void {
+  list.unfold(false);
+  openListed();
+}
 
-addEventListener('keydown', (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const typing = event.target === list.search;
-  const inList = list.element.contains(event.target as Node);
-  const key = typing && event.key === 'Enter' ? 'Escape' : event.key;
-  const action = (inList ? LIST_KEYS.get(key) : undefined) ?? (typing ? undefined : KEYS.get(key));
-  if (!action) return;
-  event.preventDefault();
-  action();
-});
-addEventListener('hashchange', showAddressed);
+history.scrollRestoration = 'manual';
+addEventListener('popstate', showAddressed);
+addEventListener('scroll', showPosition, { capture: true, passive: true });
+pane.addEventListener('click', ({ target }) => (target as Element).closest('a') && rememberPlace());
+NARROW.addEventListener('change', () => show(current));
 highlightNames(pane);
 
 document.title = `asmgold: ${page.summary}`;
@@ -109,11 +152,7 @@ document.body.append(
   ]),
   list.element,
   pane,
-  element(
-    'footer',
-    {},
-    HINTS.flatMap(([keys, meaning]) => [element('kbd', {}, [keys]), span('', meaning)]),
-  ),
+  bindKeys({ stepFunction, stepHunk, switchView: () => setRaw(!raw), switchTheme, openFound }, list, pane),
 );
 showAddressed();
-pane.focus();
+pane.focus({ preventScroll: true });

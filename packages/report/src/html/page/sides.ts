@@ -1,8 +1,9 @@
+import { type Both, both } from '@asmgold/base';
 import type { PageRow } from '../model.js';
 import { tokenize } from './tokens.js';
 
 /** One line of the side-by-side view. */
-export type Pair = [old: PageRow | undefined, current: PageRow | undefined];
+export type Pair = Both<PageRow | undefined>;
 
 /** Sets removals against additions. An edited statement, which comes just before its partner, gets a line with it. */
 export function sideBySide(rows: readonly PageRow[]): Pair[] {
@@ -10,12 +11,12 @@ export function sideBySide(rows: readonly PageRow[]): Pair[] {
   let run = { '-': [] as PageRow[], '+': [] as PageRow[] };
   const endRun = () => {
     const length = Math.max(run['-'].length, run['+'].length);
-    for (let index = 0; index < length; index++) pairs.push([run['-'][index], run['+'][index]]);
+    for (let index = 0; index < length; index++) pairs.push({ old: run['-'][index], new: run['+'][index] });
     run = { '-': [], '+': [] };
   };
   for (const row of rows) {
     if (row.mark === ' ' || (row.edits && row.mark === '-')) endRun();
-    if (row.mark === ' ') pairs.push([row, row]);
+    if (row.mark === ' ') pairs.push({ old: row, new: row });
     else run[row.mark].push(row);
     if (row.edits && row.mark === '+') endRun();
   }
@@ -24,17 +25,16 @@ export function sideBySide(rows: readonly PageRow[]): Pair[] {
 }
 
 /** Marks the tokens in which two raw lines of the same shape differ. */
-export function withTokenEdits([before, after]: Pair): Pair {
-  if (!before || !after || before === after) return [before, after];
-  const [left, right] = [tokenize(before.text), tokenize(after.text)];
-  if (left.length !== right.length) return [before, after];
-  const marked = (row: PageRow, own: typeof left, other: typeof left): PageRow => {
+export function withTokenEdits(pair: Pair): Pair {
+  if (!pair.old || !pair.new || pair.old === pair.new) return pair;
+  const tokens = both((side) => tokenize(pair[side]!.text));
+  if (tokens.old.length !== tokens.new.length) return pair;
+  return both((side) => {
     let end = 0;
-    const edits = own.flatMap(({ text }, index): [number, number][] => {
+    const edits = tokens[side].flatMap(({ text }, index): [number, number][] => {
       end += text.length;
-      return text === other[index]!.text ? [] : [[end - text.length, end]];
+      return tokens.old[index]!.text === tokens.new[index]!.text ? [] : [[end - text.length, end]];
     });
-    return { ...row, edits };
-  };
-  return [marked(before, left, right), marked(after, right, left)];
+    return { ...pair[side]!, edits };
+  });
 }
