@@ -18,7 +18,8 @@ export interface Comparison {
 export interface GoldenResult extends Comparison {
   /** From the project's root. For an inline golden, the test file and line. */
   path: string;
-  kind: 'filtered' | 'normalized' | 'text';
+  /** A baseline is listed only where no other golden shows that it fails. */
+  kind: 'filtered' | 'normalized' | 'baseline' | 'text';
   /** The filter set, as the config gives it. */
   filters?: string;
   status: 'passed' | 'failed' | 'approved';
@@ -35,6 +36,8 @@ export interface CaseResult {
   expectations?: ExpectationResult[];
   /** Broken rules that hold whatever the goldens say. They fail the case and block its approval. */
   violations: string[];
+  /** Its goldens pass, but have no baseline in today's format: `approve` has `updated` them, or that is still `due`. */
+  upgrade?: 'due' | 'updated';
   /** Why the case could not be run, or its goldens not written. */
   error?: string;
   /** What the failed command printed. */

@@ -1,5 +1,6 @@
 // What `check`, `approve` and `review` share: choosing the cases, and summing up.
 import { join, sep } from 'node:path';
+import { counted } from '@asmgold/base';
 import { loadProject, type Project, type ProjectOptions } from './config/load.js';
 import { type CaseResult, type RunResult, runStatus } from './result.js';
 import type { Case } from './suite/cases.js';
@@ -24,13 +25,15 @@ export interface Session {
   finish: (cases: CaseResult[], pruned?: string[]) => RunResult;
 }
 
+const UPGRADE = '`asmgold approve` brings them up to date';
+
 function planFor(project: Project, hasPending: boolean): Plan {
   try {
     return makePlan(project);
   } catch (error) {
     if (!(error instanceof NoFixturesError) || project.configured) throw error;
     // A project may keep goldens from test code alone.
-    if (hasPending) return { cases: [], orphans: [] };
+    if (hasPending) return { cases: [], orphans: [], warnings: [] };
     throw new NoFixturesError(`${error.message}; \`asmgold init\` writes a config for files kept elsewhere`);
   }
 }
@@ -46,7 +49,7 @@ export function openSession(
   const plan = planFor(project, pending.length > 0);
   const chosen = selectShard(selectByPatterns([...plan.cases, ...pending], patterns, root, cwd), shard);
   const orphans = patterns.length > 0 || shard ? [] : plan.orphans.map(({ file }) => pathFrom(root, file));
-  const warnings: string[] = [];
+  const { warnings } = plan;
   // The store works with absolute paths, which would only make messages longer.
   const shorten = (message: string) => message.replaceAll(join(root, sep), '');
   return {
@@ -56,6 +59,8 @@ export function openSession(
     writing: { ...options, warn: (message) => warnings.push(shorten(message)) },
     finish(results, pruned = []) {
       const cases = results.map((each) => ({ ...each, error: each.error && shorten(each.error) }));
+      const due = cases.filter(({ upgrade }) => upgrade === 'due').length;
+      if (due > 0) warnings.push(`${counted(due, 'case')} passed on older goldens, which hold less; ${UPGRADE}`);
       return { schema: 1, status: runStatus(cases), root, cases, orphans, pruned, warnings, dryRun };
     },
   };

@@ -16,6 +16,7 @@ describe('with no config', () => {
       'F one.S.baseline.txt',
       `F one.S.${FILTERED}.approved.txt`,
       'gpu/k.ptx.approved.ptx',
+      'gpu/k.ptx.baseline.txt',
       `gpu/k.ptx.${FILTERED}.approved.txt`,
     ]);
     expect(p.read(`approved/F one.S.${FILTERED}.approved.txt`)).toBe(
@@ -29,7 +30,7 @@ describe('with no config', () => {
     const clean = p.list();
     p.write({ 'fixtures/k.ptx': ptx({ constant: 8 }) });
     expect((await p.check()).status).toBe('failed');
-    expect(p.list()).toHaveLength(4);
+    expect(p.list()).toHaveLength(5);
     p.write({ 'fixtures/k.ptx': ptx() });
     expect((await p.check()).status).toBe('passed');
     expect(p.list()).toEqual(clean);
@@ -57,6 +58,9 @@ test.each([
   ['comments alone', 'a.s', '# nothing\n', /no assembly was recognised/],
   ['binary', 'a.s', 'ELF\0\u0001x', /NUL/],
   ['truncated', 'a.ptx', ptx().slice(0, -20), /a\.ptx:\d+:\d+/],
+  ['in conflict', 'a.s', `${gnu()}<<<<<<< HEAD\n\tnop\n=======\n>>>>>>> topic\n`, /a\.s:15: .*merge conflict/],
+  ['a git-lfs pointer', 'a.s', 'version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n', /lfs pull/],
+  ['a warning', 'a.s', "a.c: In function 'f':\na.c:1:9: warning: unused variable 'x'\n", /no assembly, only "a\.c: In/],
   ['not PTX', 'a.ptx', '<html>404</html>\n', /a\.ptx/],
 ])('input that is %s is an error, is never approved, and hides no other case', async (_, name, text, cause) => {
   const p = project({ [`fixtures/${name}`]: text, 'fixtures/good.s': gnu() });
@@ -75,6 +79,25 @@ test.each([
   const p = await approvedProject({ 'fixtures/k.ptx': ptx(), 'fixtures/f.s': gnu() }, { fixtures: ['fixtures/*'] });
   p.write(Object.fromEntries(p.list('.').map((file) => [file, save(p.read(file))])));
   expect((await p.check()).status).toBe('passed');
+});
+
+test.each(['nvcc warning : no input files', 'warning: unused', 'Nothing to be done.'])(
+  'a build that prints only "%s" is never approved',
+  async (line) => {
+    const p = project({ 'k.cu': '' }, { fixtures: ['*.cu'], build: script(`console.log('${line}')`) });
+    expect((await p.approve()).cases[0].error).toContain(`the build gave no assembly, only "${line}"`);
+    expect(existsSync(p.path('approved'))).toBe(false);
+  },
+);
+
+test.each([undefined, ['filtered'], ['normalized']])('a Latin-1 byte is kept, with the goldens %j', async (goldens) => {
+  const saved = (letter, comment = '') => Buffer.from(`${gnu()}\t.globl s\ns:\n\t.string "caf${letter}"${comment}\n`, 'latin1');
+  const p = await approvedProject({ 'f.s': saved('é') }, { fixtures: ['*.s'], goldens, accept: 'renamed' });
+  for (const text of Object.values(p.goldens())) expect(text).toContain('\\351');
+  p.write({ 'f.s': saved('é', ' # ça') });
+  expect((await p.check()).status).toBe('passed');
+  p.write({ 'f.s': saved('è') });
+  expect((await p.approve({ churn: true })).status).toBe('failed');
 });
 
 test('a golden with merge markers fails, and approval mends it', async () => {

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT } from '../../../test/support/cli.js';
-import { approvedProject, FILTERED, fixture, gnu, ptx, statuses, verdicts } from './support.js';
+import { approvedProject, FILTERED, fixture, gnu, project, ptx, script, statuses, verdicts } from './support.js';
 
 /** `--churn` must leave every golden as it is, and the case failing. */
 async function expectRefused(p, reason?) {
@@ -36,7 +37,7 @@ describe('PTX', () => {
     const p = await approvedProject({ 'fixtures/k.ptx': ptx() });
     rmSync(p.path('approved/k.ptx.approved.ptx'));
     p.write({ 'fixtures/k.ptx': ptx({ first: 40, tuning: '.maxntid 128' }) });
-    await expectRefused(p, /cannot be told/);
+    await expectRefused(p);
   });
 
   test('nor in a suite that keeps only filtered goldens', async () => {
@@ -101,8 +102,26 @@ describe('other assembly', () => {
     expect((await p.check()).status).toBe('passed');
   });
 
-  test('what the filters hide passes alone, but stops later churn from being approved', async () => {
+  test('what the filters hide fails, and is shown against the baseline', async () => {
     const p = await approvedProject({ 'fixtures/f.s': gnu() });
+    p.write({ 'fixtures/f.s': gnu().replace('.globl', '.weak') });
+    expect(p.cli(['check'])).toMatchObject({ status: 1, stdout: expect.stringMatching(/baseline\.txt.*\.weak f/s) });
+    expect(verdicts(await expectRefused(p))).toEqual(['filtered identical', 'baseline changed']);
+    expect(p.list()).toContain('f.s.baseline.received.txt');
+    expect(statuses(await p.approve())).toEqual({ 'f.s': 'approved' });
+    expect(await p.check()).toMatchObject({ status: 'passed', orphans: [] });
+    expect(p.list()).toHaveLength(2);
+  });
+
+  test('so it does in assembly that no reader takes', async () => {
+    const listing = (name) => `\tmov eax, 1\n\t.hidden ${name}\n`;
+    const p = await approvedProject({ 'f.out': listing('a') }, { fixtures: ['*.out'] });
+    p.write({ 'f.out': listing('b') });
+    expect((await expectRefused(p)).cases[0].goldens[1].patch).toContain('+\t.hidden b');
+  });
+
+  test('with filtered goldens alone it passes, but stops later churn from being approved', async () => {
+    const p = await approvedProject({ 'fixtures/f.s': gnu() }, { fixtures: ['fixtures/*'], goldens: ['filtered'] });
     p.write({ 'fixtures/f.s': gnu().replace('.globl', '.weak') });
     expect((await p.approve({ churn: true })).status).toBe('passed');
     p.write({ 'fixtures/f.s': gnu({ label: 17 }).replace('.globl', '.weak') });
@@ -139,17 +158,17 @@ describe.each([
   }
 
   const faults = [
-    ['drop a comment', String.raw`line.text = line.text.replace(/ (#|\/\/) the .*/, '')`, /comments/],
-    ['shift `source`', 'if (line.source) line.source = { ...line.source, line: line.source.line + 1 }', /"source"/],
-    ['lose an instruction', "if (/add/.test(line.text)) line.text = line.text.replace(/add[^#/]*/, '')", /listing/],
+    ['drop a comment', String.raw`line.text = line.text.replace(/ (#|\/\/) the .*/, '')`],
+    ['shift `source`', 'if (line.source) line.source = { ...line.source, line: line.source.line + 1 }'],
+    ['lose an instruction', "if (/add/.test(line.text)) line.text = line.text.replace(/add[^#/]*/, '')"],
   ];
 
-  test.each(faults)('%s is not churn', async (_, damage, reason) => {
-    await expectRefused(await broken(damage, original), reason);
+  test.each(faults)('%s is not churn', async (_, damage) => {
+    await expectRefused(await broken(damage, original), /the filter/);
   });
 
-  test.each(faults)('%s is not churn during a renumbering either', async (_, damage, reason) => {
-    await expectRefused(await broken(damage, renumbered), reason);
+  test.each(faults)('%s is not churn during a renumbering either', async (_, damage) => {
+    await expectRefused(await broken(damage, renumbered), /the filter/);
   });
 });
 
@@ -174,18 +193,69 @@ describe('while the compiler rearranges the code, a filter that starts to', () =
   });
 
   test.each([
-    ['drop one comment', "for (const line of asm) line.text = line.text.replace(' // the step', '')", 'still holds'],
-    ['let comments through', "asm.push({ text: '// a line' })", 'appeared'],
-    ['link no labels', 'for (const line of asm) line.labels = []', '"labels"'],
-  ])('%s is not churn', async (_, change, reason) => {
-    expect(await upgraded(change)).toMatchObject({ status: 'failed', reason: expect.stringContaining(reason) });
+    ['drop one comment', "for (const line of asm) line.text = line.text.replace(' // the step', '')"],
+    ['let comments through', "asm.push({ text: '// a line' })"],
+    ['link no labels', 'for (const line of asm) line.labels = []'],
+  ])('%s is not churn', async (_, change) => {
+    expect(await upgraded(change)).toMatchObject({ status: 'failed', reason: expect.stringContaining('the filter') });
   });
 });
 
-test('a shifted `source` is said to be the only difference, and is shown beside the assembly', async () => {
+test('a `source` that the filter shifts is shown beside the assembly', async () => {
   const p = await approvedProject({ 'fixtures/f.s': gnu() });
-  p.write({ 'fixtures/f.s': gnu({ line: 4 }) });
-  const { stdout } = p.cli(['check']);
-  expect(stdout).toContain('it differs only in "source"');
-  expect(stdout).toMatch(/- +testl %edi, %edi .*line 3[\s\S]*\+ +testl %edi, %edi .*line 4/);
+  const golden = `approved/f.s.${FILTERED}.approved.txt`;
+  p.write({ [golden]: p.read(golden).replaceAll('"line": 3', '"line": 2') });
+  const { stdout } = p.cli(['approve', '--churn']);
+  expect(stdout).toContain('differs only in "source"');
+  expect(stdout).toMatch(/- +testl %edi, %edi .*line 2[\s\S]*\+ +testl %edi, %edi .*line 3/);
+});
+
+test('the goldens of a case stay in step when only some fail', async () => {
+  const suite = (...filters) => ({ suites: [{ fixtures: ['*.s'], accept: 'renamed', filters }] });
+  const p = await approvedProject({ 'f.s': gnu() }, ...suite('labels').suites);
+  p.write({ 'f.s': gnu({ label: 17 }) });
+  const config = suite('labels', 'none');
+  expect(statuses(await p.approve({ config }))).toEqual({ 'f.s': 'approved' });
+  p.write({ 'f.s': gnu({ label: 18 }) });
+  expect(statuses(await p.check({ config }))).toEqual({ 'f.s': 'passed' });
+});
+
+describe('debug information', () => {
+  const withLines = (folder, line = 3) =>
+    `${ptx().replace('ld.param', `.loc 1 ${line} 5\n\tld.param`)}.file 1 "${folder}/k.cu"\n`;
+  const filters = ['none', 'directives,labels,comments'];
+
+  test('that a build gives names no machine, and passes in another checkout', async () => {
+    const build = script(
+      "fs.writeFileSync(process.argv[1], fs.readFileSync('k.cu', 'utf8').replace('HERE', process.cwd()) + '// ' + process.argv[1])",
+      '{output}',
+    );
+    const p = await approvedProject({ 'k.cu': withLines('HERE') }, { fixtures: ['*.cu'], filters, build });
+    expect(JSON.stringify(p.goldens())).not.toContain(basename(p.root));
+    const other = project();
+    cpSync(p.root, other.root, { recursive: true });
+    expect(statuses(await other.check())).toEqual({ 'k.cu': 'passed' });
+  });
+
+  test('that was compiled beforehand passes in another checkout', async () => {
+    const p = await approvedProject({ 'k.ptx': withLines('/home/someone/else') }, { fixtures: ['*.ptx'], filters });
+    p.write({ 'k.ptx': withLines(p.root) });
+    expect(statuses(await p.check())).toEqual({ 'k.ptx': 'passed' });
+  });
+
+  test("does not excuse a string that comes to name the project's folder", async () => {
+    const withString = (folder) => `${gnu()}\t.globl s\ns:\n\t.string "${folder}/x"\n`;
+    const p = await approvedProject({ 'f.s': withString('/etc') }, { fixtures: ['*.s'], goldens: ['filtered'] });
+    p.write({ 'f.s': withString(p.root) });
+    await expectRefused(p);
+  });
+
+  test.each([
+    ['lines', withLines('/a', 9)],
+    ['folders', withLines('/b')],
+  ])('in which %s moved is churn', async (_, moved) => {
+    const p = await approvedProject({ 'fixtures/k.ptx': withLines('/a') });
+    p.write({ 'fixtures/k.ptx': moved });
+    expect(statuses(await p.approve({ churn: true }))).toEqual({ 'k.ptx': 'approved' });
+  });
 });

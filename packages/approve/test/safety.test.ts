@@ -15,7 +15,7 @@ test('approval uses the output of now, never what was received earlier', async (
   await p.check();
   p.write({ 'fixtures/k.ptx': ptx({ constant: 999 }) });
   await p.approve();
-  expect(p.list().map((file) => /888|999/.exec(p.read(`approved/${file}`))[0])).toEqual(['999', '999']);
+  expect(p.list().map((file) => /888|999/.exec(p.read(`approved/${file}`))[0])).toEqual(['999', '999', '999']);
 });
 
 test('a case that breaks a rule is never approved', () => {
@@ -72,14 +72,21 @@ describe('pruning', () => {
     async (link) => {
       const p = project({ 'fixtures/f.s': gnu(), 'out/built/g.s': gnu(), 'out/one.s': gnu() });
       symlinkSync(link.replace('fixtures', '../out'), p.path(link));
-      symlinkSync('nowhere', p.path('fixtures/unrelated'));
       await p.approve();
       rmSync(p.path('out'), { recursive: true });
-      await expect(p.check()).rejects.toThrow(`${link}: no such file`);
-      await expect(p.approve({ prune: true })).rejects.toThrow(`${link}: no such file`);
+      for (const args of [['check'], ['approve', '--prune']])
+        expect(p.cli(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(`${link}: no such file`) });
       expect(p.list()).toHaveLength(4);
     },
   );
+
+  posix('a broken link with no golden is not passed over', async () => {
+    const p = await approvedProject({ 'fixtures/f.s': gnu() });
+    for (const name of ['new.s', 'folder', 'notes.md']) symlinkSync('nowhere', p.path(`fixtures/${name}`));
+    const result = await p.check();
+    expect(statuses(result)).toEqual({ 'f.s': 'passed', 'new.s': 'error' });
+    expect(result.warnings).toEqual([expect.stringContaining('fixtures/folder leads nowhere')]);
+  });
 
   test("another config's goldens are left alone", async () => {
     const p = await approvedProject({ 'f.s': gnu() }, { name: 'one', fixtures: ['*.s'] });
@@ -235,6 +242,13 @@ describe('builds', () => {
   test('a build that hangs is stopped', async () => {
     const p = project({ 'k.cu': '' }, suite('setInterval(() => {}, 1000)', { timeoutSeconds: 0.1 }));
     expect((await p.check()).cases[0].error).toMatch(/ran for over 0.1 s; "timeoutSeconds"/);
+  });
+
+  test('a build that leaves a server running is done when it exits', async () => {
+    const server = `child_process.spawn(process.execPath, ['-e', 'setInterval(() => fs.existsSync(process.argv[1]) || process.exit(), 50)', path.resolve('k.cu')], { stdio: 'inherit', cwd: os.tmpdir() }).unref();`;
+    const build = script(`${server} console.log(fs.readFileSync('k.cu', 'utf8'))`);
+    const p = await approvedProject({ 'k.cu': gnu() + '\tnop\n'.repeat(30_000) }, { fixtures: ['*.cu'], build });
+    expect(p.read('approved/k.cu.baseline.txt').match(/nop/g)).toHaveLength(30_000);
   });
 
   test('builds run side by side', async () => {

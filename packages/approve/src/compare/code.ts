@@ -29,7 +29,13 @@ export function compareCode(golden: Code, output: Code, reading: Reading): Compa
 }
 
 /** In the names of the golden that it replaces, so that a small change is a small `git diff`. */
-export function normalizeLike({ file, text }: Code, reading: Reading, comparison: Comparison, golden?: string) {
+export function normalizeLike({ file, text }: Code, reading: Reading, golden: string | undefined): string {
   checkMemory(file, text, golden);
-  return storedForm(normalize(text, { ...reading, file, like: comparison.diff && golden }));
+  const likeFile = `the golden of ${file}`;
+  try {
+    return storedForm(normalize(text, { ...reading, file, like: golden, likeFile }));
+  } catch (error) {
+    if (!(error instanceof InputError) || error.file !== likeFile) throw error;
+    return normalizeLike({ file, text }, reading, undefined);
+  }
 }

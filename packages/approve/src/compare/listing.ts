@@ -1,3 +1,4 @@
+import type { Both } from '@asmgold/base';
 import * as v from 'valibot';
 
 const listingSchema = v.object({
@@ -7,15 +8,20 @@ const listingSchema = v.object({
 
 /** A filtered golden. The user's own filter may leave out everything but `text`. */
 export type Listing = v.InferOutput<typeof listingSchema>;
-export type ListingLine = Listing['asm'][number];
 
-export function parseListing(json: string): Listing | undefined {
+function parseListing(json: string): Listing | undefined {
   try {
     const listing: unknown = JSON.parse(json);
     return v.is(listingSchema, listing) ? listing : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** A user's filter may give plain text. */
+export function asListing(text: string): Listing {
+  const lines = () => text.split('\n').slice(0, -1);
+  return parseListing(text) ?? { asm: lines().map((line) => ({ text: line })) };
 }
 
 export function listingText({ asm }: Listing): string {
@@ -34,13 +40,13 @@ function differ(a: unknown, b: unknown): boolean {
 }
 
 /** The keys, such as `source`, in which two listings of the same text differ. */
-export function differingKeys(before: Listing, after: Listing): string[] {
+export function differingKeys(listings: Both<Listing>): string[] {
   const keys = new Set<string>();
-  for (const [index, line] of before.asm.entries()) {
-    const other = after.asm[index]!;
+  for (const [index, line] of listings.old.asm.entries()) {
+    const other = listings.new.asm[index]!;
     for (const key of Object.keys({ ...line, ...other })) if (differ(line[key], other[key])) keys.add(key);
   }
-  if (differ(before.labelDefinitions, after.labelDefinitions)) keys.add('labelDefinitions');
+  if (differ(listings.old.labelDefinitions, listings.new.labelDefinitions)) keys.add('labelDefinitions');
   return [...keys];
 }
 

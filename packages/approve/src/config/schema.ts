@@ -64,7 +64,7 @@ const suite = record({
   ),
   goldens: v.optional(
     described(
-      'The kinds of golden to keep. By default filtered, and for PTX, LLVM IR and MLIR also normalized.',
+      'The kinds of golden to keep. By default filtered, and for PTX, LLVM IR and MLIR also normalized. With filtered alone, a change that the filters hide passes.',
       list(v.picklist(['filtered', 'normalized'])),
     ),
   ),
@@ -137,3 +137,6 @@ export type SuiteConfig = Config['suites'][number];
 
 /** A suite with its defaults filled in. */
 export type Suite = v.InferOutput<typeof suite>;
+
+/** Such a suite tests its filters, so what they hide may change. */
+export const keepsOnlyFiltered = ({ goldens }: Suite) => goldens?.includes('normalized') === false;

@@ -1,4 +1,4 @@
-import { counted } from '@asmgold/base';
+import { counted, grouped } from '@asmgold/base';
 import type { CaseResult, GoldenResult, RunResult } from '../result.js';
 import { isChurn } from '../store/policy.js';
 
@@ -38,7 +38,9 @@ export function summary({ cases, pruned, dryRun }: RunResult): string {
   ];
   const tally = parts.filter(([number]) => number > 0).map((part) => part.join(' '));
   const removed = pruned.length > 0 ? `; ${counted(pruned.length, 'orphan')} ${dryRun ? 'would be ' : ''}pruned` : '';
-  return `${counted(cases.length, 'case')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}${removed}`;
+  const upgraded = cases.filter(({ upgrade }) => upgrade === 'updated').length;
+  const updated = upgraded > 0 ? `; ${grouped(upgraded)} ${dryRun ? 'would be ' : ''}brought up to date` : '';
+  return `${counted(cases.length, 'case')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}${updated}${removed}`;
 }
 
 export function nextSteps({ cases, orphans, pruned }: RunResult): string[] {

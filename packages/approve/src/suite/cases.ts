@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '@asmgold/base';
 import { DEFAULT_FILTERS, type DialectName } from '@asmgold/filters';
 import picomatch from 'picomatch';
@@ -26,6 +26,12 @@ export interface Case {
   /** The start of the path of its normalized golden or baseline. */
   stem: string;
 }
+
+/** What messages call its assembly. */
+export const outputName = ({ suite, fixture }: Case) => (suite.build ? `${fixture} (built)` : fixture);
+
+/** The folder that holds both the config and the fixture. */
+export const checkoutOf = ({ root, fixture }: Case) => resolve(root, /^(?:\.\.\/)*/.exec(fixture)![0]);
 
 /** Which of these a fixture gets depends on its assembly, which a build may have yet to make. */
 const POSSIBLE_DEFAULTS = [DEFAULT_FILTERS.join(','), ['binary', ...DEFAULT_FILTERS].join(',')];

@@ -12,7 +12,7 @@ function filesOf({ suite, filtered, stem }: Case): string[] {
   return [
     ...filtered.map(({ file }) => file),
     ...(normalized === false ? [] : [layout.normalizedFile(stem, 'ptx')]),
-    ...(normalized === true ? [] : [layout.baselineFile(stem)]),
+    ...(filtered.length === 0 ? [] : [layout.baselineFile(stem)]),
   ];
 }
 

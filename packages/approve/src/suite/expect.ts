@@ -2,24 +2,23 @@
 import { join } from 'node:path';
 import { InputError } from '@asmgold/base';
 import type { Expectation, ExpectationResult } from '@asmgold/census/expectations';
-import { type ReadOptions, readText } from '@asmgold/host/files';
+import { readText } from '@asmgold/host/files';
 import { detectLanguage } from '@asmgold/languages';
-import type { Code, DiffLimits } from '../compare/code.js';
+import type { Code } from '../compare/code.js';
 import { judgeCode } from '../expectations.js';
+import { readBaseline } from '../store/baseline.js';
 import { readGolden } from '../store/golden-file.js';
-import type { Case } from './cases.js';
+import type { Job } from './job.js';
 import { baselineFile, normalizedFile, pathFrom } from './layout.js';
-
-type Job = ReadOptions & { item: Case; limits: DiffLimits };
 
 /** The normalized golden, or the baseline that a suite without one keeps. */
 function approvedCode(job: Job, language: string): Code | undefined {
   const { root, stem } = job.item;
-  for (const file of [normalizedFile(stem, language), baselineFile(stem)]) {
-    const text = readGolden(file, job);
-    if (text !== undefined) return { file: pathFrom(root, file), text };
-  }
-  return undefined;
+  const golden = normalizedFile(stem, language);
+  const normalized = readGolden(golden, job);
+  if (normalized !== undefined) return { file: pathFrom(root, golden), text: normalized };
+  const baseline = readBaseline(baselineFile(stem), job);
+  return baseline && { file: pathFrom(root, baselineFile(stem)), text: baseline.assembly };
 }
 
 export function judgeSuiteExpectations(job: Job, output: Code): ExpectationResult[] {

@@ -1,6 +1,6 @@
 // Finds the files that a suite's patterns name.
 import { readdirSync, realpathSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, posix, resolve } from 'node:path';
 import { InputError } from '@asmgold/base';
 import { fileError } from '@asmgold/host/files';
 import picomatch from 'picomatch';
@@ -22,6 +22,13 @@ export function splitPatterns({ fixtures }: Suite): { include: string[]; exclude
 export function patternFolder(root: string, pattern: string): string {
   const { base, isGlob } = picomatch.scan(pattern, { unescape: true });
   return resolve(root, isGlob ? base : dirname(base));
+}
+
+/** Tests paths from the root. */
+export function patternMatcher(root: string, include: string[], exclude: string[]): (path: string) => boolean {
+  const fromRoot = (pattern: string) => posix.normalize(isAbsolute(pattern) ? layout.pathFrom(root, pattern) : pattern);
+  const matches = picomatch(include.map(fromRoot), { ignore: exclude.map(fromRoot), nocase: true });
+  return (path) => matches(path);
 }
 
 /** The folders that could not be listed and the links that lead nowhere, by path from the root, each with its fault. */
@@ -54,15 +61,18 @@ export function findFixtures(root: string, suite: Suite, unreadable: Unreadable)
     caseSensitiveMatch: false,
     fs: noting(root, unreadable),
   };
-  const found = new Map<string, string>();
+  const folders = new Map<string, string>();
   for (const pattern of include) {
-    const fixtures = globSync(pattern, { ...options, expandDirectories: false }).filter((each) => !golden?.test(each));
+    const found = globSync(pattern, { ...options, expandDirectories: false });
+    // A broken link with a fixture's name is a case, which then cannot be read.
+    const broken = [...unreadable.keys()].filter(patternMatcher(root, [pattern], options.ignore));
+    const fixtures = [...found, ...broken].filter((each) => !golden?.test(each));
     // A mistyped pattern would otherwise pass, and its goldens would be pruned.
     if (fixtures.length === 0) {
       throw new NoFixturesError(`${suiteLabel(suite)}no fixtures found: nothing in ${root} matches ${pattern}`);
     }
     const folder = patternFolder(root, pattern);
-    for (const fixture of fixtures.sort()) found.set(fixture, folder);
+    for (const fixture of fixtures.sort()) folders.set(fixture, folder);
   }
-  return found;
+  return folders;
 }

@@ -14,7 +14,7 @@ const MARK = '\\.(?:approved|received)';
 
 /** Matches the name of anything that the runner keeps under `approved/`. */
 export const KEPT_FILE = new RegExp(
-  `(?:\\.${FILTER_SET}${MARK}\\.txt|\\.[^./]+${MARK}\\.${LANGUAGE}|\\.baseline\\.txt)$`,
+  `(?:\\.${FILTER_SET}${MARK}\\.txt|\\.[^./]+${MARK}\\.${LANGUAGE}|\\.baseline(?:\\.received)?\\.txt)$`,
 );
 
 const NORMALIZED_SUFFIX = new RegExp(`${MARK}\\.${LANGUAGE}$`);

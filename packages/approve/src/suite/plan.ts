@@ -1,19 +1,20 @@
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { extname, join } from 'node:path';
 import { cached, InputError } from '@asmgold/base';
-import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import type { Project } from '../config/load.js';
 import type { Suite } from '../config/schema.js';
 import { foldCase, type Place } from '../store/golden-file.js';
 import { type Case, findCases } from './cases.js';
 import { claimFiles } from './claims.js';
-import { patternFolder, splitPatterns, type Unreadable } from './fixtures.js';
+import { patternFolder, patternMatcher, splitPatterns, type Unreadable } from './fixtures.js';
 import * as layout from './layout.js';
 
 export interface Plan {
   cases: Case[];
   /** Files that the runner would own, and that no case claims. */
   orphans: Place[];
+  warnings: string[];
 }
 
 type Lister = (folder: string) => string[];
@@ -31,8 +32,7 @@ function templateFiles(root: string, suite: Suite, template: string, filesBelow:
     return files.filter(match).map((file) => ({ file, base: root }));
   }
   const { include, exclude } = splitPatterns(suite);
-  const fromRoot = (pattern: string) => layout.pathFrom(root, resolve(root, pattern));
-  const isFixture = picomatch(include.map(fromRoot), { ignore: exclude.map(fromRoot), nocase: true });
+  const isFixture = patternMatcher(root, include, exclude);
   return [...new Set(include.map((pattern) => patternFolder(root, pattern)))].flatMap((base) =>
     filesBelow(base)
       .filter((file) => isFixture(match(file)?.groups?.fixture ?? ''))
@@ -46,14 +46,18 @@ function ownedFiles(root: string, suite: Suite, filesBelow: Lister): Place[] {
   return [...kept.map((file) => ({ file, base: root })), ...elsewhere];
 }
 
-/** A fixture behind a broken link, or in a folder that cannot be listed, is not gone: its goldens are no orphans. */
-function refuseHiddenFixtures(root: string, orphans: Place[], unreadable: Unreadable): void {
-  for (const [path, fault] of unreadable) {
+/**
+ * A folder that cannot be listed may hold fixtures, and so may a broken link, which goldens then show. It gives a
+ * warning for a link that only may have led to a folder.
+ */
+function refuseHiddenFixtures(root: string, orphans: Place[], unreadable: Unreadable): string[] {
+  return [...unreadable].flatMap(([path, fault]) => {
     const name = `/${layout.shortName(path)}`;
     const hides = ({ file }: Place) =>
       ['/', '.'].some((next) => `/${layout.pathFrom(root, file)}`.includes(name + next));
-    if (orphans.some(hides)) throw fault;
-  }
+    if (existsSync(join(root, path)) || orphans.some(hides)) throw fault;
+    return extname(path) === '' ? [`${path} leads nowhere, so any fixtures in it were not checked`] : [];
+  });
 }
 
 export function makePlan(project: Project): Plan {
@@ -77,6 +81,6 @@ export function makePlan(project: Project): Plan {
       });
     }
   }
-  refuseHiddenFixtures(root, orphans, unreadable);
-  return { cases, orphans: orphans.sort((a, b) => (a.file < b.file ? -1 : 1)) };
+  const warnings = refuseHiddenFixtures(root, orphans, unreadable);
+  return { cases, orphans: orphans.sort((a, b) => (a.file < b.file ? -1 : 1)), warnings };
 }

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { InputError } from '@asmgold/base';
-import { type Job, type Judgement, judge } from './judge.js';
+import type { Job, Judgement } from './job.js';
+import { judge } from './judge.js';
 
 /** A worker takes a while to start and to warm up, so one is used only after this long, with three times as much to go. */
 const TRIAL_MS = 1000;

@@ -2,25 +2,35 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { decodeText, InputError, tidy } from '@asmgold/base';
+import { InputError, tidy } from '@asmgold/base';
 import { defaultFilters } from '@asmgold/filters';
 import { CommandError, runCommand } from '@asmgold/host/command';
-import { type ReadOptions, readText } from '@asmgold/host/files';
+import { type ReadOptions, readBytes } from '@asmgold/host/files';
 import { inScratchFolder } from '@asmgold/host/scratch';
 import { detectLanguage, isSourceFile } from '@asmgold/languages';
-import { storedForm } from '../store/golden-file.js';
-import type { Case, FilteredGolden } from './cases.js';
+import { folderPattern, PROJECT_FOLDER, SCRATCH_FOLDER } from '../compare/checkout.js';
+import { decodeKeepingBytes, refuseDamage } from '../compare/damage.js';
+import { readBaseline } from '../store/baseline.js';
+import { readGolden, storedForm } from '../store/golden-file.js';
+import { type Case, checkoutOf, type FilteredGolden, outputName } from './cases.js';
 import { callFilter } from './filter-thread.js';
-import { fill } from './layout.js';
+import { baselineFile, fill } from './layout.js';
 
 export interface ProduceOptions extends ReadOptions {
   signal?: AbortSignal;
 }
 
+/** What the user's own filter gave, if there is one. */
+interface OwnFiltering {
+  output?: string;
+  /** For the baseline, where the golden differs from `output`. */
+  outputOfBaseline?: string;
+}
+
 export interface Produced {
   assembly: string;
-  /** The goldens that apply to it, each with what the user's own filter gave, if there is one. */
-  filtered: (FilteredGolden & { output?: string })[];
+  /** The goldens that apply to it. */
+  filtered: (FilteredGolden & OwnFiltering)[];
 }
 
 /** The default export of a suite's `filter.module`. An object is stored as JSON with sorted keys. */
@@ -42,9 +52,12 @@ function build(item: Case, command: string[], options: ProduceOptions): Promise<
   return inScratchFolder(async (folder) => {
     const output = join(folder, `${parse(item.fixture).name}.out`);
     const printed = await run(item, command, { output }, options);
-    if (!uses(command, '{output}')) return decodeText(printed, `the output of ${command[0]}`);
-    if (!existsSync(output)) throw new CommandError(`${command[0]} wrote nothing to {output}`, printed.toString());
-    return readText(output, options);
+    const isWritten = uses(command, '{output}');
+    if (isWritten && !existsSync(output))
+      throw new CommandError(`${command[0]} wrote nothing to {output}`, printed.toString());
+    return decodeKeepingBytes(isWritten ? readBytes(output, options) : printed, `the output of ${command[0]}`)
+      .replace(folderPattern(folder), SCRATCH_FOLDER)
+      .replace(folderPattern(checkoutOf(item)), PROJECT_FOLDER);
   });
 }
 
@@ -53,7 +66,7 @@ function filterByCommand(item: Case, command: string[], text: string, filters: s
     const input = join(folder, parse(item.fixture).base);
     if (uses(command, '{input}')) writeFileSync(input, text);
     const printed = await run(item, command, { input, filters }, { ...options, input: text });
-    return decodeText(printed, `the output of ${command[0]}`);
+    return decodeKeepingBytes(printed, `the output of ${command[0]}`);
   });
 }
 
@@ -79,13 +92,35 @@ function whyEmpty(build: string[] | undefined): string {
   return `the build gave no assembly${uses(build, '{output}') ? '' : ': it must print it, or write it to {output}'}`;
 }
 
+async function ownFiltering(item: Case, golden: FilteredGolden, assembly: string, options: ProduceOptions) {
+  const { module, command } = item.suite.filter!;
+  const filter = async (text: string) =>
+    storedForm(
+      command
+        ? await filterByCommand(item, command, text, golden.filters, options)
+        : await filterByModule(item, module!, text, golden.filters, options),
+    );
+  const output = await filter(assembly);
+  if (!/\S/.test(output)) throw new InputError(`the filter gave nothing for ${golden.filters}`);
+  const differs = (readGolden(golden.file, options) ?? output) !== output;
+  const baseline = differs ? readBaseline(baselineFile(item.stem), options) : undefined;
+  if (baseline?.form !== 'raw' || baseline.assembly === storedForm(assembly)) return { output };
+  // A filter that cannot take what it once took has changed, which is all that this asks.
+  const outputOfBaseline = await filter(baseline.assembly).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    return undefined;
+  });
+  return { output, outputOfBaseline };
+}
+
 export async function produce(item: Case, options: ProduceOptions): Promise<Produced> {
   const { suite, root, fixture } = item;
-  const raw = suite.build ? await build(item, suite.build, options) : readText(join(root, fixture), options);
-  let assembly = tidy(raw);
+  const read = () => decodeKeepingBytes(readBytes(join(root, fixture), options), fixture);
+  let assembly = tidy(suite.build ? await build(item, suite.build, options) : read());
   for (const { pattern, replacement } of suite.scrub)
     assembly = assembly.replace(new RegExp(pattern, 'gm'), replacement);
   if (!/\S/.test(assembly)) throw new InputError(whyEmpty(suite.build));
+  refuseDamage(assembly, outputName(item));
   // The filters take any text, so the source itself would become the golden.
   if (!suite.build && !suite.filter && isSourceFile(fixture) && !detectLanguage(assembly))
     throw new InputError('is source code; its suite needs a "build" that compiles it');
@@ -94,14 +129,7 @@ export async function produce(item: Case, options: ProduceOptions): Promise<Prod
   const goldens = item.filtered.filter(({ filters }) => byDefault === undefined || filters === byDefault);
   if (!suite.filter) return { assembly, filtered: goldens };
 
-  const { module, command } = suite.filter;
   const filtered: Produced['filtered'] = [];
-  for (const golden of goldens) {
-    const output = command
-      ? await filterByCommand(item, command, assembly, golden.filters, options)
-      : await filterByModule(item, module!, assembly, golden.filters, options);
-    if (!/\S/.test(output)) throw new InputError(`the filter gave nothing for ${golden.filters}`);
-    filtered.push({ ...golden, output: storedForm(output) });
-  }
+  for (const golden of goldens) filtered.push({ ...golden, ...(await ownFiltering(item, golden, assembly, options)) });
   return { assembly, filtered };
 }

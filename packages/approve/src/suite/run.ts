@@ -6,7 +6,7 @@ import { type ReadOptions, readBytes } from '@asmgold/host/files';
 import type { DiffLimits } from '../compare/code.js';
 import { fingerprint } from '../store/golden-file.js';
 import type { Case } from './cases.js';
-import type { Judgement } from './judge.js';
+import type { Judgement } from './job.js';
 import { inLanes, type Judge } from './pool.js';
 import { type ProduceOptions, produce } from './produce.js';
 

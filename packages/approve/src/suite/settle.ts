@@ -1,10 +1,11 @@
 import { InputError } from '@asmgold/base';
 import { LANGUAGES } from '@asmgold/languages';
+import { keepsOnlyFiltered } from '../config/schema.js';
 import { type CaseResult, caseStatus } from '../result.js';
 import { type Place, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
 import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';
 import type { Case } from './cases.js';
-import { normalizedFile } from './layout.js';
+import { baselineFile, normalizedFile } from './layout.js';
 import { type Outcome, type RunOptions, stampOf } from './run.js';
 
 export interface WriteOptions extends RunOptions {
@@ -24,26 +25,28 @@ export function attempt(action: () => void): string | undefined {
 }
 
 function everyGolden({ filtered, stem, root }: Case): Place[] {
-  return [...filtered, ...LANGUAGES.map(({ name }) => ({ file: normalizedFile(stem, name), base: root }))];
+  const files = [baselineFile(stem), ...LANGUAGES.map(({ name }) => normalizedFile(stem, name))];
+  return [...filtered, ...files.map((file) => ({ file, base: root }))];
 }
 
-function approveGoldens(outcome: Outcome, intent: Intent, options: WriteOptions): void {
-  const { item, goldens, baseline, stamp } = outcome;
+/** Says whether it wrote. The goldens of a case describe one assembly, so those that pass are written with the rest. */
+function approveGoldens(outcome: Outcome, intent: Intent, options: WriteOptions): boolean {
+  const { item, goldens, isOutdated, stamp } = outcome;
   const violated = outcome.violations.length > 0;
-  const actions = goldens.map(({ result, update }) => decideWrite(intent, { ...result, passed: !update, violated }));
+  const actions = goldens.map(({ result }) =>
+    decideWrite(intent, { ...result, passed: result.status !== 'failed', violated }),
+  );
   if (actions.includes('refuse')) throw new InputError(REFUSED_IN_CI);
-  const approved = goldens.filter((_, index) => actions[index] === 'write-golden');
-  const keepsBaseline =
-    baseline &&
-    (approved.length > 0 || decideWrite(intent, { verdict: 'new', passed: false, violated }) === 'write-golden');
-  if (approved.length === 0 && !keepsBaseline) return;
+  const upgrades = isOutdated && decideWrite(intent, { verdict: 'new', passed: false, violated }) === 'write-golden';
+  if (!upgrades && !actions.includes('write-golden')) return false;
   if (stampOf(item, options) !== stamp)
     throw new InputError(`${item.fixture} has changed since it was compared; run again`);
-  for (const { result, update } of approved) {
-    if (!options.dryRun) writeGolden(update!, options);
-    result.status = 'approved';
+  for (const [index, { result, update }] of goldens.entries()) {
+    if (actions[index] === 'write-received') continue;
+    if (update && !options.dryRun) writeGolden(update, options);
+    if (actions[index] === 'write-golden') result.status = 'approved';
   }
-  if (keepsBaseline && !options.dryRun) writeGolden(baseline, options);
+  return true;
 }
 
 export function clearTwins(item: Case, { warn }: WriteOptions): void {
@@ -53,13 +56,18 @@ export function clearTwins(item: Case, { warn }: WriteOptions): void {
 
 export function settle(outcome: Outcome, intent: Intent, options: WriteOptions): CaseResult {
   const { item, goldens, expectations, violations, log } = outcome;
-  const error = outcome.error ?? attempt(() => approveGoldens(outcome, intent, options));
+  let isWritten = false;
+  const error =
+    outcome.error ??
+    attempt(() => {
+      isWritten = approveGoldens(outcome, intent, options);
+    });
   if (!options.dryRun) {
     // What an earlier run received says nothing about a case that no longer runs.
     if (outcome.error !== undefined) clearTwins(item, options);
-    for (const { result, place, update } of goldens) {
+    for (const { result, place, update, isListed } of goldens) {
       // In a read-only checkout the failure itself is still the news.
-      const fault = attempt(() => (result.status === 'failed' ? writeTwin(update!) : removeTwin(place)));
+      const fault = attempt(() => (isListed && result.status === 'failed' ? writeTwin(update!) : removeTwin(place)));
       if (fault) options.warn(fault);
     }
   }
@@ -68,11 +76,13 @@ export function settle(outcome: Outcome, intent: Intent, options: WriteOptions):
     name,
     suite: suite.name,
     fixture,
-    goldens: goldens.map(({ result }) => result),
+    goldens: goldens.filter(({ isListed }) => isListed).map(({ result }) => result),
     expectations,
     violations,
     error,
     log,
   };
-  return { ...found, status: caseStatus(found) };
+  const status = caseStatus(found);
+  if (status !== 'passed' || !outcome.isOutdated) return { ...found, status };
+  return { ...found, status, upgrade: isWritten ? 'updated' : keepsOnlyFiltered(suite) ? undefined : 'due' };
 }

@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { type Job, judge } from './judge.js';
+import type { Job } from './job.js';
+import { judge } from './judge.js';
 
 parentPort?.on('message', (job: Job) => parentPort?.postMessage(judge(job)));

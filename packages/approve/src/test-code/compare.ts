@@ -3,7 +3,8 @@ import { type Verdict, worstVerdict } from '@asmgold/diff';
 import { type FilterOptions, filterAssembly, goldenJson } from '@asmgold/filters';
 import { detectLanguage } from '@asmgold/languages';
 import { compareCode, normalizeLike, passes } from '../compare/code.js';
-import { compareFiltered } from '../compare/filtered.js';
+import { refuseDamage } from '../compare/damage.js';
+import { compareListings } from '../compare/filtered.js';
 import { linePatch, preview } from '../compare/line-patch.js';
 import { requireString } from '../require-string.js';
 import type { Comparison, GoldenResult } from '../result.js';
@@ -32,7 +33,7 @@ function compareNormalized(text: string, golden: string | undefined, accept: Ver
   const comparison: Comparison =
     golden === undefined ? { verdict: 'new' } : compareCode({ file: 'approved', text: golden }, output, { language });
   if (passes(comparison, worstVerdict([accept, 'renamed']))) return { kind: 'normalized', comparison };
-  const replacement = normalizeLike(output, { language }, comparison, golden);
+  const replacement = normalizeLike(output, { language }, golden);
   if (golden === undefined) comparison.patch = preview(replacement);
   return { kind: 'normalized', comparison, replacement };
 }
@@ -53,13 +54,12 @@ export function compareToGolden(
   if (!/\S/.test(text)) throw new InputError('the text is empty, which is never approved');
   if (options.filter && (options.normalize || options.accept))
     throw new TypeError('`filter` excludes `normalize` and `accept`');
+  if (options.filter ?? options.normalize ?? options.accept) refuseDamage(text, 'received');
   if (options.normalize ?? options.accept) return compareNormalized(text, golden, options.accept);
 
   const output = tidy(options.filter ? goldenJson(filterAssembly(text, options.filter)) : text);
   // Nothing here shows what the filters hide, so no difference counts as churn.
-  const comparison = options.filter
-    ? compareFiltered(golden, output, () => ({ verdict: 'changed' }))
-    : compareExactly(output, golden);
+  const comparison = options.filter ? compareListings(golden, output) : compareExactly(output, golden);
   return {
     kind: options.filter ? 'filtered' : 'text',
     comparison,
