@@ -91,7 +91,8 @@ test.each(['nvcc warning : no input files', 'warning: unused', 'Nothing to be do
 );
 
 test.each([undefined, ['filtered'], ['normalized']])('a Latin-1 byte is kept, with the goldens %j', async (goldens) => {
-  const saved = (letter, comment = '') => Buffer.from(`${gnu()}\t.globl s\ns:\n\t.string "caf${letter}"${comment}\n`, 'latin1');
+  const saved = (letter, comment = '') =>
+    Buffer.from(`${gnu()}\t.globl s\ns:\n\t.string "caf${letter}"${comment}\n`, 'latin1');
   const p = await approvedProject({ 'f.s': saved('é') }, { fixtures: ['*.s'], goldens, accept: 'renamed' });
   for (const text of Object.values(p.goldens())) expect(text).toContain('\\351');
   p.write({ 'f.s': saved('é', ' # ça') });

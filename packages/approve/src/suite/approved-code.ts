@@ -3,6 +3,7 @@ import { InputError } from '@asmgold/base';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
+import { isStillHeld } from '../compare/outdated.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
 import { type Baseline, isSourceOf, readBaseline } from '../store/baseline.js';
@@ -21,26 +22,31 @@ export interface NormalizedGolden {
   text(): string;
 }
 
+/** `holdsLess`: it is `changed` only by what a baseline of 0.1.0 may have left out. That passes, but is not churn. */
+export type CodeComparison = Comparison & { holdsLess?: true };
+
 export interface ApprovedCode {
   baseline: Baseline | undefined;
   normalized: NormalizedGolden | undefined;
   /** Against the baseline, or else against the normalized golden. */
-  comparison(): Comparison;
+  comparison(): CodeComparison;
 }
 
 /** Assembly that no reader takes still has goldens, and is compared as text. */
-function compareToBaseline(job: Job, { form, assembly }: Baseline, output: Code, language?: string): Comparison {
+function compareToBaseline(job: Job, { form, assembly }: Baseline, output: Code, language?: string): CodeComparison {
   const text = storedForm(output.text);
   if (assembly === text) return { verdict: 'identical' };
   const asText = (reason: string): Comparison => ({ verdict: 'changed', reason, patch: linePatch(assembly, text) });
   if (language === undefined) return asText('it is in no language that can be read, so it was compared as text');
   try {
     const file = pathFrom(job.item.root, baselineFile(job.item.stem));
+    const reading = { ...job.limits, language };
     // The empty line stands for the heading, so that line numbers are the file's.
-    return compareCode({ file, text: form === 'raw' ? `\n${assembly}` : assembly }, output, {
-      ...job.limits,
-      language,
-    });
+    if (form === 'raw') return compareCode({ file, text: `\n${assembly}` }, output, reading);
+    const baseline = { file, text: assembly };
+    const comparison = compareCode(baseline, output, reading);
+    const holdsLess = comparison.verdict === 'changed' && comparison.diff && isStillHeld(baseline, output, reading);
+    return holdsLess ? { ...comparison, holdsLess } : comparison;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return asText(`it was compared as text, since it cannot be read: ${error.message}`);

@@ -18,7 +18,9 @@ function approvedCode(job: Job, language: string): Code | undefined {
   const normalized = readGolden(golden, job);
   if (normalized !== undefined) return { file: pathFrom(root, golden), text: normalized };
   const baseline = readBaseline(baselineFile(stem), job);
-  return baseline && { file: pathFrom(root, baselineFile(stem)), text: baseline.assembly };
+  // Deleting the normalized golden is how a new count is accepted.
+  if (!baseline || baseline.normalizedAs !== undefined) return undefined;
+  return { file: pathFrom(root, baselineFile(stem)), text: baseline.assembly };
 }
 
 export function judgeSuiteExpectations(job: Job, output: Code): ExpectationResult[] {

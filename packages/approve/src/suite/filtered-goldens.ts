@@ -3,7 +3,7 @@ import { filterer, goldenJson, parseFilters } from '@asmgold/filters';
 import { folderPattern, isFromOtherFolder, PROJECT_FOLDER } from '../compare/checkout.js';
 import { passes } from '../compare/code.js';
 import { compareListings, explainListing } from '../compare/filtered.js';
-import { showsOtherInput } from '../compare/outdated.js';
+import { onlyRestores, showsOtherInput } from '../compare/outdated.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
 import { readGolden, storedForm } from '../store/golden-file.js';
@@ -39,15 +39,21 @@ export function filteredOutputs(job: Job, code: ApprovedCode): FilteredOutput[] 
 
   function compare(golden: Job['filtered'][number], stored: string | undefined, text: string): Comparison {
     if (stored === undefined || stored === text) return compareListings(stored, text);
-    if (isFromOtherFolder(stored, text, folder()) && passes(code.comparison(), 'renamed'))
-      return { verdict: 'identical' };
+    const { holdsLess, ...comparison } = code.comparison();
+    if (holdsLess || passes(comparison, 'renamed')) {
+      const outdated =
+        baseline?.form === 'raw' || item.suite.filter ? undefined : (baseline ?? code.normalized)?.stored;
+      if (isFromOtherFolder(stored, text, folder()) || (outdated && onlyRestores(stored, text, outdated)))
+        return { verdict: 'identical' };
+    }
     function doubt(): string | undefined {
-      if (baseline?.form !== 'raw') return showsOtherInput(stored!, text, item.suite.filter && job.limits) ? undefined : NO_RECORD;
+      if (baseline?.form !== 'raw')
+        return showsOtherInput(stored!, text, item.suite.filter && job.limits) ? undefined : NO_RECORD;
       if (baseline.assembly === storedForm(assembly)) return FILTER_CHANGED;
       const again = item.suite.filter ? golden.outputOfBaseline : filterOfBaseline()(golden.filters);
       return again === stored ? undefined : FILTER_CHANGED;
     }
-    return explainListing(stored, text, { code: code.comparison(), doubt });
+    return explainListing(stored, text, { code: comparison, doubt });
   }
 
   const texts = job.filtered.map(({ output, filters }) => output ?? filter()(filters));

@@ -62,7 +62,8 @@ function comparedBaseline(job: Job, code: ApprovedCode, accept: Verdict, others:
   if (job.filtered.length === 0) return [];
   const { root, stem, suite } = job.item;
   const { baseline, normalized } = code;
-  const comparison: Comparison = baseline && !keepsOnlyFiltered(suite) ? code.comparison() : { verdict: 'identical' };
+  const isJudged = baseline && !keepsOnlyFiltered(suite) && !code.comparison().holdsLess;
+  const comparison: Comparison = isJudged ? code.comparison() : { verdict: 'identical' };
   const isPassed = passes(comparison, accept);
   const isShown = others.some(
     (other) =>
