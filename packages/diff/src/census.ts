@@ -11,7 +11,7 @@ export function codeOf(item: Item, language: Language): Code {
 }
 
 /** For a changed function, and an equivalent one whose memory accesses differ. Needs the final verdict. */
-export function addCensus(diff: ItemDiff, { before, after }: Pair<Item>, language: Language): void {
+export function addCensus(diff: ItemDiff, { old: before, new: after }: Pair<Item>, language: Language): void {
   const { verdict, reasons, rules } = diff;
   if (diff.census || !before || !after || !isFunction(before) || !isFunction(after)) return;
   if (verdict !== 'changed' && verdict !== 'equivalent') return;

@@ -16,7 +16,7 @@ function isChange({ verdict }: ItemDiff): boolean {
  */
 export function spreadVerdicts({ pairs, referencesOf }: Pairing, diffs: ItemDiff[]): void {
   const diffOf = new Map<Item, ItemDiff>();
-  pairs.forEach(({ before, after }, index) => {
+  pairs.forEach(({ old: before, new: after }, index) => {
     for (const item of [before, after]) if (item) diffOf.set(item, diffs[index]!);
   });
   const users = new Map<ItemDiff, ItemDiff[]>();

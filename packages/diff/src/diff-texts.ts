@@ -1,5 +1,5 @@
 import { type Excerpt, rawHunks, wholeHunks } from '@asmgold/align';
-import { tidy } from '@asmgold/base';
+import { both, tidy } from '@asmgold/base';
 import type { Item, Module, Token } from '@asmgold/languages';
 import { isFunction, languageFor, type Source, statementsOf, textOf } from '@asmgold/languages';
 import { addCensus } from './census.js';
@@ -7,7 +7,8 @@ import { spreadVerdicts } from './dependencies.js';
 import { type JudgeContext, judge } from './judge.js';
 import { type Pair, type Pairing, pairItems, pairModules } from './pairing.js';
 import { readSides } from './read-sides.js';
-import { type DiffResult, type FileDiff, type ItemDiff, worstVerdict } from './result.js';
+import { type DiffResult, type FileDiff, type ItemDiff, type Skipped, worstVerdict } from './result.js';
+import { scrubNames } from './scrub.js';
 
 export interface DiffOptions {
   /** Default: detected from the texts, or else from the files' extensions. */
@@ -21,6 +22,8 @@ export interface DiffOptions {
   /** The most steps that the proof of one function may take. */
   proofBudget?: number;
   maxScopeDepth?: number;
+  /** Regular expressions for the parts of names that do not count, such as a generator's hash. */
+  scrub?: readonly (string | RegExp)[];
   /** Called before a function that differs is proved and aligned, with the statements of both sides. It may throw. */
   beforeAnalysis?(name: string, statements: number): void;
   /** Called before each function is judged. */
@@ -57,20 +60,20 @@ function isSameContent(before: Item[], after: Item[]): boolean {
   return contentOf(before) === contentOf(after);
 }
 
-function churnNotes({ before, after }: Pair<Module>, { unused }: Pairing): string[] {
+function churnNotes({ old: before, new: after }: Pair<Module>, { unused }: Pairing): string[] {
   if (!before || !after) return [];
   const facts = Object.entries(before.facts ?? {}).flatMap(([key, fact]) => {
     const other = after.facts?.[key];
     return fact !== undefined && other !== undefined && fact !== other ? [transition(fact, other)] : [];
   });
   const notes = facts.length > 0 ? [facts.join(', ')] : [];
-  const [had, has] = [unused[0].length, unused[1].length];
+  const [had, has] = [unused.old.length, unused.new.length];
   if (had !== has) notes.push(`declarations that nothing uses: ${had} to ${has}`);
-  else if (!isSameContent(...unused)) notes.push('declarations that nothing uses differ');
+  else if (!isSameContent(unused.old, unused.new)) notes.push('declarations that nothing uses differ');
   return notes;
 }
 
-function diffItem({ before, after }: Pair<Item>, context: JudgeContext): ItemDiff {
+function diffItem({ old: before, new: after }: Pair<Item>, context: JudgeContext): ItemDiff {
   const item = (after ?? before)!;
   const mark = after ? '+' : '-';
   const diff: ItemDiff = {
@@ -99,7 +102,7 @@ export function diffTexts(before: Source | null, after: Source | null, options: 
     options.language,
   );
   const sides = readSides(language, { old: sources[0]!, new: sources[1]! }, { maxScopeDepth: options.maxScopeDepth });
-  const { old: oldModules, new: newModules } = sides.modules;
+  const { old: oldModules, new: newModules } = both((side) => scrubNames(sides.modules[side], options.scrub));
   const [oldLines, newLines] = sources.map((source) => source?.text.split('\n') ?? []) as [string[], string[]];
   const textAt = (lines: string[], { written, lines: [first, last] }: Item) =>
     written?.text ?? lines.slice(first - 1, last).join('\n');
@@ -107,9 +110,9 @@ export function diffTexts(before: Source | null, after: Source | null, options: 
 
   const modules = pairModules(oldModules, newModules).map((pair) => ({
     pair,
-    pairing: pairItems(pair.before?.items ?? [], pair.after?.items ?? []),
+    pairing: pairItems(pair.old?.items ?? [], pair.new?.items ?? []),
   }));
-  const holdsFunction = ({ before, after }: Pair<Item>) => isFunction((after ?? before)!);
+  const holdsFunction = ({ old: before, new: after }: Pair<Item>) => isFunction((after ?? before)!);
   const total = modules.reduce((sum, { pairing }) => sum + pairing.pairs.filter(holdsFunction).length, 0);
   const [functions, items, notes] = [[] as ItemDiff[], [] as ItemDiff[], new Set<string>()];
   for (const [index, { pair, pairing }] of modules.entries()) {
@@ -124,15 +127,15 @@ export function diffTexts(before: Source | null, after: Source | null, options: 
     };
     const diffs = pairing.pairs.map((itemPair) => {
       if (holdsFunction(itemPair))
-        options.onProgress?.({ done: functions.length, total, name: (itemPair.after ?? itemPair.before)!.name });
+        options.onProgress?.({ done: functions.length, total, name: (itemPair.new ?? itemPair.old)!.name });
       const diff = diffItem(itemPair, context);
-      if (modules.length > 1) diff.module = (pair.after ?? pair.before)!.name ?? `module ${index + 1}`;
+      if (modules.length > 1) diff.module = (pair.new ?? pair.old)!.name ?? `module ${index + 1}`;
       (holdsFunction(itemPair) ? functions : items).push(diff);
       if (options.raw && holdsFunction(itemPair)) {
         const parting = diff.reasons.find((reason) => reason.kind === 'code');
         diff.raw = rawHunks(
-          { lines: oldLines, numbers: lineNumbers(itemPair.before), cited: parting?.oldLine },
-          { lines: newLines, numbers: lineNumbers(itemPair.after), cited: parting?.newLine },
+          { lines: oldLines, numbers: lineNumbers(itemPair.old), cited: parting?.oldLine },
+          { lines: newLines, numbers: lineNumbers(itemPair.new), cited: parting?.newLine },
         );
       }
       return diff;
@@ -159,6 +162,11 @@ export function diffTexts(before: Source | null, after: Source | null, options: 
   return diff;
 }
 
-export function diffResult(files: FileDiff[]): DiffResult {
-  return { schema: 1, verdict: worstVerdict(files.map(({ verdict }) => verdict)), files };
+export function diffResult(files: FileDiff[], skipped: Skipped[] = []): DiffResult {
+  return {
+    schema: 1,
+    verdict: worstVerdict(files.map(({ verdict }) => verdict)),
+    files,
+    ...(skipped.length > 0 && { skipped }),
+  };
 }

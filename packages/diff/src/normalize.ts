@@ -19,8 +19,8 @@ export interface NormalizeOptions {
 function namesLike(language: Language, earlier: Module[], modules: Module[]): Map<Local | Item, string> {
   const wanted = new Map<Local | Item, string>();
   for (const module of pairModules(earlier, modules)) {
-    const { pairs, keyOf } = pairItems(module.before?.items ?? [], module.after?.items ?? []);
-    for (const { before, after } of pairs) {
+    const { pairs, keyOf } = pairItems(module.old?.items ?? [], module.new?.items ?? []);
+    for (const { old: before, new: after } of pairs) {
       if (!before || !after) continue;
       if (after.stem !== undefined && after.stem === before.stem) wanted.set(after, before.name);
       if (!statementsOf(after).some(({ tokens }) => tokens.some(({ local }) => local))) continue;

@@ -74,8 +74,16 @@ export interface FileDiff {
   error?: string;
 }
 
+/** A file that differs and was not compared, since it holds no compiled code. */
+export interface Skipped {
+  file: string;
+  /** A `source` would have to be compiled. */
+  kind: 'source' | 'other';
+}
+
 export interface DiffResult {
   schema: 1;
   verdict: Verdict;
   files: FileDiff[];
+  skipped?: Skipped[];
 }

@@ -156,3 +156,54 @@ describe('at module level', () => {
     expect(markedLines(file)).not.toEqual([]);
   });
 });
+
+describe('a function whose name changed', () => {
+  const partners = (file) => Object.fromEntries(file.functions.map(({ name, oldName }) => [name, oldName]));
+
+  test.each([
+    ['its parameters', ['_Z5scalePfi', '_Z7scale64Pfl'], ['_Z5scalePfl', '_Z7scale64Pfm']],
+    [
+      'the parameters of two instances',
+      ['_ZN3lib1kILi128EfEEvPT0_i', '_ZN3lib1kILi64EfEEvPT0_i'],
+      ['_ZN3lib1kILi128EfEEvPT0_l', '_ZN3lib1kILi64EfEEvPT0_l'],
+    ],
+    ['its template arguments', ['_Z1aILi1EEvv', '_Z1bILi1EEvv'], ['_Z1aILi2EEvv', '_Z1bILi2EEvv']],
+    ['its linkage', ['first', 'second'], ['_Z5firstPf', '_Z6secondPf']],
+    ['its namespace', ['_Z5firstPf', '_Z6secondPf'], ['_ZN3lib5firstEPf', '_ZN3lib6secondEPf']],
+  ])('with %s pairs by base name, though the bodies have traded places', (_, old, now) => {
+    const file = diff(
+      ptxModule(storing(old[0], 1, 2, 3), storing(old[1], 1, 2, 4)),
+      ptxModule(storing(now[1], 1, 2, 3), storing(now[0], 1, 2, 4)),
+    );
+    expect(partners(file)).toEqual({ [now[0]]: old[0], [now[1]]: old[1] });
+  });
+
+  test.each([
+    ['overloads', ['_Z1kPfi', '_Z1kPdi'], ['_Z1kPim', '_Z1kPlm']],
+    ['compiler-made names', ['julia_f_10', 'julia_f_11'], ['julia_f_20', 'julia_f_21']],
+  ])('pairs by content among %s, in any order', (_, old, now) => {
+    const file = diff(
+      ptxModule(storing(old[0], 1, 2, 3), storing(old[1], 5, 6, 7)),
+      ptxModule(storing(now[0], 5, 6, 8), storing(now[1], 1, 2, 4)),
+    );
+    expect(partners(file)).toEqual({ [now[0]]: old[1], [now[1]]: old[0] });
+  });
+
+  test('in a scrubbed part is only renamed, and no operand is scrubbed', () => {
+    const run = (value) =>
+      diffTexts(
+        { file: 'a.ptx', text: ptxModule(storing('fill_1f3a9c07', 10000001), storing('fill_e2d4b851', 2)) },
+        { file: 'b.ptx', text: ptxModule(storing('fill_07ac55de', 2), storing('fill_f90b12c4', value)) },
+        { scrub: ['[0-9a-f]{8}'] },
+      );
+    expect(verdictsOf(run(10000001))).toEqual({ fill_07ac55de: 'renamed', fill_f90b12c4: 'renamed' });
+    expect(verdictsOf(run(10000002))).toEqual({ fill_07ac55de: 'renamed', fill_f90b12c4: 'changed' });
+  });
+});
+
+test('modules that share a target and their names pair by content', () => {
+  const module = (...values) => ptxModule(storing('k', ...values));
+  const file = diff(module(1, 2, 3) + module(5, 6, 7), module(5, 6, 8) + module(1, 2, 3));
+  expect(file.functions.map(({ verdict }) => verdict)).toEqual(['changed', 'identical']);
+  expect(markedLines(file)).toHaveLength(2);
+});
