@@ -19,6 +19,8 @@ export const NEAR_MISSES: Record<string, string> = {
   'a 16-bit shift by a wide amount': 'cvt.u16.u32 h, a; shl.b16 h, h, <65537|1>; cvt.u32.u16 r, h',
   'a signed division as a shift': '<div.s32 r, a, 2|shr.s32 r, a, 1>',
   'a signed remainder as a mask': '<rem.s32 r, a, 4|and.b32 r, a, 3>',
+  'a reciprocal that is too short': '<div.u32 r, a, 7|mul.hi.u32 r, a, 613566757>',
+  'a signed quotient that is not rounded towards zero': '<div.s32 r, a, 3|mul.hi.s32 r, a, 1431655766>',
   'a right shift over a sum': '<add.s32 t, a, 2; shr.u32 r, t, 1|shr.u32 t, a, 1; add.s32 r, t, 1>',
   'a truncation over a right shift': '<shr.u64 e, x, 4; cvt.u32.u64 r, e|cvt.u32.u64 t, x; shr.u32 r, t, 4>',
   'or of overlapping bits as add': 'shl.b32 t, a, 4; and.b32 u, b, 31; <or.b32|add.s32> r, t, u',

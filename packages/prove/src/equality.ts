@@ -4,9 +4,12 @@ import {
   alternativesOf,
   assuming,
   type Condition,
+  commutingArguments,
   conditionOf,
+  extremeOf,
   type Graph,
   isConstant,
+  type Kind,
   type Memory,
   NEVER,
   partsOf,
@@ -35,10 +38,10 @@ type Goal = Task<Mismatch | undefined>;
 const FAILED_ATTEMPTS = 4;
 /** Each case within a case lengthens the condition, so following a difference past every branch is quadratic. */
 const MOST_OPEN_CASES = 32;
-const COMMUTATIVE = /^(?:add|mul|product|and|or|xor|[us](?:min|max))$/;
 /** Arithmetic knows nothing of these, so two of them are equal by their operands or not at all. */
-const UNINTERPRETED = /^(?:opaque|symmetric|result)$/;
-const LEAF = /^(?:constant|input|variable|undefined|sum)$/;
+const UNINTERPRETED = new Set<Kind>(['opaque', 'symmetric', 'result']);
+/** These have no arguments to compare. */
+const LEAVES = new Set<Kind>(['constant', 'input', 'variable', 'undefined', 'sum']);
 
 export class Equality {
   /** Terms with a greater id were made for the new side. */
@@ -91,10 +94,10 @@ export class Equality {
       return this.pairUndefined(a, b) ? undefined : { old: a, new: b };
     if (a.kind === 'store' && b.kind === 'store') return yield* this.equalStores(a, b, condition);
 
-    const isAlike = a.kind === b.kind && a.name === b.name && a.args.length === b.args.length && !LEAF.test(a.kind);
+    const isAlike = a.kind === b.kind && a.name === b.name && a.args.length === b.args.length && !LEAVES.has(a.kind);
     let cause = isAlike ? yield* this.equalOperands(a, b, condition) : undefined;
     if (isAlike && cause === undefined) return undefined;
-    if (a.width > 0 && !(isAlike && UNINTERPRETED.test(a.kind))) {
+    if (a.width > 0 && !(isAlike && UNINTERPRETED.has(a.kind))) {
       const arithmetic = yield* this.equalArithmetic(a, b, condition);
       if (arithmetic === undefined) return undefined;
       cause ??= arithmetic.cause;
@@ -150,7 +153,7 @@ export class Equality {
     if (convergence !== b.conditions[0]) return { old: a, new: b };
     // Other lanes see the operands of a convergent effect, so they must be equal wherever it runs.
     if (convergence) return yield* this.inOrder(a.args, b.args, convergence);
-    const commuting = a.kind === 'symmetric' ? 2 : COMMUTATIVE.test(a.kind) ? a.args.length : 0;
+    const commuting = commutingArguments(a);
     return (
       (yield* this.inAnyOrder(a.args.slice(0, commuting), b.args.slice(0, commuting), condition)) ??
       (yield* this.inOrder(a.args.slice(commuting), b.args.slice(commuting), condition))
@@ -259,10 +262,11 @@ export class Equality {
   /** The same value as a choice: a min or max by its comparison, a load by the state that it reads. */
   private expansionsOf(atom: Term): Term[] {
     const { graph, memory } = this;
-    if (/^[us](?:min|max)$/.test(atom.kind) && atom.args.length === 2) {
+    const extreme = extremeOf(atom);
+    if (extreme && atom.args.length === 2) {
       return [atom.args, atom.args.toReversed()].map((args) => {
-        const isLess = conditionOf(graph, graph.apply(atom.kind[0] === 's' ? 'slt' : 'ult', 1, args));
-        const [then, otherwise] = atom.kind.endsWith('min') ? args : args.toReversed();
+        const isLess = conditionOf(graph, graph.apply(extreme.order, 1, args));
+        const [then, otherwise] = extreme.isMax ? args.toReversed() : args;
         return select(graph, isLess, then!, otherwise!);
       });
     }

@@ -27,7 +27,17 @@ const BY_FAMILY = {
       'mov.u32 t, %tid.x; <mul.wide.s32 d, t, 4|cvt.u64.u32 e, t; shl.b64 d, e, 2>; add.s64 d, d, in; ld.global.u32 r, [d]',
     'a product of a value that the path shows is not negative':
       'setp.lt.s32 p, a, 0; @p bra done; <mul.wide.s32 d, a, b|cvt.u64.u32 d, a; cvt.s64.s32 e, b; mul.lo.s64 d, d, e>; st.global.u64 [in], d; done:',
-    'a division by a power of two': '<div.u32 r, a, 16|shr.u32 r, a, 4>',
+  },
+  division: {
+    'by a power of two': '<div.u32 r, a, 16|shr.u32 r, a, 4>',
+    'by three': '<div.u32 r, a, 3|mul.wide.u32 d, a, -1431655765; shr.u64 d, d, 33; cvt.u32.u64 r, d>',
+    'by seven, whose multiplier has 33 bits':
+      '<div.u32 r, a, 7|mul.hi.u32 t, a, 613566757; sub.s32 u, a, t; shr.u32 u, u, 1; add.s32 u, u, t; shr.u32 r, u, 2>',
+    'of a signed number':
+      '<div.s32 r, a, 10|mul.hi.s32 t, a, 1717986919; shr.u32 u, t, 31; shr.s32 t, t, 2; add.s32 r, t, u>',
+    'of a signed number by a power of two':
+      '<div.s32 r, a, 32|shr.s32 t, a, 31; shr.u32 t, t, 27; add.s32 t, a, t; shr.s32 r, t, 5>',
+    'a remainder by its quotient': '<rem.u32 r, a, 3|div.u32 t, a, 3; mad.lo.s32 r, t, -3, a>',
   },
   'bit fields': {
     'a shift and a mask as bfe': '<shr.u32 t, a, 8; and.b32 r, t, 255|bfe.u32 r, a, 8, 8>',

@@ -1,6 +1,12 @@
 // Binary decision diagrams over `subject < threshold`. Tests of one subject are adjacent and ascending,
 // and the diagram knows that a lower threshold implies a higher one. So `x == 3`, `x < 4 && x > 2` and
-// a jump table all reduce to one node.
+// a jump table all reduce to one node:
+//
+//   x < 3 ── yes → NEVER
+//     └ no → x < 4 ── yes → ALWAYS
+//              └ no → NEVER
+//
+// It knows nothing of how two subjects are related, so `intervals.ts` brings tests of one value to one subject.
 
 import type { Budget } from '@asmgold/base';
 import { cached } from '@asmgold/base';
@@ -9,7 +15,17 @@ import type { Condition, Term } from './term.js';
 import { TripleTable } from './triple-table.js';
 
 function leaf(id: number): Condition {
-  const node = { id, subject: undefined, rank: 0, threshold: 0n, test: 0, high: {}, low: {}, loop: 0 };
+  const node = {
+    id,
+    subject: undefined,
+    rank: 0,
+    threshold: 0n,
+    test: 0,
+    high: {},
+    low: {},
+    loop: 0,
+    index: undefined,
+  };
   return Object.assign(node, { high: node, low: node }) as Condition;
 }
 
@@ -94,6 +110,11 @@ export class Conditions {
     return this.or(this.andNot(f, g), this.andNot(g, f));
   }
 
+  /** `f ? g : h` */
+  ite(f: Condition, g: Condition, h: Condition): Condition {
+    return g === h ? g : this.or(this.and(f, g), this.andNot(h, f));
+  }
+
   implies(f: Condition, g: Condition): boolean {
     return this.andNot(f, g) === NEVER;
   }
@@ -117,7 +138,9 @@ export class Conditions {
     if (id === -1) {
       id = this.nodes.length;
       const loop = Math.max(subject!.loop, high.loop, low.loop);
-      this.nodes.push({ id, subject, rank, threshold, test, high, low, loop });
+      const hasIndex = (child: Condition) => child.rank === 0 || child.index === subject!.index;
+      const index = hasIndex(high) && hasIndex(low) ? subject!.index : undefined;
+      this.nodes.push({ id, subject, rank, threshold, test, high, low, loop, index });
       this.unique.add(test, high.id, low.id, id);
     }
     return this.nodes[id]!;

@@ -1,8 +1,9 @@
 import type { Budget } from '@asmgold/base';
 import { append, cached } from '@asmgold/base';
+import { isCalculable } from './arithmetic.js';
 import { Conditions } from './conditions.js';
 import { Keys } from './keys.js';
-import { mask, wrap } from './numbers.js';
+import { bitLength, mask, wrap } from './numbers.js';
 import type { Condition, Expression, Kind, Operation, Part, Term } from './term.js';
 
 /**
@@ -28,6 +29,7 @@ export interface TermDetails {
   conditions?: readonly Condition[];
   max?: bigint;
   loop?: number;
+  isIndex?: boolean;
 }
 
 interface Application {
@@ -50,6 +52,17 @@ function rulesByOperation(families: readonly RuleFamily[]): RuleIndex {
     }
   }
   return index;
+}
+
+function sharedIndex(kind: Kind, args: readonly Term[], parts: readonly Part[], conditions: readonly Condition[]) {
+  const first = parts[0]?.atom ?? conditions[0] ?? args.find((arg) => arg.kind !== 'constant');
+  const index = first?.index;
+  if (index === undefined || !(kind === 'sum' || kind === 'choice' || isCalculable(kind))) return undefined;
+  const isShared =
+    parts.every(({ atom }) => atom.index === index) &&
+    conditions.every((condition) => condition.index === index) &&
+    args.every((arg) => arg.index === index || arg.kind === 'constant');
+  return isShared ? index : undefined;
 }
 
 /** The terms of both sides of a proof. It stores them, and sends each operation through the rules. */
@@ -124,6 +137,11 @@ export class Graph {
     return this.term('input', width, NONE, { name, max });
   }
 
+  /** An input with so few values that functions of it are compared as tables. */
+  index(name: string, max: bigint): Term {
+    return max === 0n ? this.constant(1, 0n) : this.term('input', bitLength(max), NONE, { name, max, isIndex: true });
+  }
+
   /** A term that is like no other. */
   fresh(kind: 'variable' | 'undefined', width: number, loop = 0): Term {
     return this.create(kind, width, NONE, { loop });
@@ -158,7 +176,9 @@ export class Graph {
     for (const arg of args) loop = Math.max(loop, arg.loop);
     for (const part of parts) loop = Math.max(loop, part.atom.loop);
     for (const condition of conditions) loop = Math.max(loop, condition.loop);
-    const term = { id: this.terms.length + 1, kind, width, args, name, constant, parts, conditions, max, loop };
+    const index = sharedIndex(kind, args, parts, conditions);
+    const term = { id: this.terms.length + 1, kind, width, args, name, constant, parts, conditions, max, loop, index };
+    if (details.isIndex) term.index = term;
     this.terms.push(term);
     return term;
   }

@@ -1,3 +1,4 @@
+export { atomOf, type Bit, indexOf, isInverted, isKnown } from './bit.js';
 export { alternativesOf, choose, predicate, restrict, select } from './choices.js';
 export { ALWAYS, NEVER } from './conditions.js';
 export { assuming } from './facts.js';
@@ -9,5 +10,5 @@ export { printCondition, printTerm } from './print.js';
 export { maxOf, partsOf } from './ranges.js';
 export { operandsOf, rebuild } from './rebuild.js';
 export { RULE_FAMILIES } from './rules/index.js';
-export { affine, atomOf, bitsOf, indexOf, isInverted, resize } from './sums.js';
+export { affine, bitsOf, resize } from './sums.js';
 export * from './term.js';

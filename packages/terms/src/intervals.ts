@@ -1,11 +1,18 @@
 // Every integer comparison comes down to whether one term lies in an interval. This peels offsets,
-// scales and extensions off that term, so that tests of one value end at one subject.
+// scales and extensions off that term, so that tests of one value end at one subject:
+//
+//   x + 5 <u 9          x < 4 ∨ x ≥ 2³² − 5       the offset moves into the interval, which wraps
+//   x <s 0              x ≥ 2³¹                   a signed test is an interval too
+//   (x >> 4) == 2       x ≥ 32 ∧ x < 48           a shift scales the interval
+//   7 − x <u 3          x ≥ 5 ∧ x < 8             the leading factor is made positive
+//   x <s y              one test of the 33-bit difference, which `y >s x` shares
 import { alternativesOf, isChoiceOfConstants } from './choices.js';
 import { ALWAYS, NEVER } from './conditions.js';
 import type { Graph } from './graph.js';
 import { bitLength, mask, power, trailingZeros, wrap } from './numbers.js';
 import { fieldsOf, maxOf, partsOf, spanOf } from './ranges.js';
 import { affine, sum, truncate } from './sums.js';
+import { testByTable } from './tables.js';
 import { type Condition, isConstant, type Term } from './term.js';
 
 /** How many terms deep a test is pushed. */
@@ -23,6 +30,8 @@ function interval(graph: Graph, width: number, start: bigint, count: bigint, bel
 
 /** `subject < threshold`, with the subject's low bits as tests of their own where the graph asks for that. */
 function test(graph: Graph, subject: Term, threshold: bigint): Condition {
+  const tabulated = testByTable(graph, subject, threshold);
+  if (tabulated) return tabulated;
   const { conditions } = graph;
   const bits = Math.min(graph.lowBits, subject.width);
   const below = (limit: bigint) =>

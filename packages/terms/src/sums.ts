@@ -1,8 +1,29 @@
-// One normal form for linear arithmetic and for bit fields: a sum of multiples of `atom >> k`.
-// Any function that is linear in an atom's bits has exactly one such form. For instance
-// `x & 0xF0` is `16 * (x >> 4) - 256 * (x >> 8)`, however it was computed.
+// One normal form for linear arithmetic and for bit fields: a sum of multiples of `atom >> k`, modulo 2^width. An atom
+// is any term that the form cannot open. A function that is linear in an atom's bits has exactly one such form:
 //
-// Sums and bits are two views of one value, and each is built from the other.
+//   x & 0xF0                        16·(x >> 4) − 256·(x >> 8)
+//   ((x >> 4) & 15) << 4            the same
+//   (x & 0xF0) + (x & 0x0F)         x − 256·(x >> 8), which is also x & 0xFF
+//   sext(x), from 32 bits to 64     x − 2³²·(x >> 31)
+//
+// Sums and rows of bits are two views of one value. `bitsOf` goes one way and `fromBits` the other, so a shift or a
+// mask is done on bits and an addition on sums. Where a carry may run, the sum is kept whole as an atom:
+//
+//   (x + y) >> 4                    (s >> 4), where s is the term x + y
+//   (256·x + (y & 255)) >> 4        16·x + (y >> 4) − 16·(y >> 8) less what x lost, since no carry can run
+import {
+  above,
+  atomOf,
+  type Bit,
+  bitOf,
+  constantBits,
+  indexOf,
+  invertIf,
+  isInverted,
+  isKnown,
+  ONE,
+  ZERO,
+} from './bit.js';
 import type { Graph } from './graph.js';
 import { bitLength, mask, power, trailingZeros, wrap } from './numbers.js';
 import { exactForm, type Field, fieldParts, fieldsOf, maxOf, partsOf, spanOf } from './ranges.js';
@@ -88,26 +109,6 @@ export function slice(graph: Graph, term: Term, from: number, length: number): T
   return from === 0 ? low : fromBits(graph, bitsOf(graph, low).slice(from), length);
 }
 
-/** 0, 1, or one bit of an atom, perhaps inverted. Successive bits of an atom differ by `NEXT_BIT`. */
-export type Bit = number;
-export const NEXT_BIT = 2;
-const BITS_PER_ATOM = 1024;
-
-export const bitOf = (atom: Term, index: number): Bit => (atom.id * BITS_PER_ATOM + index) * NEXT_BIT;
-export const isInverted = (bit: Bit): boolean => bit % 2 === 1;
-export const invert = (bit: Bit): Bit => (isInverted(bit) ? bit - 1 : bit + 1);
-export const indexOf = (bit: Bit): number => Math.floor(bit / NEXT_BIT) % BITS_PER_ATOM;
-export const atomOf = (graph: Graph, bit: Bit): Term => graph.termWithId(Math.floor(bit / NEXT_BIT / BITS_PER_ATOM));
-
-function constantBits(value: bigint, width: number): Bit[] {
-  const bits: Bit[] = [];
-  for (let rest = value; bits.length < width; rest >>= 32n) {
-    const word = Number(rest & 0xffffffffn);
-    for (let index = 0; index < 32 && bits.length < width; index++) bits.push((word >>> index) & 1);
-  }
-  return bits;
-}
-
 /** The bits of `constant + Σ fields` at `width`. Carries may run between the fields. */
 function groupBits(graph: Graph, fields: Field[], constant: bigint, width: number): Bit[] {
   const bits = constantBits(constant, width);
@@ -115,18 +116,18 @@ function groupBits(graph: Graph, fields: Field[], constant: bigint, width: numbe
   if (fields.length === 1 && length === 1) {
     const bit = bitOf(atom, from);
     const whenSet = constantBits(wrap(width, constant + factor), width);
-    return bits.map((clear, index) => (clear === whenSet[index] ? clear : bit + clear));
+    return bits.map((clear, index) => (clear === whenSet[index] ? clear : invertIf(bit, clear === ONE)));
   }
   const beneath = wrap(length, constant);
   if (fields.length === 1 && ((factor === 1n && beneath === 0n) || (factor === -1n && beneath === mask(length)))) {
-    return bits.map((bit, index) => (index < length ? bitOf(atom, from + index) + bit : bit));
+    return bits.map((bit, index) => (index < length ? invertIf(bitOf(atom, from + index), bit === ONE) : bit));
   }
   const [low, high] = spanOf(fields);
   const used = constant + low < 0n ? width : Math.min(width, bitLength(constant + high));
   const whole = sum(graph, used, constant, fields.flatMap(fieldParts));
   const top = bitLength(maxOf(whole));
   if (whole.kind === 'constant') return constantBits(whole.constant, width);
-  return bits.map((_, index) => (index < top ? bitOf(whole, index) : 0));
+  return bits.map((_, index) => (index < top ? bitOf(whole, index) : ZERO));
 }
 
 const knownBits = new WeakMap<Term, readonly Bit[]>();
@@ -161,11 +162,12 @@ export function fromBits(graph: Graph, bits: readonly Bit[], width: number): Ter
   const parts: Part[] = [];
   for (let start = 0, end = 1; start < bits.length; start = end++) {
     const bit = bits[start]!;
-    const stride = bits[end] === bit ? 0 : NEXT_BIT;
-    while (bits[end] === bit + stride * (end - start) && (bit > 1 || stride === 0)) end++;
+    // A run is copies of one bit, or successive bits of one atom.
+    const stride = isKnown(bit) || bits[end] === bit ? 0 : 1;
+    while (bits[end] === above(bit, stride * (end - start))) end++;
     const ones = mask(end - start) * power(start);
     if (isInverted(bit)) constant += ones;
-    if (bit <= 1) continue;
+    if (isKnown(bit)) continue;
     const atom = atomOf(graph, bit);
     const [from, length] = [indexOf(bit), stride === 0 ? 1 : end - start];
     const factor = (stride === 0 ? ones : power(start)) * (isInverted(bit) ? -1n : 1n);

@@ -11,6 +11,8 @@ export interface Condition {
   readonly high: Condition;
   readonly low: Condition;
   readonly loop: number;
+  /** As for a term. */
+  readonly index: Term | undefined;
 }
 
 /** Operations on bit-vectors. Shift amounts are unsigned and clamp at the width. Comparisons give one bit. */
@@ -100,6 +102,31 @@ export interface Term extends Expression {
   readonly max: bigint;
   /** The latest loop on whose variables the term depends, or 0. */
   readonly loop: number;
+  /** The thread index, such as `%tid.x`, where the term is an integer function of that alone. */
+  readonly index: Term | undefined;
 }
 
 export const isConstant = (term: Term): boolean => term.kind === 'constant';
+export const byId = (a: Term, b: Term): number => a.id - b.id;
+
+export interface Extreme {
+  /** The comparison by which it chooses. */
+  order: 'ult' | 'slt';
+  isMax: boolean;
+}
+
+const EXTREMES: Partial<Record<Kind, Extreme>> = {
+  umin: { order: 'ult', isMax: false },
+  umax: { order: 'ult', isMax: true },
+  smin: { order: 'slt', isMax: false },
+  smax: { order: 'slt', isMax: true },
+};
+
+/** Absent unless the term is an integer minimum or maximum. */
+export const extremeOf = ({ kind }: Term): Extreme | undefined => EXTREMES[kind];
+
+const COMMUTATIVE = new Set<Kind>(['add', 'mul', 'product', 'and', 'or', 'xor', 'umin', 'umax', 'smin', 'smax']);
+
+/** How many of the first arguments may stand in any order. */
+export const commutingArguments = ({ kind, args }: Term): number =>
+  kind === 'symmetric' ? 2 : COMMUTATIVE.has(kind) ? args.length : 0;

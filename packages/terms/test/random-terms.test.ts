@@ -77,6 +77,7 @@ const inputSet = fc.record({
   y: number,
   z: number,
   small: fc.oneof(fc.bigInt(0n, 1000n), fc.constantFrom(0n, 1000n)),
+  tid: fc.bigInt(0n, 95n),
 });
 
 /** Each entry pairs a term with the values that it should have. */
@@ -121,11 +122,12 @@ test('normal forms keep the value of random operations', () => {
     steps: fc.array(step, { minLength: 4, maxLength: 12 }),
     inputs: fc.array(inputSet, { minLength: 8, maxLength: 8 }),
     bound: number,
+    ofIndex: fc.constantFrom(false, false, true),
   });
-  const property = fc.property(program, ({ width, lowBits, steps, inputs, bound }) => {
+  const property = fc.property(program, ({ width, lowBits, steps, inputs, bound, ofIndex }) => {
     const tools = builder(width, { lowBits });
     const { graph } = tools;
-    const pool = ['z', 'small', 'y', 'x'].map((name) => ({
+    const pool = (ofIndex ? ['x', 'tid', 'tid', 'tid'] : ['z', 'small', 'y', 'x']).map((name) => ({
       term: tools[name],
       values: inputs.map((set) => wrap(width, set[name])),
     }));

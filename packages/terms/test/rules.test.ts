@@ -3,6 +3,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { init, killThreads } from 'z3-solver';
 import { assuming, conditionOf, RULE_FAMILIES } from '../src/index.js';
 import { maxOf } from '../src/ranges.js';
+import { reciprocal } from '../src/rules/division.js';
 import { EXAMPLES } from './support/examples.js';
 import { builder } from './support/expressions.js';
 import { literal, Script } from './support/smt.js';
@@ -15,10 +16,10 @@ const context = z3.Context('rules');
 afterAll(() => killThreads(z3.em));
 
 /** `unsat` when the claim holds for every value of its inputs. */
-async function refute(state) {
+async function refute(state, tactics = ['simplify', 'fpa2bv', 'simplify', 'qfbv']) {
   const script = new Script();
   const claim = state(script);
-  const solver = context.AndThen('simplify', 'fpa2bv', 'simplify', 'qfbv').solver();
+  const solver = context.AndThen(...tactics).solver();
   solver.fromString(`${script.lines.join('\n')}(assert (not ${claim}))`);
   const answer = await solver.check();
   solver.release();
@@ -95,6 +96,32 @@ test.each([16, 32, 64])('what a path condition says of a sum is proved at %i bit
       ),
     ).toBe('unsat');
   }
+});
+
+test.each([16, 32, 64])('each reciprocal gives the quotient of any number of %i bits', async (width) => {
+  const max = (1n << BigInt(width)) - 1n;
+  for (const divisor of [3n, 7n, 10n, 641n, 12345n, max - 1n]) {
+    const { multiplier, shift } = reciprocal(divisor, max, width);
+    const claim = (script) => {
+      script.lines.push('(declare-const x Int)');
+      return `(=> (<= 0 x ${max}) (= (div x ${divisor}) (div (* x ${multiplier}) ${1n << BigInt(shift)})))`;
+    };
+    expect(await refute(claim, ['simplify', 'smt']), `by ${divisor}`).toBe('unsat');
+  }
+});
+
+test('tests of the thread index are proved, and are one node where they pick the same threads', async () => {
+  const tools = ({ tid, add, and, xor, mul, lshr, shl, umin, urem, eq, ult, slt, select }) => [
+    eq(tid, 0),
+    eq(add(and(tid, 3), select(ult(tid, 4), 0, 1)), 0),
+    ult(xor(tid, lshr(tid, 2)), 40),
+    slt(mul(tid, tid), 900),
+    eq(urem(umin(tid, 70), 3), 1),
+    ult(shl(1, and(tid, 7)), 9),
+  ];
+  await expectProved(rewritesOf(familyNamed('comparisons'), tools, 32));
+  const [first, second] = tools(builder(32));
+  expect(first).toBe(second);
 });
 
 describe('a wrong rule is refuted', () => {

@@ -1,7 +1,8 @@
+import { above, atomOf, type Bit, bitOf, indexOf, invert, invertIf, isInverted, isKnown, ONE, ZERO } from '../bit.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { bitLength, mask } from '../numbers.js';
 import { maxOf } from '../ranges.js';
-import { atomOf, type Bit, bitOf, bitsOf, fromBits, indexOf, invert, isInverted, NEXT_BIT } from '../sums.js';
+import { bitsOf, fromBits } from '../sums.js';
 import type { Kind, Term } from '../term.js';
 
 const MOST_OPERANDS = 16;
@@ -10,11 +11,11 @@ const MOST_RUNS = 4;
 
 /** The result where one bit is constant, or both are the same bit. */
 function evident(kind: Kind, a: Bit, b: Bit): Bit | undefined {
-  if (b <= 1 && a > 1) return evident(kind, b, a);
-  if (kind === 'xor') return a <= 1 ? (a === 0 ? b : invert(b)) : a === b ? 0 : a === invert(b) ? 1 : undefined;
-  const dominant = kind === 'and' ? 0 : 1;
+  if (isKnown(b) && !isKnown(a)) return evident(kind, b, a);
+  if (kind === 'xor') return isKnown(a) ? invertIf(b, a === ONE) : a === b ? ZERO : a === invert(b) ? ONE : undefined;
+  const dominant = kind === 'and' ? ZERO : ONE;
   if (a === dominant || a === invert(b)) return dominant;
-  return a <= 1 || a === b ? b : undefined;
+  return isKnown(a) || a === b ? b : undefined;
 }
 
 /** The operation as one flat, sorted node. */
@@ -40,8 +41,8 @@ function alignedRun(graph: Graph, kind: Kind, a: Bit, b: Bit): readonly Bit[] {
   const columns = [a, b].map((bit) => {
     const atom = atomOf(graph, bit);
     const from = indexOf(bit) - below;
-    const flip = kind !== 'xor' && isInverted(bit) ? 1 : 0;
-    return new Array(atom.width - from).fill(0).map((_, index) => bitOf(atom, from + index) + flip);
+    const flips = kind !== 'xor' && isInverted(bit);
+    return new Array(atom.width - from).fill(0).map((_, index) => invertIf(bitOf(atom, from + index), flips));
   });
   const width = Math.max(...columns.map((column) => column.length));
   const operands = columns.map((column) => fromBits(graph, column, width));
@@ -57,7 +58,7 @@ const bitByBit: Rule = {
     const [left, right] = [bitsOf(graph, a!), bitsOf(graph, b!)];
     const bits = left.map((bit, index) => evident(kind, bit, right[index]!));
     const continues = (index: number) =>
-      left[index] === left[index - 1]! + NEXT_BIT && right[index] === right[index - 1]! + NEXT_BIT;
+      left[index] === above(left[index - 1]!, 1) && right[index] === above(right[index - 1]!, 1);
     const starts = bits.map((_, index) => index).filter((index) => bits[index] === undefined && !continues(index));
     if (starts.length > MOST_RUNS) return undefined;
     for (const start of starts) {

@@ -1,11 +1,12 @@
 import { groupBy } from '@asmgold/base';
+import { atomOf, type Bit, indexOf, invert, invertIf, isInverted, isKnown, ONE, ZERO } from '../bit.js';
 import { predicate, select } from '../choices.js';
 import { ALWAYS } from '../conditions.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { conditionOf, within } from '../intervals.js';
 import { power, wrap } from '../numbers.js';
-import { atomOf, type Bit, bitsOf, fromBits, indexOf, invert, isInverted } from '../sums.js';
-import { isConstant, type Operation, type Term } from '../term.js';
+import { bitsOf, fromBits } from '../sums.js';
+import { extremeOf, isConstant, type Operation, type Term } from '../term.js';
 
 const MOST_EXTREMES = 16;
 
@@ -32,17 +33,15 @@ const flattenExtremes: Rule = {
   },
 };
 
-const isExtreme = (term: Term) => /^[us](?:min|max)$/.test(term.kind);
-
 /** max(x, y) < z = x < z ∧ y < z, min(x, y) < z = x < z ∨ y < z, and their mirror images */
 const compareExtreme: Rule = {
   name: 'compare with a min or max',
   operations: ['ult', 'slt'],
   rewrite(graph, { kind, args }) {
-    const side = args.findIndex((arg) => isExtreme(arg) && arg.kind[0] === kind[0] && !arg.args.some(isExtreme));
+    const side = args.findIndex((arg) => extremeOf(arg)?.order === kind && !arg.args.some(extremeOf));
     const extreme = args[side];
     if (extreme === undefined) return undefined;
-    const needsAll = extreme.kind.endsWith('max') === (side === 0);
+    const needsAll = extremeOf(extreme)!.isMax === (side === 0);
     const tests = extreme.args.map((arg) =>
       conditionOf(graph, graph.apply(kind as Operation, 1, args.with(side, arg))),
     );
@@ -80,7 +79,7 @@ const lessThan: Rule = {
 
 /** Bits that are all clear exactly when this one is. */
 function mustBeClear(graph: Graph, bit: Bit): Bit[] {
-  if (bit <= 1) return [bit];
+  if (isKnown(bit)) return [bit];
   const atom = atomOf(graph, bit);
   if (atom.kind !== (isInverted(bit) ? 'and' : 'or')) return [bit];
   const operands = atom.args.map((arg) => bitsOf(graph, arg)[indexOf(bit)]!);
@@ -95,17 +94,17 @@ const equalFields: Rule = {
     const [value, constant] = isConstant(args[0]!) ? [args[1]!, args[0]!] : [args[0]!, args[1]!];
     if (!isConstant(constant) || isConstant(value)) return undefined;
     const wanted = bitsOf(graph, constant);
-    const differences = bitsOf(graph, value).map((bit, index) => (wanted[index] === 1 ? invert(bit) : bit));
+    const differences = bitsOf(graph, value).map((bit, index) => invertIf(bit, wanted[index] === ONE));
     const clear = new Set(([] as Bit[]).concat(...differences.map((bit) => mustBeClear(graph, bit))));
-    clear.delete(0);
-    if (clear.has(1)) return graph.constant(1, 0n);
+    clear.delete(ZERO);
+    if (clear.has(ONE)) return graph.constant(1, 0n);
     const ascending = [...clear].sort((a, b) => a - b);
     const byAtom = groupBy(ascending, (bit) => atomOf(graph, bit));
     let all = ALWAYS;
     for (const bits of byAtom.values()) {
       const field = fromBits(
         graph,
-        bits.map((bit) => (isInverted(bit) ? invert(bit) : bit)),
+        bits.map((bit) => invertIf(bit, isInverted(bit))),
         bits.length,
       );
       const pattern = bits.reduce((total, bit, index) => (isInverted(bit) ? total + power(index) : total), 0n);

@@ -1,8 +1,19 @@
+import { calculate } from '../arithmetic.js';
 import { type Alternative, alternativesOf, choose, isChoiceOfConstants } from '../choices.js';
 import type { Rule, RuleFamily } from '../graph.js';
 import { isConstant, type Operation } from '../term.js';
 
 const MOST_ALTERNATIVES = 16;
+
+/** f(k, l) is a constant, unless it divides by zero. Sums and bits fold the other operations by themselves. */
+const fold: Rule = {
+  name: 'fold constants',
+  operations: ['udiv', 'sdiv', 'urem', 'srem', 'umin', 'umax', 'smin', 'smax'],
+  rewrite(graph, { kind, width, args: [x, y] }) {
+    const value = isConstant(x!) && isConstant(y!) ? calculate(kind, width, [x!.constant, y!.constant]) : undefined;
+    return value === undefined ? undefined : graph.constant(width, value);
+  },
+};
 
 /** f(c ? k : l, m) = c ? f(k, m) : f(l, m) */
 const foldThrough: Rule = {
@@ -34,4 +45,4 @@ const combineFlags: Rule = {
   },
 };
 
-export const constantChoices: RuleFamily = { name: 'choices of constants', rules: [foldThrough, combineFlags] };
+export const constantChoices: RuleFamily = { name: 'choices of constants', rules: [fold, foldThrough, combineFlags] };

@@ -1,12 +1,11 @@
 import { predicate } from '../choices.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { power } from '../numbers.js';
-import { type Condition, isConstant, type Term } from '../term.js';
+import { byId, type Condition, isConstant, type Term } from '../term.js';
 
 const INFINITY: Record<number, bigint> = { 32: 0x7f800000n, 64: 0x7ff0000000000000n };
 
 const isNumber = (term: Term) => isConstant(term) && term.constant % power(term.width - 1) <= INFINITY[term.width]!;
-const byId = (a: Term, b: Term) => a.id - b.id;
 
 /** Each comparison that is true of NaN, with the one that it negates. */
 const ORDERED_TWIN: Record<string, string> = {

@@ -3,6 +3,7 @@ import { bitFields } from './bit-fields.js';
 import { bitwise } from './bitwise.js';
 import { comparisons } from './comparisons.js';
 import { constantChoices } from './constant-choices.js';
+import { division } from './division.js';
 import { floats } from './floats.js';
 import { knownBits } from './known-bits.js';
 import { linear } from './linear.js';
@@ -12,6 +13,7 @@ export const RULE_FAMILIES: readonly RuleFamily[] = [
   constantChoices,
   linear,
   knownBits,
+  division,
   bitFields,
   bitwise,
   comparisons,

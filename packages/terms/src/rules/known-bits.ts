@@ -1,8 +1,8 @@
 import type { Rule, RuleFamily } from '../graph.js';
-import { power, trailingZeros } from '../numbers.js';
+import { power } from '../numbers.js';
 import { exactForm, maxOf, partsOf } from '../ranges.js';
 import { affine, scaled, slice, sum, zeroExtend } from '../sums.js';
-import { isConstant, type Operation, type Term } from '../term.js';
+import { isConstant, type Kind, type Operation, type Term } from '../term.js';
 
 const isNonNegative = (term: Term) => maxOf(term) < power(term.width - 1);
 
@@ -40,7 +40,7 @@ const extendWithSign: Rule = {
   },
 };
 
-const UNSIGNED_TWIN: Partial<Record<string, Operation>> = {
+const UNSIGNED_TWIN: Partial<Record<Kind, Operation>> = {
   sdiv: 'udiv',
   srem: 'urem',
   smin: 'umin',
@@ -60,20 +60,7 @@ const dropSign: Rule = {
   },
 };
 
-/** x / 2ᵏ = x >> k, x % 2ᵏ = x & (2ᵏ − 1) */
-const divideByPower: Rule = {
-  name: 'division by a power of two',
-  operations: ['udiv', 'urem'],
-  rewrite(graph, { kind, width, args: [value, divisor] }) {
-    const { constant } = divisor!;
-    if (!isConstant(divisor!) || constant === 0n || (constant & (constant - 1n)) !== 0n) return undefined;
-    return kind === 'udiv'
-      ? graph.apply('lshr', width, [value!, graph.constant(32, BigInt(trailingZeros(constant)))])
-      : graph.apply('and', width, [value!, graph.constant(width, constant - 1n)]);
-  },
-};
-
 export const knownBits: RuleFamily = {
   name: 'known bits',
-  rules: [extendWithZeros, extendSmallSum, extendWithSign, dropSign, divideByPower],
+  rules: [extendWithZeros, extendSmallSum, extendWithSign, dropSign],
 };

@@ -29,7 +29,24 @@ export const EXAMPLES = {
       sext,
       trunc,
       sbfe,
+      udiv,
+      sdiv,
+      urem,
+      srem,
+      umin,
+      umax,
+      smin,
+      smax,
     }) {
+      for (const operation of [udiv, sdiv, urem, srem, umin, umax, smin, smax])
+        for (const [a, b] of [
+          [12, 5],
+          [-12, 5],
+          [12, -5],
+          [top, -1],
+          [7, 0],
+        ])
+          operation(a, b);
       const sign = select(slt(x, 0), -1, 0);
       const flag = select(ult(y, 7), 1, top);
       for (const operation of [add, sub, mul, and, or, xor, shl, lshr, ashr]) operation(flag, 5);
@@ -64,28 +81,7 @@ export const EXAMPLES = {
   },
   'known bits': {
     widths: INTEGER_WIDTHS,
-    build({
-      x,
-      y,
-      small,
-      width,
-      add,
-      sub,
-      mul,
-      and,
-      shl,
-      lshr,
-      ashr,
-      zext,
-      sext,
-      trunc,
-      udiv,
-      urem,
-      sdiv,
-      srem,
-      smin,
-      smax,
-    }) {
+    build({ x, y, small, width, add, sub, mul, and, shl, lshr, ashr, zext, sext, trunc, sdiv, srem, smin, smax }) {
       const half = trunc(y, width / 2);
       const values = [
         x,
@@ -102,8 +98,15 @@ export const EXAMPLES = {
       for (const operation of [smin, smax]) operation(small, lshr(x, 1));
       for (const operation of [sdiv, srem]) operation(small, 8);
       ashr(small, zext(trunc(y, 8), 32));
-      for (const exponent of [0, 1, 5, width - 1])
-        for (const operation of [udiv, urem]) operation(x, 1n << BigInt(exponent));
+    },
+  },
+  division: {
+    // Z3 cannot see through a multiplier of 32 bits. division.test.ts takes the wider ones as whole numbers.
+    widths: [8, 12],
+    build({ x, top, udiv, urem, sdiv, srem }) {
+      for (const divisor of [1, 2, 3, 7, 14, 32, 100, top - 1n, top, -1])
+        for (const operation of [udiv, sdiv]) operation(x, divisor);
+      for (const divisor of [3, 8]) for (const operation of [urem, srem]) operation(x, divisor);
     },
   },
   'bit fields': {

@@ -1,6 +1,6 @@
 // A short way to write operations. Numbers stand for constants as wide as the operands beside them.
 import { Budget } from '@asmgold/base';
-import { conditionOf, Graph, RULE_FAMILIES, select } from '../../src/index.js';
+import { conditionOf, Graph, RULE_FAMILIES, resize, select } from '../../src/index.js';
 
 const AMOUNTS_FROM = { shl: 1, lshr: 1, ashr: 1, ubfe: 1, sbfe: 1, bfi: 2, prmt: 2 };
 
@@ -22,7 +22,8 @@ export function builder(width, { families = RULE_FAMILIES, lowBits = 0 } = {}) {
     y: graph.input('y', width),
     z: graph.input('z', width),
     /** At most 1000, like a thread index. */
-    small: graph.apply('zext', width, [graph.input('small', 10, 1000n)]),
+    small: resize(graph, graph.input('small', 10, 1000n), width),
+    tid: graph.apply('zext', width, [graph.index('tid', 95n)]),
     concat: (...args) =>
       graph.apply(
         'concat',
