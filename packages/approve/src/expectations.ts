@@ -1,4 +1,5 @@
 import { cached, InputError } from '@asmgold/base';
+import { validated } from '@asmgold/base/schema';
 import {
   type Expectation,
   type ExpectationResult,
@@ -9,7 +10,6 @@ import {
 import { type StatsOptions, subjectsOf } from '@asmgold/diff/stats';
 import type { Code } from './compare/code.js';
 import { expectationsSchema } from './config/expectations.js';
-import { validated } from './config/parts.js';
 import { requireString } from './require-string.js';
 
 export interface ExpectationOptions extends Omit<StatsOptions, 'functions'> {

@@ -1,5 +1,5 @@
+import { described, list, record, regex, text } from '@asmgold/base/schema';
 import * as v from 'valibot';
-import { described, list, record, regex, text } from './parts.js';
 
 const count = (least: number) =>
   v.pipe(v.number(), v.integer('must be a whole number'), v.minValue(least, `must be ${least} or more`));

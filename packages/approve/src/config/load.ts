@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { InputError, positionAt } from '@asmgold/base';
+import { parseJson, validated } from '@asmgold/base/schema';
 import { readText } from '@asmgold/host/files';
 import { LANGUAGES } from '@asmgold/languages';
-import { validated } from './parts.js';
 import { type Config, configSchema, type Suite } from './schema.js';
 
 export const CONFIG_NAME = 'asmgold.config.json';
@@ -22,16 +21,6 @@ export interface Project {
   root: string;
   suites: Suite[];
   configured: boolean;
-}
-
-function parseJson(text: string, file: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const [cause = '', offset] = (error as Error).message.split(/(?: in JSON)? at position (\d+)/);
-    const position = offset === undefined ? {} : positionAt(text, Number(offset));
-    throw new InputError(`is not valid JSON: ${cause.replace(/\s+/g, ' ')}`, { file, ...position });
-  }
 }
 
 function nearestConfig(start: string): string | undefined {

@@ -1,7 +1,7 @@
+import { described, list, record, regex, text } from '@asmgold/base/schema';
 import { DIALECT_NAMES, FILTER_NAMES } from '@asmgold/filters';
 import * as v from 'valibot';
 import { suiteExpectationsSchema } from './expectations.js';
-import { described, list, record, regex, text } from './parts.js';
 
 const filterName = `(?:${FILTER_NAMES.join('|')})`;
 const filterSet = v.pipe(

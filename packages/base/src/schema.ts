@@ -1,6 +1,7 @@
 // What schemas are built from, and how a value that fails one is reported.
-import { InputError } from '@asmgold/base';
+
 import * as v from 'valibot';
+import { InputError, positionAt } from './error.js';
 
 export function record<const Entries extends v.ObjectEntries>(entries: Entries) {
   const keys = Object.keys(entries).join(', ');
@@ -32,7 +33,7 @@ export const regex = v.pipe(text, v.check(compiles, 'is not a valid regular expr
 export function validated<Schema extends v.GenericSchema>(
   schema: Schema,
   value: unknown,
-  file: string,
+  file?: string,
 ): v.InferOutput<Schema> {
   const message = (issue: v.BaseIssue<unknown>) => `expected ${issue.expected}, found ${issue.received}`;
   const result = v.safeParse(schema, value, { message });
@@ -43,4 +44,14 @@ export function validated<Schema extends v.GenericSchema>(
   throw new InputError(steps.length > 0 ? `${steps.join('').replace(/^\./, '')}: ${issue.message}` : issue.message, {
     file,
   });
+}
+
+export function parseJson(text: string, file?: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const [cause = '', offset] = (error as Error).message.split(/(?: in JSON)? at position (\d+)/);
+    const position = offset === undefined ? {} : positionAt(text, Number(offset));
+    throw new InputError(`is not valid JSON: ${cause.replace(/\s+/g, ' ')}`, { file, ...position });
+  }
 }
