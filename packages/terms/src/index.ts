@@ -6,6 +6,7 @@ export { Graph, type Rule } from './graph.js';
 export { conditionOf, within } from './intervals.js';
 export { type Access, Memory, type Place } from './memory.js';
 export { bitLength, mask, signed, trailingZeros } from './numbers.js';
+export { WIDE } from './overflow.js';
 export { printCondition, printTerm } from './print.js';
 export { maxOf, partsOf } from './ranges.js';
 export { operandsOf, rebuild } from './rebuild.js';
