@@ -154,6 +154,40 @@ test('equivalence', () => {
   expect(p.vitest().status).toBe(0);
 });
 
+test('vitest -u writes its own inline snapshots and ours to the right calls, also after .resolves', () => {
+  const source = (...[a, b, c, d]) => `import 'asmgold/vitest';
+import { verifyInline } from 'asmgold';
+import { expect, test } from 'vitest';
+test('ours', () => expect('one\\ntwo').toMatchInlineGolden(${a}));
+test('other', () => expect(1).toMatchInlineSnapshot(\`1\`));
+test('function', () => verifyInline('three', ${b}));
+test('other', () => expect(2).toMatchInlineSnapshot(\`2\`));
+test('theirs', () => expect([3]).toMatchInlineSnapshot(${c}));
+test('later', () => expect(Promise.resolve('four')).resolves.toMatchInlineGolden(${d}));
+`;
+  const p = installed({ 'a.test.ts': source('``', '``', '', '``') });
+  expect(p.vitest(['-u'], { ASMGOLD_UPDATE: '1' }).status).toBe(0);
+  expect(p.read('a.test.ts')).toBe(
+    source('`\n  one\n  two\n`', '`\n  three\n`', '`\n  [\n    3,\n  ]\n`', '`\n  four\n`'),
+  );
+});
+
+test.each(['forks', 'threads'])('tests that share a golden pass under -u only if they agree, in %s', (pool) => {
+  const file = (...calls) =>
+    `import 'asmgold/vitest';\nimport { expect, test } from 'vitest';\n${calls
+      .map(([text, golden]) => `test('${golden}', () => expect('${text}').toMatchApproved('${golden}.approved.txt'));`)
+      .join('\n')}`;
+  const p = installed({
+    'across.approved.txt': 'a\n',
+    'a.test.ts': file(['a', 'within'], ['b', 'within'], ['a', 'across'], ['a', 'agreed']),
+    'b.test.ts': file(['b', 'across'], ['a', 'agreed']),
+  });
+  const { output } = p.vitest(['-u', `--pool=${pool}`, '--maxWorkers=1']);
+  expect(output).toContain('2 failed | 4 passed');
+  for (const name of ['within', 'across'])
+    expect(output).toContain(`${name}.approved.txt: is also the golden of a test in`);
+});
+
 test('expectations are a matcher and a function, and -u does not bend them', () => {
   const source = `import 'asmgold/vitest';
 import { verifyExpectations } from 'asmgold/verify';
@@ -179,4 +213,16 @@ test('Jest can require verify, with no settings', async () => {
   expect(jest()).toEqual({ status: 1, output: expect.stringContaining('not yet approved') });
   await p.approve();
   expect(jest().status).toBe(0);
+});
+
+test("Jest's inline snapshots stay with their calls when ours grow", () => {
+  const source = (ours, theirs) => `const { verifyInline } = require('asmgold/verify');
+test('a', () => verifyInline('one', ${ours}));
+test('b', () => expect(2).toMatchInlineSnapshot(${theirs}));
+test('c', () => expect(3).toMatchInlineSnapshot(\`3\`));
+`;
+  const p = installed({ 'package.json': '{}', 'a.test.js': source('``', '`1`') });
+  const flags = ['--cacheDirectory=node_modules/.cache', '--no-watchman', '--prettierPath=', '-u'];
+  expect(p.node([join(ROOT, 'node_modules/jest/bin/jest.js'), ...flags], { ASMGOLD_UPDATE: '1' }).status).toBe(0);
+  expect(p.read('a.test.js')).toBe(source('`\n  one\n`', '`2`'));
 });

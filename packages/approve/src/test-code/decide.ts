@@ -9,8 +9,18 @@ export interface VerifyOptions extends CompareOptions {
   update?: boolean;
 }
 
-export function decide({ comparison, replacement }: Compared, options: VerifyOptions): Action {
-  const update = options.update ?? isSwitchOn(process.env.ASMGOLD_UPDATE);
+export interface TestOptions extends VerifyOptions {
+  /** The test runner was asked to update its snapshots. */
+  isRunnerUpdating?: boolean;
+}
+
+/** Whether a switch updates every golden of the run, rather than this call its own. */
+export function updatesAll({ update, isRunnerUpdating }: TestOptions): boolean {
+  return update === undefined && (isRunnerUpdating || isSwitchOn(process.env.ASMGOLD_UPDATE));
+}
+
+export function decide({ comparison, replacement }: Compared, options: TestOptions): Action {
+  const update = options.update || updatesAll(options);
   return decideWrite(update ? 'approve' : 'check', { verdict: comparison.verdict, passed: replacement === undefined });
 }
 

@@ -4,8 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { cached, InputError } from '@asmgold/base';
 import { fingerprint, foldCase, readGolden, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
 import { compareToGolden } from './compare.js';
-import { decide, failureMessage, type VerifyOptions } from './decide.js';
+import { decide, failureMessage, type TestOptions, updatesAll } from './decide.js';
 import { removePending, savePending, stampOfTest } from './pending.js';
+import { claimGolden } from './shared-goldens.js';
 
 /** For each folder, the spelling of each name seen in it. */
 const spellings = new Map<string, Map<string, string>>();
@@ -24,7 +25,7 @@ function refuseCaseClash(file: string): void {
 export function checkFile(
   text: string,
   path: string | URL,
-  options: VerifyOptions,
+  options: TestOptions,
   testFile?: string,
 ): string | undefined {
   const file = typeof path === 'string' ? resolve(dirname(testFile ?? '.'), path) : fileURLToPath(path);
@@ -35,6 +36,7 @@ export function checkFile(
   const { kind, comparison, replacement = '' } = compared;
   const update = { file, base: dirname(file), text: replacement, replaces: fingerprint(golden) };
   const action = decide(compared, options);
+  if (updatesAll(options) && action !== 'refuse') claimGolden(file, compared.replacement ?? golden!, testFile);
   if (action === 'write-golden') writeGolden(update);
   if (action === 'write-golden' || action === 'clear') {
     removePending({ file });

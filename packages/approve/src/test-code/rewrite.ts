@@ -38,7 +38,7 @@ export function readSource(file: string): string {
   }
 }
 
-function inlineCalls(file: string, source: string) {
+export function inlineCalls(file: string, source: string) {
   // It takes a third of a second to load, and a matcher cannot wait for an `import()`.
   const { Node, Project, SyntaxKind } = createRequire(import.meta.url)('ts-morph') as typeof TsMorph;
   const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
@@ -70,22 +70,32 @@ function inlineCalls(file: string, source: string) {
   });
 }
 
-const lineCount = (text: string) => text.split('\n').length;
+/** New source text for the literal of a file's `index`th inline golden. That holds while other lines move. */
+export interface Replacement {
+  index: number;
+  literal: string;
+}
 
-/** Replaces the literal of each edit's call, and no other character. */
-export function rewriteInline(file: string, source: string, edits: InlineEdit[]): Rewritten {
-  const calls = inlineCalls(file, source);
+export type InlineCalls = ReturnType<typeof inlineCalls>;
+
+export function replacementFor(file: string, source: string, calls: InlineCalls, edit: InlineEdit): Replacement {
+  const { line, replaces, text } = edit;
+  const [call, another] = calls.filter(
+    (each) => each.firstLine <= line && line <= each.nameLine && each.stamp === replaces,
+  );
+  if (!call)
+    throw new InputError('has no inline golden here that is a plain literal, with no substitution', { file, line });
+  if (another) throw new InputError('has two inline goldens on one line; give each its own', { file, line });
   const lines = source.replace(/^\uFEFF/, '').split('\n');
   const newline = lines[0]!.endsWith('\r') ? '\r\n' : '\n';
-  const splices = edits.map(({ line, replaces, text }) => {
-    const [call, another] = calls.filter(
-      (each) => each.firstLine <= line && line <= each.nameLine && each.stamp === replaces,
-    );
-    if (!call)
-      throw new InputError('has no inline golden here that is a plain literal, with no substitution', { file, line });
-    if (another) throw new InputError('has two inline goldens on one line; give each its own', { file, line });
-    return { ...call, literal: templateLiteral(text, lines[call.nameLine - 1] ?? '', newline) };
-  });
+  return { index: calls.indexOf(call), literal: templateLiteral(text, lines[call.nameLine - 1] ?? '', newline) };
+}
+
+const lineCount = (text: string) => text.split('\n').length;
+
+/** Replaces those literals, and no other character. */
+export function replaceLiterals(source: string, calls: InlineCalls, replacements: Replacement[]): Rewritten {
+  const splices = replacements.map(({ index, literal }) => ({ ...calls[index]!, literal }));
   splices.sort((a, b) => a.start - b.start);
 
   const pieces = splices.map(

@@ -7,7 +7,7 @@ import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';
 import { pathFrom } from '../suite/layout.js';
 import { attempt, type WriteOptions } from '../suite/settle.js';
 import { findPending, type Pending, removePending, savePending, stampOfTest } from './pending.js';
-import { readSource, rewriteInline } from './rewrite.js';
+import { inlineCalls, readSource, replaceLiterals, replacementFor } from './rewrite.js';
 
 /** A golden of test code that awaits approval. */
 export interface PendingCase extends CaseResult {
@@ -34,8 +34,9 @@ export function discard(pending: Pending): void {
 
 function writeInline(file: string, approved: Pending[]): void {
   const before = readSource(file);
-  const edits = approved.map(({ line = 0, replaces, text }) => ({ line, replaces, text }));
-  const { source, lineAfter } = rewriteInline(file, before, edits);
+  const calls = inlineCalls(file, before);
+  const replacements = approved.map(({ line = 0, ...edit }) => replacementFor(file, before, calls, { ...edit, line }));
+  const { source, lineAfter } = replaceLiterals(before, calls, replacements);
   if (approved.some(({ testStamp }) => testStamp !== stampOfTest(file))) {
     throw new InputError('was edited during the approval; run its tests again', { file });
   }

@@ -1,12 +1,12 @@
 // `import 'asmgold/vitest'` adds these matchers and their types.
 import type { Expectation } from '@asmgold/census/expectations';
 import { diffTexts, isAccepted, type Verdict } from '@asmgold/diff';
-import { expect, type MatcherState } from 'vitest';
+import { chai, expect, type MatcherState } from 'vitest';
 import { checkExpectations, type ExpectationOptions } from '../expectations.js';
 import { comparisonLines } from '../report/text.js';
 import { requireString } from '../require-string.js';
-import { callSite } from './call-site.js';
-import type { VerifyOptions } from './decide.js';
+import { callSite, siteOf } from './call-site.js';
+import type { TestOptions, VerifyOptions } from './decide.js';
 import { failureOf } from './expectations.js';
 import { checkFile } from './file-golden.js';
 import { checkInline } from './inline-golden.js';
@@ -27,14 +27,10 @@ declare module 'vitest' {
   interface Matchers extends AsmgoldMatchers {}
 }
 
-function goldenMatch(
-  state: MatcherState,
-  options: VerifyOptions,
-  check: (options: VerifyOptions) => string | undefined,
-) {
+function goldenMatch(state: MatcherState, options: VerifyOptions, check: (options: TestOptions) => string | undefined) {
   if (state.isNot) throw new Error('a golden cannot be matched with .not');
-  const isUpdating = state.snapshotState.snapshotUpdateState === 'all';
-  const failure = check({ update: isUpdating || undefined, ...options });
+  const isRunnerUpdating = state.snapshotState.snapshotUpdateState === 'all';
+  const failure = check({ ...options, isRunnerUpdating });
   return { pass: failure === undefined, message: () => failure ?? '' };
 }
 
@@ -43,7 +39,9 @@ function toMatchApproved(this: MatcherState, text: string, path: string | URL, o
 }
 
 function toMatchInlineGolden(this: MatcherState, text: string, golden: string, options: VerifyOptions = {}) {
-  const site = callSite(toMatchInlineGolden);
+  // After `.resolves` the test is no longer on the stack, and vitest keeps the trace from before it waited.
+  const earlier: Error | undefined = chai.util.flag(this.assertion, 'error');
+  const site = earlier ? siteOf(earlier) : callSite(toMatchInlineGolden);
   return goldenMatch(this, options, (settled) => checkInline(text, golden, settled, site));
 }
 
