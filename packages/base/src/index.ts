@@ -1,7 +1,7 @@
 export { Ballot } from './ballot.js';
 export { Budget, OutOfSteps, Unsupported } from './budget.js';
 export { append, cached, groupBy, numbering, pairsByKey } from './collections.js';
-export { decodeText } from './decode.js';
+export { decodeText, encodeText, standardText } from './decode.js';
 export { InputError, positionAt } from './error.js';
 export { printable } from './printable.js';
 export { type Both, both, SIDES, type Side } from './sides.js';

@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeText, printable } from '../src/index.js';
+import { decodeText, encodeText, printable, standardText } from '../src/index.js';
 
 const TEXT = 'ret; // §\n';
 
@@ -24,4 +25,22 @@ test('binary data is refused with its position', () => {
 
 test('terminal controls are spelled out and tabs stay', () => {
   expect(printable('a\x1b[2J\tb\n\u202e')).toBe('a\\u001b[2J\tb\\u000a\\u202e');
+});
+
+test('bytes that are not UTF-8 are kept, and shown by their values', () => {
+  const text = decodeText(Buffer.concat([Buffer.from('"caf'), Buffer.of(0xe9), Buffer.from('" # é \uFFFD')]));
+  expect(printable(text)).toBe('"caf\\xe9" # é \uFFFD');
+  expect(decodeText(Buffer.from(text))).toBe(text);
+});
+
+test('no two files of bytes decode to one text, and the standard decoding can be had from it', () => {
+  const byte = fc.constantFrom(0x41, 0x0a, 0x80, 0xa9, 0xbb, 0xbd, 0xbf, 0xc3, 0xe9, 0xef, 0xf0, 0xfe, 0xff);
+  fc.assert(
+    fc.property(fc.array(byte), (rest) => {
+      const bytes = Buffer.from([0x20, ...rest]);
+      expect(Buffer.from(encodeText(decodeText(bytes)))).toEqual(bytes);
+      expect(standardText(decodeText(bytes))).toBe(bytes.toString());
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

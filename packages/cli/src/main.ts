@@ -7,7 +7,7 @@ import { addNormalizeCommand } from './commands/normalize.js';
 import { addRunnerCommands } from './commands/runner.js';
 import { addStatsCommand } from './commands/stats.js';
 import { EXIT } from './exit-status.js';
-import { warn } from './output.js';
+import { print, warn } from './output.js';
 
 declare const ASMGOLD_VERSION: string;
 
@@ -37,6 +37,7 @@ addInitCommand(program);
 
 for (const command of [program, ...program.commands]) {
   command.configureOutput({
+    writeOut: print,
     outputError(text) {
       let line = text.trim().replace(/^error: /, '');
       if (line.startsWith('unknown option')) line += `; valid options: ${validFlags(command)}`;

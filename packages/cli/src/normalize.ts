@@ -1,8 +1,8 @@
-import { InputError } from '@asmgold/base';
+import { encodeText, InputError } from '@asmgold/base';
 import { normalize } from '@asmgold/diff';
 import { checkMemory, type ReadOptions } from '@asmgold/host/files';
 import { readInput } from '@asmgold/host/io';
-import { forOutput } from './output.js';
+import { forOutput, print } from './output.js';
 import { withProgress } from './progress.js';
 
 interface NormalizeFlags extends ReadOptions {
@@ -20,5 +20,5 @@ export async function runNormalize(path: string, flags: NormalizeFlags): Promise
     show(`normalizing ${file}`, text.length + (earlier?.text.length ?? 0));
     return normalize(text, { ...flags, file, like: earlier?.text, likeFile: earlier?.file });
   });
-  process.stdout.write(forOutput(normal));
+  print(encodeText(forOutput(normal)));
 }

@@ -43,9 +43,10 @@ function fileLines(file: FileDiff, options: RenderOptions): string[] {
   return [...header.map((line) => bold(printable(line))), ...remarks, ...hunks];
 }
 
-export function renderPatch({ files }: DiffResult, options: RenderOptions): string {
+export function renderPatch({ files, skipped = [] }: DiffResult, options: RenderOptions): string {
   return files
     .flatMap((file) => fileLines(file, options))
+    .concat(skipped.map(({ file }) => palette(options).dim(`# not compared: ${printable(file)}`)))
     .map((line) => `${line}\n`)
     .join('');
 }

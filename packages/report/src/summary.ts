@@ -1,7 +1,8 @@
 import { counted, groupBy, grouped, listed } from '@asmgold/base';
-import { type FileDiff, type ItemDiff, type ItemVerdict, VERDICTS } from '@asmgold/diff';
+import { type FileDiff, type ItemDiff, type ItemVerdict, type Skipped, VERDICTS } from '@asmgold/diff';
 import { hasChangedItem, itemsOf, needsLook } from './items.js';
 import type { RenderOptions } from './options.js';
+import { skippedClause } from './skipped.js';
 import { unseenClause } from './unseen.js';
 
 /** Kernels are named first, then functions, then the rest. */
@@ -21,7 +22,8 @@ function tally(items: ItemDiff[], verdicts: ItemVerdict[]): string[] {
 }
 
 /** The one line that opens a report: `2 kernels added, everything else is churn`. */
-export const summarize = (files: readonly FileDiff[]): string => outcomeOf(files) + unseenClause(files);
+export const summarize = (files: readonly FileDiff[], skipped?: readonly Skipped[]): string =>
+  outcomeOf(files) + unseenClause(files) + skippedClause(skipped);
 
 function outcomeOf(files: readonly FileDiff[]): string {
   if (files.length === 0) return 'No PTX files differ';

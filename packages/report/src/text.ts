@@ -57,7 +57,7 @@ export function renderFileText(file: FileDiff, options: RenderOptions = {}): str
     .join('\n');
 }
 
-export function renderText({ files }: DiffResult, options: RenderOptions): string {
+export function renderText({ files, skipped }: DiffResult, options: RenderOptions): string {
   const { bold, dim, underline } = palette(options);
   const shown = options.verbose ? files : files.filter((file) => !isQuiet(file));
   const sections = worstFilesFirst(shown).map(
@@ -65,5 +65,5 @@ export function renderText({ files }: DiffResult, options: RenderOptions): strin
   );
   const quiet = files.length - shown.length;
   if (quiet > 0 && files.length > 1) sections.push(`${dim(counted(quiet, 'identical file'))}\n`);
-  return [`${bold(printable(summarize(files)))}\n`, ...sections].join('\n');
+  return [`${bold(printable(summarize(files, skipped)))}\n`, ...sections].join('\n');
 }

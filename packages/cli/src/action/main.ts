@@ -10,6 +10,7 @@ import { renderDiff, summarize } from '@asmgold/report';
 import { COMMENT_LIMIT } from '@asmgold/report/markdown';
 import { exitStatus } from '../diff/status.js';
 import { ACCEPTABLE, EXIT } from '../exit-status.js';
+import { print } from '../output.js';
 import { GitHubError, keepComment } from './comment.js';
 import { type Event, eventRange } from './event.js';
 
@@ -32,7 +33,7 @@ const isOn = (name: string) => choice(name, ['true', 'false']) === 'true';
 
 /** The only writer to the log. The runner obeys commands that start a line, and decodes `%` escapes in them. */
 function annotate(level: 'notice' | 'warning' | 'error', message: string): void {
-  process.stdout.write(`::${level} title=asmgold::${printable(message).replaceAll('%', '%25')}\n`);
+  print(`::${level} title=asmgold::${printable(message).replaceAll('%', '%25')}\n`);
 }
 
 function compare(event: Event): DiffResult | Promise<DiffResult> {

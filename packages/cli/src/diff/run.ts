@@ -9,7 +9,7 @@ import { readInput } from '@asmgold/host/io';
 import { type Format, renderDiff } from '@asmgold/report';
 import { wantsColor } from '../color.js';
 import { expectToCompare } from '../engine.js';
-import { forOutput, warn } from '../output.js';
+import { forOutput, print, warn } from '../output.js';
 import { type ShowProgress, withProgress } from '../progress.js';
 import { exitStatus } from './status.js';
 
@@ -44,7 +44,7 @@ async function compare(paths: string[], flags: DiffFlags): Promise<DiffResult> {
 
 function writeReport(report: string, { output, format }: DiffFlags): void {
   try {
-    if (output === undefined || output === '-') process.stdout.write(format === 'json' ? forOutput(report) : report);
+    if (output === undefined || output === '-') print(format === 'json' ? forOutput(report) : report);
     else writeFileSync(output, report);
   } catch (error) {
     throw fileError(error, output!);
@@ -62,7 +62,7 @@ export async function runDiff(paths: string[], given: Omit<DiffFlags, 'format'> 
   const format = given.format ?? FORMAT_OF_EXTENSION[extname(given.output ?? '').toLowerCase()] ?? 'text';
   const flags = { ...given, format };
   if (isDriverCall(paths)) {
-    process.stdout.write(await (await import('./driver.js')).driverOutput(paths, flags));
+    print(await (await import('./driver.js')).driverOutput(paths, flags));
     return;
   }
   const result = await withProgress((show) => {

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { init } from '@asmgold/approve';
 import { counted } from '@asmgold/base';
 import { setUpGitDriver } from '@asmgold/host';
+import { print } from '../output.js';
 
 export function runInit(): void {
   const { file, config, fixtures, ignoredReceived } = init();
@@ -13,12 +14,12 @@ export function runInit(): void {
     ...(ignoredReceived ? ['Added *.received.* to .gitignore.'] : []),
     `${fixtures > 0 ? 'Run' : 'Put assembly under fixtures/, then run'} \`asmgold check\`, and \`asmgold approve\` to record the goldens.`,
   ];
-  process.stdout.write(`${lines.join('\n')}\n`);
+  print(`${lines.join('\n')}\n`);
 }
 
 export function runInitGit(): void {
   setUpGitDriver();
-  process.stdout.write(
+  print(
     'git diff now shows PTX through asmgold in this clone; --no-ext-diff gives the raw text.\n' +
       'Commit .gitattributes, and run `asmgold init --git` in each other clone.\n',
   );

@@ -11,7 +11,7 @@ import {
 } from '@asmgold/approve';
 import { InputError } from '@asmgold/base';
 import { wantsColor } from '../color.js';
-import { warn } from '../output.js';
+import { print, warn } from '../output.js';
 import { supervised } from './supervised.js';
 
 const DECISIONS = new Map<string, Decision>([
@@ -50,7 +50,7 @@ async function openDiffTool(name: string, { root, failure }: Question): Promise<
 export async function runReview(flags: Omit<ReviewOptions, 'decide'> & { diffTool: string }): Promise<void> {
   if (!process.stdin.isTTY) throw new InputError('review needs a terminal; without one, use check and approve');
   const color = wantsColor();
-  const write = (text: string) => process.stdout.write(text);
+  const write = (text: string) => print(text);
   let nextKey: (() => Promise<string>) | undefined;
   let shown: number | undefined;
 

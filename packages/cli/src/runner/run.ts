@@ -11,12 +11,12 @@ import {
 import { InputError } from '@asmgold/base';
 import { wantsColor } from '../color.js';
 import { optimizeSparingly } from '../engine.js';
-import { forOutput, warn } from '../output.js';
+import { forOutput, print, warn } from '../output.js';
 import { supervised } from './supervised.js';
 
 async function report(result: RunResult, format: RunFormat): Promise<void> {
   const rendered = await renderRun(result, format, { color: wantsColor() });
-  process.stdout.write(format === 'json' ? forOutput(rendered) : rendered);
+  print(format === 'json' ? forOutput(rendered) : rendered);
   // The report may be on its way to a file, and exit status 2 always comes with its cause.
   const broken = result.cases.filter(({ error }) => error !== undefined);
   const [first] = broken;

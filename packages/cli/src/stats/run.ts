@@ -3,7 +3,7 @@ import { checkMemory, type ReadOptions } from '@asmgold/host/files';
 import { readInput } from '@asmgold/host/io';
 import { renderStats, type StatsFormat } from '@asmgold/report/stats';
 import { wantsColor } from '../color.js';
-import { forOutput } from '../output.js';
+import { forOutput, print } from '../output.js';
 import { withProgress } from '../progress.js';
 import { cleanlyStopped } from '../signals.js';
 
@@ -25,5 +25,5 @@ export async function runStats(path: string, flags: StatsFlags): Promise<void> {
     return flags.ptxas ? cleanlyStopped(withPtxas) : stats(text, options);
   });
   const report = await renderStats(result, flags.format, { verbose: flags.verbose, color: wantsColor() });
-  process.stdout.write(flags.format === 'json' ? forOutput(report) : report);
+  print(flags.format === 'json' ? forOutput(report) : report);
 }

@@ -1,6 +1,6 @@
 // Recovers the whole files behind a patch. A text is used only once a blob id has vouched for it.
 import { createHash } from 'node:crypto';
-import { tidy } from '@asmgold/base';
+import { encodeText, tidy } from '@asmgold/base';
 import { applyPatch, reversePatch, type StructuredPatch } from 'diff';
 import type { PatchSide, Section } from './patch-sections.js';
 
@@ -24,7 +24,7 @@ export function hasBlobId(bytes: Uint8Array, id: string): boolean {
 export function isTextOf(text: string, id: string): boolean {
   const lf = tidy(text);
   return [lf, lf.replaceAll('\n', '\r\n')].some((body) =>
-    [body, `\uFEFF${body}`, `${body}\0`].some((spelling) => hasBlobId(Buffer.from(spelling), id)),
+    [body, `\uFEFF${body}`, `${body}\0`].some((spelling) => hasBlobId(encodeText(spelling), id)),
   );
 }
 

@@ -15,7 +15,7 @@ const LABELLED_LINE = /^[\w.$@"][^\n#;]{0,4096}:(?:[ \t]{1,80}[#;@/][^\n]{0,4096
 
 export const gnu: Language = {
   name: 'gnu',
-  extensions: ['.s', '.asm'],
+  extensions: ['.s', '.asm', '.amdgcn'],
   recognizes: (text) => DIRECTIVE.test(sampleOf(text)) || LABELLED_LINE.test(sampleOf(text)),
   read(text, options) {
     const { file } = options;

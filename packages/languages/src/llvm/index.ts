@@ -38,7 +38,7 @@ const NAMING: Naming = {
 
 export const llvm: Language = {
   name: 'llvm',
-  extensions: ['.ll'],
+  extensions: ['.ll', '.llir'],
   recognizes: (text) => MARK.test(sampleOf(text)),
   read(text, { file }) {
     const { lines, producer } = withoutDebugData(splitLines(text, SYNTAX, file));

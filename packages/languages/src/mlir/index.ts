@@ -16,7 +16,7 @@ const SEPARATOR = /^\/\/ -----/;
 
 export const mlir: Language = {
   name: 'mlir',
-  extensions: ['.mlir'],
+  extensions: ['.mlir', '.ttir', '.ttgir', '.glir'],
   recognizes: (text) => MARK.test(sampleOf(text)),
   read(text, options) {
     const { file } = options;

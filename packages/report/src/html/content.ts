@@ -70,7 +70,7 @@ export function pageOf(result: DiffResult, { demangle }: RenderOptions): Page {
     }
   });
   return {
-    summary: summarize(files),
+    summary: summarize(files, result.skipped),
     churn: measureChurn(files),
     files: files.map((file) => ({
       path: printable((file.new ?? file.old)!),

@@ -124,7 +124,7 @@ export function renderMarkdown(result: DiffResult, options: RenderOptions): stri
   const differing = files.filter((file) => !isQuiet(file));
   const tableRoom = maxLength * TABLE_SHARE;
 
-  const head = [`### ${markdownText(summarize(files))}`];
+  const head = [`### ${markdownText(summarize(files, result.skipped))}`];
   if (entries.length > 0) {
     const rows = entries.map((entry) => changeRow(entry, options));
     head.push(table(['Name', 'Verdict', 'Lines', 'What changed'], rows, tableRoom));
