@@ -1,12 +1,6 @@
 // Small edits that keep a function valid PTX. Most change what it does; the rest test the prover.
-import {
-  type Instruction,
-  type Operand,
-  type PtxSymbol,
-  registersRead,
-  registersWritten,
-  type Statement,
-} from '@asmgold/ptx';
+import { decode } from '@asmgold/isa';
+import type { Instruction, Operand, PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Random } from './random.js';
 import { type Subject, withBody } from './subjects.js';
 
@@ -175,7 +169,7 @@ export function mutate(subject: Subject, mutation: string, random: Random): Subj
   const body = subject.fn.body!;
   const instructions = body.filter((statement) => statement.kind === 'instruction');
   const labels = body.flatMap((statement) => (statement.kind === 'label' ? [statement.symbol] : []));
-  const registers = [...new Set(instructions.flatMap((each) => [...registersRead(each), ...registersWritten(each)]))];
+  const registers = [...new Set(instructions.flatMap((each) => [...decode(each).reads, ...decode(each).writes]))];
   for (const instruction of random.permute(instructions)) {
     const at = body.indexOf(instruction);
     const replacement = EDITS[mutation]?.({ instruction, registers, labels, random });

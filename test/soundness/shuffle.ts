@@ -1,14 +1,6 @@
 // Rewrites that keep the meaning, and that the prover must always see through.
-import {
-  type Instruction,
-  type Label,
-  type Operand,
-  registersRead,
-  registersWritten,
-  type Statement,
-  semanticsOf,
-  variesBetweenReads,
-} from '@asmgold/ptx';
+import { decode, semanticsOf, variesBetweenReads } from '@asmgold/isa';
+import type { Instruction, Label, Operand, Statement } from '@asmgold/ptx';
 import type { Random } from './random.js';
 import { type Subject, withBody } from './subjects.js';
 
@@ -45,7 +37,7 @@ function mayPass(a: Instruction, b: Instruction): boolean {
   if (both.some(({ effect, writes, category }) => effect === 'control' || writes === 'any' || category === 'tensor'))
     return false;
   const feeds = (from: Instruction, to: Instruction) =>
-    registersWritten(from).some((register) => [...registersRead(to), ...registersWritten(to)].includes(register));
+    decode(from).writes.some((register) => [...decode(to).reads, ...decode(to).writes].includes(register));
   return (isPure(a) || isPure(b) || both.every(({ effect }) => effect === 'load')) && !feeds(a, b) && !feeds(b, a);
 }
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '@asmgold/base';
+import { forEachName } from '@asmgold/isa';
 import {
-  forEachName,
   type NormalizeOptions,
   normalizePtx,
   type PtxFunction,

@@ -5,8 +5,8 @@ import { Node, SyntaxKind } from 'ts-morph';
 /** Bottom to top. A package may import those of earlier rows. */
 const LAYERS = [
   ['base'],
-  ['ptx', 'filters', 'terms'],
   ['isa'],
+  ['ptx', 'filters', 'terms'],
   ['ir'],
   ['prove', 'execute'],
   ['witness', 'census'],

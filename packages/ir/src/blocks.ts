@@ -1,5 +1,6 @@
 import { Unsupported } from '@asmgold/base';
-import { type Directive, type Instruction, isPragma, type PtxSymbol, type Statement, semanticsOf } from '@asmgold/ptx';
+import { semanticsOf } from '@asmgold/isa';
+import { type Directive, type Instruction, isPragma, type PtxSymbol, type Statement } from '@asmgold/ptx';
 import { reversePostOrder } from './order.js';
 
 export interface Block {

@@ -23,6 +23,7 @@ const BY_FAMILY = {
     'a select as max': '<setp.lt.s32 p, a, b; selp.b32 r, b, a, p|max.s32 r, a, b>',
   },
   'known bits': {
+    'a shift and a mask as bfe': '<shr.u32 t, a, 8; and.b32 r, t, 255|bfe.u32 r, a, 8, 8>',
     'a thread index extended either way':
       'mov.u32 t, %tid.x; <mul.wide.s32 d, t, 4|cvt.u64.u32 e, t; shl.b64 d, e, 2>; add.s64 d, d, in; ld.global.u32 r, [d]',
     'a product of a value that the path shows is not negative':
@@ -40,7 +41,6 @@ const BY_FAMILY = {
     'a remainder by its quotient': '<rem.u32 r, a, 3|div.u32 t, a, 3; mad.lo.s32 r, t, -3, a>',
   },
   'bit fields': {
-    'a shift and a mask as bfe': '<shr.u32 t, a, 8; and.b32 r, t, 255|bfe.u32 r, a, 8, 8>',
     'a byte picked by prmt': '<shr.u32 r, a, 24|prmt.b32 r, a, 0, 0x4443>',
     'masks as bfi': '<and.b32 t, a, 15; and.b32 u, b, -16; or.b32 r, t, u|bfi.b32 r, a, b, 0, 4>',
   },

@@ -1,5 +1,3 @@
-export { floatValue } from './floats.js';
-export * from './instructions/index.js';
 export { isCompilerNamed, isNumbered, isPrivate, renumberMangled, stemOf } from './names.js';
 export { assignNames } from './normalize/assign.js';
 export { type NormalizeOptions, normalizePtx } from './normalize/module.js';

@@ -1,4 +1,4 @@
-import { forEachName } from './instructions/index.js';
+import { forEachName } from '@asmgold/isa';
 import type { Operand, PtxModule, PtxSymbol } from './syntax.js';
 
 /** The symbols that an item names, in the order in which it first does. */

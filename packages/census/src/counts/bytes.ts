@@ -1,5 +1,6 @@
+import { dataType, forEachName } from '@asmgold/isa';
 import { sizeOf } from '@asmgold/prove';
-import { type Declaration, dataType, forEachName, type PtxFunction, type PtxSymbol } from '@asmgold/ptx';
+import type { Declaration, PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import type { Census } from './census.js';
 
 /** Laid out in order, each at its alignment. */

@@ -1,7 +1,8 @@
 import type { Budget } from '@asmgold/base';
 import { type Block, type Footprint, findLiveness, successorsOf } from '@asmgold/ir';
+import { dataType, decode } from '@asmgold/isa';
 import { assumedWidths } from '@asmgold/prove';
-import { dataType, type PtxSymbol, registersRead, registersWritten, type Statement } from '@asmgold/ptx';
+import type { PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Census } from './census.js';
 
 /** A branch to an earlier line is no back edge unless it closes a cycle. */
@@ -30,9 +31,9 @@ function footprintsOf(body: readonly Statement[]): { footprints: Footprint[]; wi
   }
   const footprints = body.map((statement) => {
     if (statement.kind !== 'instruction') return IDLE;
-    const reads = registersRead(statement).map(slotOf);
+    const reads = decode(statement).reads.map(slotOf);
     const seen = widths.length;
-    const writes = registersWritten(statement).map(slotOf);
+    const writes = decode(statement).writes.map(slotOf);
     // A guarded write keeps the earlier value alive, if there was one.
     if (statement.guard) for (const slot of writes) if (slot < seen) reads.push(slot);
     return { reads, writes };

@@ -1,5 +1,6 @@
 import { groupBy } from '@asmgold/base';
-import { type Instruction, type Semantics, semanticsOf } from '@asmgold/ptx';
+import { type Semantics, semanticsOf } from '@asmgold/isa';
+import type { Instruction } from '@asmgold/ptx';
 import type { Operation } from '../operations/operation.js';
 import { ptxOperation } from '../operations/ptx.js';
 import { type Census, type Tally, tally } from './census.js';

@@ -1,5 +1,5 @@
 // Finds the part of a rule that no PTX could match, such as a misspelt word.
-import { dataType, OPCODES } from '@asmgold/ptx';
+import { dataType, OPCODES } from '@asmgold/isa';
 import type { Selector } from './rule.js';
 import { fits, hasModifier } from './select.js';
 import { occurrencesIn, type Subject } from './subject.js';

@@ -1,5 +1,5 @@
 import { counted, groupBy } from '@asmgold/base';
-import { type DataType, isInteger, semanticsOf } from '@asmgold/ptx';
+import { type DataType, isInteger, semanticsOf } from '@asmgold/isa';
 import { type Condition, NEVER, type Term } from '@asmgold/terms';
 import { ascending, type Finding, listOrRange } from './finding.js';
 import type { Values } from './values.js';

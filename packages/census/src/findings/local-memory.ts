@@ -1,5 +1,6 @@
 import { counted } from '@asmgold/base';
-import { type Instruction, semanticsOf } from '@asmgold/ptx';
+import { semanticsOf } from '@asmgold/isa';
+import type { Instruction } from '@asmgold/ptx';
 import { partsOf } from '@asmgold/terms';
 import type { Finding } from './finding.js';
 import { isLocal, type Transfer, type Values } from './values.js';

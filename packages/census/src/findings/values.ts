@@ -1,7 +1,8 @@
 // One evaluation of a function, which all findings read.
 import type { Budget } from '@asmgold/base';
+import { semanticsOf } from '@asmgold/isa';
 import { type Evaluation, evaluate, type LoopRun, prepare, type Step, soloContext, type Trace } from '@asmgold/prove';
-import { type Instruction, type PtxFunction, semanticsOf } from '@asmgold/ptx';
+import type { Instruction, PtxFunction } from '@asmgold/ptx';
 import { Graph, Memory, type Place, RULE_FAMILIES } from '@asmgold/terms';
 
 /** An instruction that can run, and what it computed. */

@@ -1,5 +1,6 @@
 import { cached } from '@asmgold/base';
-import { type Instruction, type PtxFunction, type Semantics, semanticsOf } from '@asmgold/ptx';
+import { type Semantics, semanticsOf } from '@asmgold/isa';
+import type { Instruction, PtxFunction } from '@asmgold/ptx';
 import { instructionsOf } from '../code.js';
 import { type Occurrence, type Operation, TENSOR_PRODUCT } from './operation.js';
 

@@ -1,5 +1,5 @@
 // Names a change in the terms of GPU programming.
-import { dataType, semanticsOf } from '@asmgold/ptx';
+import { dataType, semanticsOf } from '@asmgold/isa';
 import { textOf } from '../statements.js';
 import type { Statement } from '../view.js';
 import { decimalOf } from './floats.js';

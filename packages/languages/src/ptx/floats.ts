@@ -1,4 +1,4 @@
-import { floatValue } from '@asmgold/ptx';
+import { floatValue } from '@asmgold/isa';
 
 /** Takes the printer's spelling: `0f3F800000`. */
 export function floatLiteral(text: string): { width: 32 | 64; bits: bigint } | undefined {

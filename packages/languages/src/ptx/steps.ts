@@ -1,6 +1,7 @@
 // What PTX statements do, with the respellings that compilers differ in taken out.
+
+import { decode, isInteger, semanticsOf, variesBetweenReads } from '@asmgold/isa';
 import type * as Ptx from '@asmgold/ptx';
-import { hasDestination, isInteger, semanticsOf, variesBetweenReads } from '@asmgold/ptx';
 import { opaqueStep, statementsOf } from '../statements.js';
 import type { Local, Statement, Step, Token } from '../view.js';
 import { floatLiteral } from './floats.js';
@@ -83,7 +84,7 @@ function constantOf({ text }: Token): string {
 function operandsOf(instruction: Ptx.Instruction, tokens: Token[], step: Step): string {
   let form = '';
   let index = tokens.findIndex((token) => token.role === 'opcode') + instruction.modifiers.length + 2;
-  let inDestination = hasDestination(instruction);
+  let inDestination = decode(instruction).destination !== undefined;
   for (let depth = 0; index < tokens.length; index++) {
     const token = tokens[index]!;
     const { text, local, role } = token;

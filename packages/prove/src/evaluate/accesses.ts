@@ -1,8 +1,9 @@
 // Plain loads and stores, of memory and of parameters.
-import { type DataType, dataType, type Instruction, type Operand, semanticsOf } from '@asmgold/ptx';
+import { type DataType, type Decoded, dataType, semanticsOf } from '@asmgold/isa';
+import type { Instruction, Operand } from '@asmgold/ptx';
 import type { Access, Term } from '@asmgold/terms';
 import { NEVER } from '@asmgold/terms';
-import { bitsFrom, joined, readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
+import { readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
 import { WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
 
@@ -50,7 +51,7 @@ function accessOf(thread: Thread, instruction: Instruction, operand: Operand | u
   return thread.step.access;
 }
 
-export function runLoad(thread: Thread, instruction: Instruction): void {
+export function runLoad(thread: Thread, { instruction }: Decoded): void {
   const { context, trace, graph, active, line } = thread;
   const { value, isForwarded } = context.memory.load(accessOf(thread, instruction, instruction.operands[1]));
   const loaded = isForwarded ? value : context.reuse(value, active);
@@ -64,7 +65,7 @@ export function runLoad(thread: Thread, instruction: Instruction): void {
   writeLanes(thread, instruction, loaded);
 }
 
-export function runStore(thread: Thread, instruction: Instruction): void {
+export function runStore(thread: Thread, { instruction }: Decoded): void {
   const { context } = thread;
   const stored = context.memory.store(
     accessOf(thread, instruction, instruction.operands[0]),
@@ -75,17 +76,26 @@ export function runStore(thread: Thread, instruction: Instruction): void {
 }
 
 /** A `.param` variable that is only ever named is a row of registers, so the order of its writes does not matter. */
-export function runParameterAccess(thread: Thread, instruction: Instruction): void {
+export function runParameterAccess(thread: Thread, { instruction }: Decoded): void {
   const isLoad = instruction.opcode === 'ld';
   const slots = thread.program.storage.wordsAccessed(instruction)!;
   const words = slots.map((slot) => thread.read(slot));
   const { offset } = instruction.operands[isLoad ? 1 : 0] as Extract<Operand, { kind: 'address' }>;
   const from = (Number(offset) % WORD_BYTES) * 8;
   if (isLoad) {
-    writeLanes(thread, instruction, bitsFrom(thread, joined(thread, words), from, shapeOf(thread, instruction).width));
+    writeLanes(
+      thread,
+      instruction,
+      thread.builder.extract(thread.builder.concat(words), from, shapeOf(thread, instruction).width),
+    );
     return;
   }
-  const whole = withBits(thread, joined(thread, words), from, joined(thread, readLanes(thread, instruction)));
+  const whole = withBits(
+    thread,
+    thread.builder.concat(words),
+    from,
+    thread.builder.concat(readLanes(thread, instruction)),
+  );
   for (const [index, slot] of slots.entries())
-    thread.write(slot, bitsFrom(thread, whole, index * WORD_BYTES * 8, words[index]!.width));
+    thread.write(slot, thread.builder.extract(whole, index * WORD_BYTES * 8, words[index]!.width));
 }

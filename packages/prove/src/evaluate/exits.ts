@@ -1,7 +1,7 @@
 // Where a block goes when it ends.
 
 import type { Block } from '@asmgold/ir';
-import { dataType } from '@asmgold/ptx';
+import { dataType } from '@asmgold/isa';
 import type { Condition, Term } from '@asmgold/terms';
 import { ALWAYS, NEVER, predicate, within } from '@asmgold/terms';
 import { readAs } from './operands.js';

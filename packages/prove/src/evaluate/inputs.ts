@@ -1,5 +1,6 @@
 // The values that a thread starts with.
-import { dataType, type PtxSymbol } from '@asmgold/ptx';
+import { dataType } from '@asmgold/isa';
+import type { PtxSymbol } from '@asmgold/ptx';
 import type { Graph, Memory, Term } from '@asmgold/terms';
 import { affine, bitLength, resize, trailingZeros } from '@asmgold/terms';
 import { sizeOf } from './storage.js';

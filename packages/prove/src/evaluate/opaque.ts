@@ -1,17 +1,7 @@
 // Instructions that we do not look into. All that we use is that the same instruction on the same
 // values does the same thing, and what the instruction table says of its order.
-import {
-  type DataType,
-  type Directive,
-  dataType,
-  hasDestination,
-  type Instruction,
-  type Operand,
-  operandType,
-  printStatement,
-  registersWritten,
-  semanticsOf,
-} from '@asmgold/ptx';
+import { type DataType, type Decoded, dataType, decode, operandType, semanticsOf } from '@asmgold/isa';
+import { type Directive, type Instruction, type Operand, printStatement } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
 import { readAddress, readAs, readWhole, widthOf, writeTo } from './operands.js';
 import { CARRY, IN_FLIGHT } from './storage.js';
@@ -111,11 +101,11 @@ function returnsInMemory({ program }: Thread, { opcode, operands: [results] }: I
 }
 
 /** An instruction with its operands read and its destinations found. */
-function decode(thread: Thread, instruction: Instruction): { name: string; values: Term[]; outputs: Output[] } {
+function dissect(thread: Thread, instruction: Instruction): { name: string; values: Term[]; outputs: Output[] } {
   const { operands } = instruction;
   const { writes, readsCarry, writesCarry } = semanticsOf(instruction);
   const values: Term[] = [];
-  const hasOutputs = hasDestination(instruction) && !returnsInMemory(thread, instruction);
+  const hasOutputs = decode(instruction).destination !== undefined && !returnsInMemory(thread, instruction);
   const outputs = hasOutputs ? outputsOf(thread, instruction, operands[0]!) : [];
   const shapes = operands.map((operand, index) =>
     index === 0 && hasOutputs && writes === 'first'
@@ -123,7 +113,7 @@ function decode(thread: Thread, instruction: Instruction): { name: string; value
       : readOperand(thread, instruction, operand, operandType(instruction, index), values),
   );
   if (writes === 'any') {
-    const registers = registersWritten(instruction);
+    const registers = decode(instruction).writes;
     for (const symbol of registers) outputs.push(...outputsOf(thread, instruction, { kind: 'name', symbol }));
     // A register that is named twice holds whichever of the two results is really written.
     shapes.push(String(registers.map((symbol) => registers.indexOf(symbol))));
@@ -142,17 +132,17 @@ function deliver({ graph }: Thread, source: Term, outputs: readonly Output[]): v
   }
 }
 
-export function runOpaque(thread: Thread, instruction: Instruction): void {
-  const { name, values, outputs } = decode(thread, instruction);
+export function runOpaque(thread: Thread, { instruction }: Decoded): void {
+  const { name, values, outputs } = dissect(thread, instruction);
   const [only] = outputs;
   if (outputs.length === 1 && only!.width > 0) only!.write(thread.graph.apply('opaque', only!.width, values, name));
   else deliver(thread, thread.graph.term('opaque', 0, values, { name }), outputs);
 }
 
-export function runEffect(thread: Thread, instruction: Instruction): void {
+export function runEffect(thread: Thread, { instruction, semantics }: Decoded): void {
   const { graph, program } = thread;
-  const { effect: order, asynchronous, waits } = semanticsOf(instruction);
-  const { name, values, outputs } = decode(thread, instruction);
+  const { effect: order, asynchronous, waits } = semantics;
+  const { name, values, outputs } = dissect(thread, instruction);
   if (instruction.opcode === 'call') graph.onUse?.('calls', instruction);
   const effect = thread.effect(`${name} ${outputs.map(({ width }) => width)}`, values, order === 'convergent');
   deliver(thread, effect, outputs);

@@ -1,5 +1,6 @@
 // Reads operands as terms, and writes terms to them.
-import { type DataType, dataType, literalBits, type Operand } from '@asmgold/ptx';
+import { type DataType, dataType, literalBits } from '@asmgold/isa';
+import type { Operand } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
 import { conditionOf, predicate } from '@asmgold/terms';
 import { addressOf, SHARED_ADDRESS_WIDTH, specialRegister } from './inputs.js';
@@ -7,31 +8,11 @@ import type { Thread } from './thread.js';
 
 type Name = Extract<Operand, { kind: 'name' }>;
 
-export function resized({ graph }: Thread, value: Term, width: number, withSign = false): Term {
-  if (width === value.width) return value;
-  return graph.apply(width < value.width ? 'trunc' : withSign ? 'sext' : 'zext', width, [value]);
-}
-
-export function bitsFrom(thread: Thread, value: Term, from: number, length: number): Term {
-  const { graph } = thread;
-  const shifted = from === 0 ? value : graph.apply('lshr', value.width, [value, graph.constant(32, BigInt(from))]);
-  return resized(thread, shifted, length);
-}
-
-export function joined({ graph }: Thread, pieces: readonly Term[]): Term {
-  if (pieces.length === 1) return pieces[0]!;
-  return graph.apply(
-    'concat',
-    pieces.reduce((width, piece) => width + piece.width, 0),
-    pieces,
-  );
-}
-
 export function withBits(thread: Thread, whole: Term, from: number, piece: Term): Term {
   const end = from + piece.width;
-  const below = from > 0 ? [bitsFrom(thread, whole, 0, from)] : [];
-  const above = end < whole.width ? [bitsFrom(thread, whole, end, whole.width - end)] : [];
-  return joined(thread, [...below, piece, ...above]);
+  const below = from > 0 ? [thread.builder.extract(whole, 0, from)] : [];
+  const above = end < whole.width ? [thread.builder.extract(whole, end, whole.width - end)] : [];
+  return thread.builder.concat([...below, piece, ...above]);
 }
 
 /** Where `v.x` lies in a vector register. */
@@ -53,7 +34,7 @@ function readName(thread: Thread, name: Name): Term {
   }
   let value = thread.read(program.storage.slotOf(symbol));
   const lane = laneOf(name);
-  if (lane) value = bitsFrom(thread, value, lane.from, lane.width);
+  if (lane) value = thread.builder.extract(value, lane.from, lane.width);
   else if (name.selector) value = graph.term('opaque', value.width, [value], { name: `.${name.selector}` });
   if (!name.negated) return value;
   if (value.width !== 1) return thread.refuse(`${symbol.name} is not a predicate`);
@@ -67,7 +48,7 @@ function displaced({ graph }: Thread, base: Term, offset: bigint): Term {
 /** A register comes at its own width; anything else takes the width of `type`, where that is known. */
 function readScalar(thread: Thread, operand: Operand, type: DataType | undefined): Term {
   const { graph } = thread;
-  const typed = (value: Term) => resized(thread, value, type?.width ?? value.width);
+  const typed = (value: Term) => thread.builder.resize(value, type?.width ?? value.width);
   switch (operand.kind) {
     case 'name':
       return operand.symbol.kind === 'register' ? readName(thread, operand) : typed(readName(thread, operand));
@@ -99,15 +80,11 @@ export function readWhole(thread: Thread, operand: Operand, type?: DataType): Te
 export function readAs(thread: Thread, operand: Operand | undefined, type: DataType | undefined): Term {
   if (operand === undefined || type === undefined)
     return thread.refuse('an instruction has operands that are not modelled');
-  if (operand.kind === 'vector')
-    return joined(
-      thread,
-      operand.items.map((item) => readAs(thread, item, type)),
-    );
+  if (operand.kind === 'vector') return thread.builder.concat(operand.items.map((item) => readAs(thread, item, type)));
   const value = readWhole(thread, operand, type);
   return value.width < type.width
     ? thread.refuse('a register is narrower than its instruction')
-    : resized(thread, value, type.width);
+    : thread.builder.resize(value, type.width);
 }
 
 export function readAddress(thread: Thread, operand: Operand | undefined, space: string | undefined): Term {
@@ -115,7 +92,7 @@ export function readAddress(thread: Thread, operand: Operand | undefined, space:
   let base = operand.base ? readScalar(thread, operand.base, undefined) : thread.graph.constant(64, 0n);
   if (space?.startsWith('shared')) {
     thread.graph.onUse?.('shared addresses', base.width);
-    base = resized(thread, base, SHARED_ADDRESS_WIDTH);
+    base = thread.builder.resize(base, SHARED_ADDRESS_WIDTH);
   }
   // Where an access names no space, a variable stands for its generic address, which `mov` does not give.
   const isVariable = operand.base?.kind === 'name' && operand.base.symbol.kind !== 'register';
@@ -141,14 +118,14 @@ export function writeTo(thread: Thread, operand: Operand, value: Term, withSign 
     const width = value.width / operand.items.length;
     if (!Number.isInteger(width)) thread.refuse('a vector does not fit its type');
     for (const [index, item] of operand.items.entries())
-      writeTo(thread, item, bitsFrom(thread, value, index * width, width), withSign);
+      writeTo(thread, item, thread.builder.extract(value, index * width, width), withSign);
     return;
   }
   const width = widthOf(thread, operand);
   if (operand.kind !== 'name') return;
   if (width < value.width) thread.refuse('a register is narrower than its instruction');
   const slot = thread.program.storage.slotOf(operand.symbol);
-  const extended = resized(thread, value, width, withSign);
+  const extended = thread.builder.resize(value, width, withSign);
   const lane = laneOf(operand);
   if (lane) thread.write(slot, withBits(thread, thread.read(slot), lane.from, extended));
   // A video instruction merges its result into part of the register.

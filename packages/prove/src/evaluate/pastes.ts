@@ -3,7 +3,8 @@
 
 import { Unsupported } from '@asmgold/base';
 import type { Block, Footprint } from '@asmgold/ir';
-import { forEachName, type PtxSymbol, type Statement } from '@asmgold/ptx';
+import { forEachName } from '@asmgold/isa';
+import type { PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Storage } from './storage.js';
 
 export interface OpenEnd {

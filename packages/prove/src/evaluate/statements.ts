@@ -1,18 +1,13 @@
-import { dataType, forEachName, type Instruction, type Statement, semanticsOf } from '@asmgold/ptx';
+import { type Decoded, dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
+import type { Instruction, Statement } from '@asmgold/ptx';
 import { runLoad, runParameterAccess, runStore } from './accesses.js';
-import { runArithmetic } from './arithmetic.js';
-import { runComparison } from './comparisons.js';
-import { directiveText, runEffect, runOpaque } from './opaque.js';
+import { directiveText, runEffect } from './opaque.js';
 import { isLoopPragma } from './program.js';
+import { runPure } from './pure.js';
 import type { Treatment } from './storage.js';
 import type { Thread } from './thread.js';
 
-function runPure(thread: Thread, instruction: Instruction): void {
-  const compares = instruction.opcode === 'setp' || instruction.opcode === 'set';
-  if (!(compares ? runComparison : runArithmetic)(thread, instruction)) runOpaque(thread, instruction);
-}
-
-const RUN: Record<Treatment, (thread: Thread, instruction: Instruction) => void> = {
+const RUN: Record<Treatment, (thread: Thread, decoded: Decoded) => void> = {
   pure: runPure,
   load: runLoad,
   store: runStore,
@@ -38,7 +33,7 @@ export function runStatement(thread: Thread, statement: Statement, opensLoop: bo
   const { graph, program, trace } = thread;
   if (!thread.begin(statement.line, statement.kind === 'instruction' ? statement : undefined)) return;
   if (statement.kind === 'instruction' && statement.opcode === 'st') checkFloatStore(thread, statement);
-  if (statement.kind === 'instruction') RUN[program.storage.treatmentOf(statement)](thread, statement);
+  if (statement.kind === 'instruction') RUN[program.storage.treatmentOf(statement)](thread, decode(statement));
   else if (statement.kind === 'variable') {
     for (const slot of program.storage.slotsOf(statement.symbol) ?? [])
       thread.write(slot, graph.input('padding', program.storage.widths[slot]!));

@@ -2,20 +2,8 @@
 
 import { Unsupported } from '@asmgold/base';
 import type { Footprint } from '@asmgold/ir';
-import {
-  type Declaration,
-  dataType,
-  forEachName,
-  type Instruction,
-  type Operand,
-  type PtxFunction,
-  type PtxSymbol,
-  registersRead,
-  registersWritten,
-  type Statement,
-  semanticsOf,
-  variesBetweenReads,
-} from '@asmgold/ptx';
+import { dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
+import type { Declaration, Instruction, Operand, PtxFunction, PtxSymbol, Statement } from '@asmgold/ptx';
 import { assumedWidths } from './undeclared.js';
 
 const [GLOBAL, SHARED, LOCAL] = [0, 1, 2];
@@ -58,13 +46,6 @@ function parameterBytes(instruction: Instruction): { symbol: PtxSymbol; start: n
   const end = start + (lanes * (types[0]?.width ?? Number.NaN)) / 8;
   return start >= 0 && end <= sizeOf(symbol.declaration!)! ? { symbol, start, end } : undefined;
 }
-
-const readsVarying = (operand: Operand): boolean =>
-  operand.kind === 'special'
-    ? variesBetweenReads(operand.name)
-    : 'items' in operand
-      ? operand.items.some(readsVarying)
-      : 'base' in operand && operand.base !== undefined && readsVarying(operand.base);
 
 /** How the evaluator treats an instruction. */
 export type Treatment = 'pure' | 'load' | 'store' | 'parameter' | 'effect' | 'control';
@@ -147,9 +128,10 @@ export class Storage {
   }
 
   treatmentOf(instruction: Instruction): Treatment {
-    const { effect, space } = semanticsOf(instruction);
+    const { semantics, readsVarying } = decode(instruction);
+    const { effect, space } = semantics;
     if (effect === 'control') return effect;
-    if (effect === 'ordered' || effect === 'convergent' || instruction.operands.some(readsVarying)) return 'effect';
+    if (effect === 'ordered' || effect === 'convergent' || readsVarying) return 'effect';
     if (effect === 'none') return 'pure';
     if (instruction.operands.length !== 2 || placeOf(instruction)?.kind !== 'address') return 'effect';
     if (space?.startsWith('param') && this.wordsAccessed(instruction)) return 'parameter';
@@ -171,8 +153,8 @@ export class Storage {
     if (statement.kind === 'variable') return { reads: [], writes: this.slots.get(statement.symbol) ?? [] };
     if (statement.kind === 'directive' && statement.label === undefined) return { reads: MEMORY, writes: MEMORY };
     if (statement.kind !== 'instruction') return { reads: [], writes: [] };
-    const reads = registersRead(statement).map((symbol) => this.slotOf(symbol));
-    const writes = registersWritten(statement).map((symbol) => this.slotOf(symbol));
+    const reads = decode(statement).reads.map((symbol) => this.slotOf(symbol));
+    const writes = decode(statement).writes.map((symbol) => this.slotOf(symbol));
     const update = (slots: Iterable<number>) => {
       for (const slot of slots) reads.push(slot);
       for (const slot of slots) writes.push(slot);

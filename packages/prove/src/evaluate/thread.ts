@@ -1,9 +1,11 @@
 import { Unsupported } from '@asmgold/base';
-import { type Instruction, type PtxSymbol, semanticsOf } from '@asmgold/ptx';
+import { semanticsOf } from '@asmgold/isa';
+import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import type { Condition, Graph, Term } from '@asmgold/terms';
 import { ALWAYS, conditionOf, NEVER, restrict, select } from '@asmgold/terms';
 import type { Program } from './program.js';
 import { IN_FLIGHT, MEMORY } from './storage.js';
+import { TermBuilder } from './term-builder.js';
 import type { Context, Step, Trace } from './trace.js';
 
 /** The slots that are written in more than one place. */
@@ -12,6 +14,7 @@ export type Slots = Map<number, Term>;
 /** A symbolic thread, at one statement. */
 export class Thread {
   readonly graph: Graph;
+  readonly builder: TermBuilder;
   slots: Slots = new Map();
   /** When the block runs. */
   path = ALWAYS;
@@ -32,6 +35,7 @@ export class Thread {
     readonly singles: (Term | undefined)[],
   ) {
     this.graph = context.graph;
+    this.builder = new TermBuilder(this.graph, () => this.active);
   }
 
   /** Makes a statement the current one. False when its guard never lets it run. */

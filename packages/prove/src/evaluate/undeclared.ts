@@ -2,17 +2,8 @@
 // We go on only where every valid set of declarations would give the same answer.
 
 import { Unsupported } from '@asmgold/base';
-import {
-  forEachName,
-  hasDestination,
-  type Instruction,
-  operandType,
-  type PtxSymbol,
-  registersRead,
-  registersWritten,
-  type Statement,
-  semanticsOf,
-} from '@asmgold/ptx';
+import { decode, forEachName, operandType, semanticsOf } from '@asmgold/isa';
+import type { Instruction, PtxSymbol, Statement } from '@asmgold/ptx';
 
 /** These accept a register wider than their type. */
 const RELAXED = new Set(['ld', 'ldu', 'st', 'cvt']);
@@ -29,10 +20,10 @@ function checkScopes(body: readonly Statement[]): void {
     if (statement.kind === 'close') scopes.pop();
     if (statement.kind !== 'instruction') continue;
     const scope = scopes.at(-1) ?? 0;
-    for (const symbol of registersRead(statement).filter(isUndeclared)) {
+    for (const symbol of decode(statement).reads.filter(isUndeclared)) {
       if (scopes.length !== 2 || !writers.get(symbol)?.has(scope)) crossing.set(symbol, statement.line);
     }
-    for (const symbol of registersWritten(statement).filter(isUndeclared)) {
+    for (const symbol of decode(statement).writes.filter(isUndeclared)) {
       if (statement.guard && !writers.get(symbol)?.has(scope)) crossing.set(symbol, statement.line);
       writers.set(symbol, (writers.get(symbol) ?? new Set<number>()).add(scope));
     }
@@ -69,7 +60,8 @@ export function assumedWidths(body: readonly Statement[]): Map<PtxSymbol, number
           widths.set(symbol, 1);
         else if (!RELAXED.has(instruction.opcode) || type.width >= 64)
           widths.set(symbol, Math.max(type.width, widths.get(symbol) ?? 0));
-        else if (index === 0 && hasDestination(instruction) && type.kind === 'signed') signExtended.add(symbol);
+        else if (index === 0 && decode(instruction).destination !== undefined && type.kind === 'signed')
+          signExtended.add(symbol);
       });
     }
   }

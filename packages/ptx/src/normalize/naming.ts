@@ -1,4 +1,4 @@
-import { isSpecialRegister } from '../instructions/index.js';
+import { isSpecialRegister } from '@asmgold/isa';
 import { isNumbered, isPrivate, LOCAL_DEPOT, NUMBERED_REGISTER, renumber, stemOf } from '../names.js';
 import type { PtxFunction, PtxSymbol } from '../syntax.js';
 import { assignNames } from './assign.js';

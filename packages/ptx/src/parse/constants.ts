@@ -1,4 +1,4 @@
-import { floatBits, floatValue } from '../floats.js';
+import { floatBits, floatValue } from '@asmgold/isa';
 import type { Operand } from '../syntax.js';
 import type { Lexer } from './lexer.js';
 

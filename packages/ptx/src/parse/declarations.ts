@@ -1,4 +1,4 @@
-import { dataType } from '../instructions/index.js';
+import { dataType } from '@asmgold/isa';
 import type { Declaration } from '../syntax.js';
 import { readCount, readInteger } from './constants.js';
 import type { Lexer } from './lexer.js';

@@ -1,4 +1,4 @@
-import { isSpecialRegister } from '../instructions/index.js';
+import { isSpecialRegister } from '@asmgold/isa';
 import type { Operand } from '../syntax.js';
 import { checkNesting, readConstant, readInteger } from './constants.js';
 import type { Lexer } from './lexer.js';

@@ -1,6 +1,6 @@
 // Pasted statements may be only a part of a function. The rest then knows their registers by name, and may
 // jump to their labels.
-import { forEachName, registersRead, registersWritten, semanticsOf } from '../instructions/index.js';
+import { decode, forEachName, semanticsOf } from '@asmgold/isa';
 import type { PtxSymbol, Statement } from '../syntax.js';
 
 const DEBUG_LABEL = /(?:tmp|func_begin|func_end|info_string)\d+$/;
@@ -16,8 +16,8 @@ export function isPartOfFunction(body: Statement[]): boolean {
     runsOn ||= isCodeLabel(statement);
     if (statement.kind !== 'instruction') continue;
     const { opcode, guard, operands } = statement;
-    const results = registersWritten(statement);
-    const inputs = registersRead(statement).filter(
+    const results = decode(statement).writes;
+    const inputs = decode(statement).reads.filter(
       (it) => semanticsOf(statement).writes !== 'any' || it === guard?.symbol,
     );
     if (inputs.some((it) => !it.declaration && !written.has(it))) return true;

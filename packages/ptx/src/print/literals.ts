@@ -1,5 +1,4 @@
-import { floatValue } from '../floats.js';
-import { type DataType, literalBits } from '../instructions/index.js';
+import { type DataType, floatValue, literalBits } from '@asmgold/isa';
 import type { Operand } from '../syntax.js';
 import type { Token } from './tokens.js';
 

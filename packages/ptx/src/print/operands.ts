@@ -1,4 +1,4 @@
-import { type DataType, dataType } from '../instructions/index.js';
+import { type DataType, dataType } from '@asmgold/isa';
 import type { Operand } from '../syntax.js';
 import { integerToken, type LiteralPlace, literalToken } from './literals.js';
 import { COMMA, keyword, mark, mention, type Token } from './tokens.js';

@@ -1,4 +1,4 @@
-import { dataType, literalBits, operandType } from '../instructions/index.js';
+import { dataType, literalBits, operandType } from '@asmgold/isa';
 import type {
   Declaration,
   Directive,

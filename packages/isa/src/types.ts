@@ -1,8 +1,14 @@
+import type { FloatFormat } from './builder.js';
+
 export interface DataType {
   name: string;
-  /** `other` covers packed and reduced-precision formats, whose bits we never interpret. */
+  /** `other` covers the packed types, and the floats that no literal is written in. */
   kind: 'bits' | 'unsigned' | 'signed' | 'float' | 'predicate' | 'other';
   width: number;
+  /** How many numbers it holds: 2 for `f16x2`. */
+  packing: number;
+  /** Of each number, where they are floats. */
+  format: FloatFormat | undefined;
 }
 
 const FAMILIES: [DataType['kind'], number, string][] = [
@@ -22,8 +28,14 @@ const FAMILIES: [DataType['kind'], number, string][] = [
   ['other', 64, 'f32x2'],
 ];
 
+function typeNamed(name: string, kind: DataType['kind'], width: number): DataType {
+  const [element, packing = 1] = name.split('x') as [string, string?];
+  const format = /^(?:[bt]?f|u?e)\d/.test(element) ? (element as FloatFormat) : undefined;
+  return { name, kind, width, packing: Number(packing), format };
+}
+
 const TYPES = new Map(
-  FAMILIES.flatMap(([kind, width, names]) => names.split(' ').map((name) => [name, { name, kind, width }] as const)),
+  FAMILIES.flatMap(([kind, width, names]) => names.split(' ').map((name) => [name, typeNamed(name, kind, width)])),
 );
 
 /** The type that a modifier or a declaration names, if it names one. */

@@ -1,0 +1,10 @@
+export * from './builder.js';
+export { type Decoded, decode } from './decode.js';
+export { floatBits, floatValue } from './floats.js';
+export * from './instruction.js';
+export { literalBits } from './literals.js';
+export { operandType, type Semantics, semanticsOf } from './semantics.js';
+export { isSpecialRegister, variesBetweenReads } from './special.js';
+export { type Order, SCOPES, type Scope } from './spelling.js';
+export { type Category, type Effect, OPCODES, type Routine } from './table.js';
+export { type DataType, dataType, isInteger } from './types.js';
