@@ -94,7 +94,7 @@ test.each([undefined, ['filtered'], ['normalized']])('a Latin-1 byte is kept, wi
   const saved = (letter, comment = '') =>
     Buffer.from(`${gnu()}\t.globl s\ns:\n\t.string "caf${letter}"${comment}\n`, 'latin1');
   const p = await approvedProject({ 'f.s': saved('é') }, { fixtures: ['*.s'], goldens, accept: 'renamed' });
-  for (const text of Object.values(p.goldens())) expect(text).toContain('\\351');
+  for (const text of Object.values(p.goldens())) expect(text).not.toContain('\uFFFD');
   p.write({ 'f.s': saved('é', ' # ça') });
   expect((await p.check()).status).toBe('passed');
   p.write({ 'f.s': saved('è') });

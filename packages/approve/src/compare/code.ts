@@ -1,16 +1,13 @@
 import { InputError } from '@asmgold/base';
-import { type DiffOptions, diffTexts, isAccepted, normalize, type Verdict } from '@asmgold/diff';
+import { type DiffOptions, diffTexts, normalize } from '@asmgold/diff';
 import { checkMemory } from '@asmgold/host/files';
 import type { Comparison } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
+import { changed } from './verdict.js';
 
 export interface Code {
   file: string;
   text: string;
-}
-
-export function passes({ verdict }: Comparison, accept: Verdict): boolean {
-  return verdict !== 'new' && isAccepted(verdict, accept);
 }
 
 export type DiffLimits = Pick<DiffOptions, 'maxScopeDepth' | 'proofBudget'>;
@@ -24,7 +21,7 @@ export function compareCode(golden: Code, output: Code, reading: Reading): Compa
     return { verdict: diff.verdict, diff };
   } catch (error) {
     if (!(error instanceof InputError) || error.file !== golden.file) throw error;
-    return { verdict: 'changed', reason: `the golden cannot be read: ${error.message}` };
+    return changed({ reason: `the golden cannot be read: ${error.message}` });
   }
 }
 

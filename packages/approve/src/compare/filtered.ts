@@ -1,8 +1,8 @@
 import { both } from '@asmgold/base';
-import { worstVerdict } from '@asmgold/diff';
 import type { Comparison } from '../result.js';
 import { linePatch, preview } from './line-patch.js';
 import { annotatedText, asListing, differingKeys, listingText } from './listing.js';
+import { changed, isChanged } from './verdict.js';
 
 /** Two filtered texts, with nothing known of the assembly behind them. */
 export function compareListings(golden: string | undefined, output: string): Comparison {
@@ -10,15 +10,14 @@ export function compareListings(golden: string | undefined, output: string): Com
   if (golden === undefined) return { verdict: 'new', patch: preview(listingText(asListing(output))) };
   const listings = { old: asListing(golden), new: asListing(output) };
   const texts = both((side) => listingText(listings[side]));
-  if (texts.old !== texts.new) return { verdict: 'changed', patch: linePatch(texts.old, texts.new) };
+  if (texts.old !== texts.new) return changed({ patch: linePatch(texts.old, texts.new) });
   const keys = differingKeys(listings);
   if (keys.length === 0)
-    return { verdict: 'changed', reason: 'the listing differs only in its JSON', patch: linePatch(golden, output) };
-  return {
-    verdict: 'changed',
+    return changed({ reason: 'the listing differs only in its JSON', patch: linePatch(golden, output) });
+  return changed({
     reason: `the listing differs only in ${keys.map((key) => `"${key}"`).join(' and ')}`,
     patch: linePatch(annotatedText(listings.old, keys), annotatedText(listings.new, keys)),
-  };
+  });
 }
 
 export interface Evidence {
@@ -31,13 +30,14 @@ export interface Evidence {
 /** A filtered golden that differs takes the verdict of the code, as long as the filter is the one that made it. */
 export function explainListing(golden: string, output: string, { code, doubt }: Evidence): Comparison {
   const { verdict, diff } = code;
-  if (verdict === 'changed' && diff) return code;
-  const isCleared = verdict !== 'changed' && verdict !== 'new';
-  const cause = isCleared ? doubt() : code.reason;
-  if (isCleared && cause === undefined) {
-    const reason = verdict === 'identical' ? 'only comments, source positions or layout differ' : undefined;
-    return { verdict: worstVerdict(['renamed', verdict]), reason, diff };
-  }
-  const listed = compareListings(golden, output);
-  return { ...listed, reason: [cause, listed.reason].filter(Boolean).join('; ') || undefined };
+  if (isChanged(verdict) && diff) return code;
+  const unexplained = (cause: string | undefined): Comparison => {
+    const { reason, patch } = compareListings(golden, output);
+    return changed({ reason: [cause, reason].filter(Boolean).join('; '), patch });
+  };
+  if (verdict === 'new' || isChanged(verdict)) return unexplained(code.reason);
+  const cause = doubt();
+  if (cause !== undefined) return unexplained(cause);
+  if (verdict !== 'identical') return { verdict, diff };
+  return { verdict: 'renamed', reason: 'only comments, source positions or layout differ' };
 }

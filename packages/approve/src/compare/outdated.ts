@@ -1,6 +1,6 @@
 // Goldens of 0.1.0. No raw assembly was kept with them, so they are judged on what they hold.
 import { isDeepStrictEqual } from 'node:util';
-import { both, groupBy, InputError } from '@asmgold/base';
+import { both, groupBy, InputError, standardText } from '@asmgold/base';
 import { diffTexts, isAccepted, normalize } from '@asmgold/diff';
 import type { Code, DiffLimits, Reading } from './code.js';
 import { asListing, type Listing, listingText } from './listing.js';
@@ -28,10 +28,7 @@ export function showsOtherInput(golden: string, output: string, ownFilter: DiffL
 }
 
 /** A line without what a normal form renumbers, or what 0.1.0 could not decode. */
-const shapeOf = (line: string) =>
-  codeOf(line)
-    .replace(/(?:\uFFFD|\\[23][0-7]{2})+/g, '?')
-    .replace(/(?:\.L|\$L|\bL|\$)[A-Z]*\d[\d_]*/g, 'L');
+const shapeOf = (line: string) => codeOf(standardText(line)).replace(/(?:\.L|\$L|\bL|\$)[A-Z]*\d[\d_]*/g, 'L');
 
 /** Whether all that an old baseline holds is still in the assembly, which may have more that it left out. */
 export function isStillHeld(baseline: Code, output: Code, reading: Reading): boolean {
@@ -54,11 +51,10 @@ export function onlyRestores(golden: string, output: string, approved: string): 
   const linesOf = ({ asm }: Listing) => asm.filter(({ text }) => text.trim() !== '' && !STUB.test(text));
   const held = linesOf(asListing(golden));
   const known = new Set(approved.split('\n').map(shapeOf));
-  const spelled = (text: string) => text.replace(/(?:\uFFFD|\\[23][0-7]{2})+/g, '?');
   let matched = 0;
   for (const { text, source } of linesOf(asListing(output))) {
     const line = held[matched];
-    if (line && spelled(line.text) === spelled(text) && isDeepStrictEqual(line.source, source)) matched++;
+    if (line && line.text === standardText(text) && isDeepStrictEqual(line.source, source)) matched++;
     else if (!LABEL.test(text) && !known.has(shapeOf(text))) return false;
   }
   return matched === held.length;

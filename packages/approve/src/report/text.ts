@@ -1,6 +1,7 @@
 import { append, printable } from '@asmgold/base';
 import { type RenderOptions, renderFileText, summarize } from '@asmgold/report';
 import pc from 'picocolors';
+import { isChanged } from '../compare/verdict.js';
 import { resultLines } from '../expectations.js';
 import type { CaseResult, Comparison, RunResult } from '../result.js';
 import { caseVerdict, failures, needingALook, nextSteps, summary } from './words.js';
@@ -18,7 +19,7 @@ const labelled = (label: string, path: string) => `${label.padEnd(10)} ${printab
 export function comparisonLines({ verdict, reason, diff, patch = [] }: Comparison, options: TextOptions): string[] {
   const { cyan, green, red } = pc.createColors(options.color ?? false);
   const lines = reason === undefined ? [] : [printable(reason)];
-  if (diff && verdict !== 'changed' && !diff.functions.some(({ census }) => census))
+  if (diff && !isChanged(verdict) && !diff.functions.some(({ census }) => census))
     return [...lines, ...[summarize([diff]), ...diff.notes].map(printable)];
   if (diff) return lines.concat(renderFileText(diff, options).trimEnd().split('\n'));
   if (verdict === 'new' && !options.showNew) return lines;

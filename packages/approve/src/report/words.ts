@@ -1,6 +1,6 @@
 import { counted, grouped } from '@asmgold/base';
+import { isChurn } from '../compare/verdict.js';
 import type { CaseResult, GoldenResult, RunResult } from '../result.js';
-import { isChurn } from '../store/policy.js';
 
 export function failures({ goldens }: CaseResult): GoldenResult[] {
   return goldens.filter(({ status }) => status === 'failed');

@@ -1,4 +1,5 @@
 import { InputError } from '@asmgold/base';
+import { isChurn } from '../compare/verdict.js';
 import type { GoldenVerdict } from '../result.js';
 
 /** What was asked for: a check, approval of the churn alone, or approval of everything. */
@@ -23,10 +24,6 @@ export interface Situation {
 
 export function isSwitchOn(value: string | undefined): boolean {
   return value !== undefined && !/^(?:|0|false|no|off)$/i.test(value.trim());
-}
-
-export function isChurn(verdict: GoldenVerdict): boolean {
-  return verdict === 'renamed' || verdict === 'equivalent';
 }
 
 /** Azure Pipelines, Jenkins and TeamCity may not set `CI`. Where it is set, it has the last word. */

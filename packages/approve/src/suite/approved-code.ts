@@ -1,9 +1,11 @@
 // How the whole assembly of a case stands to what was approved: its baseline and its normalized golden.
+
 import { InputError } from '@asmgold/base';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
 import { isStillHeld } from '../compare/outdated.js';
+import { changed, isChanged, isChurn, passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
 import { type Baseline, isSourceOf, readBaseline } from '../store/baseline.js';
@@ -18,7 +20,7 @@ export interface NormalizedGolden {
   file: string;
   stored: string | undefined;
   comparison(): Comparison;
-  /** What it would become. */
+  /** What its twin holds, or what it becomes. */
   text(): string;
 }
 
@@ -36,7 +38,7 @@ export interface ApprovedCode {
 function compareToBaseline(job: Job, { form, assembly }: Baseline, output: Code, language?: string): CodeComparison {
   const text = storedForm(output.text);
   if (assembly === text) return { verdict: 'identical' };
-  const asText = (reason: string): Comparison => ({ verdict: 'changed', reason, patch: linePatch(assembly, text) });
+  const asText = (reason: string): Comparison => changed({ reason, patch: linePatch(assembly, text) });
   if (language === undefined) return asText('it is in no language that can be read, so it was compared as text');
   try {
     const file = pathFrom(job.item.root, baselineFile(job.item.stem));
@@ -45,7 +47,7 @@ function compareToBaseline(job: Job, { form, assembly }: Baseline, output: Code,
     if (form === 'raw') return compareCode({ file, text: `\n${assembly}` }, output, reading);
     const baseline = { file, text: assembly };
     const comparison = compareCode(baseline, output, reading);
-    const holdsLess = comparison.verdict === 'changed' && comparison.diff && isStillHeld(baseline, output, reading);
+    const holdsLess = isChanged(comparison.verdict) && comparison.diff && isStillHeld(baseline, output, reading);
     return holdsLess ? { ...comparison, holdsLess } : comparison;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -67,7 +69,13 @@ export function approvedCode(job: Job, output: Code): ApprovedCode {
       if (baseline && isSourceOf(baseline, stored)) return againstBaseline!();
       return compareCode({ file: pathFrom(root, file), text: stored }, output, reading);
     });
-    return { file, stored, comparison, text: lazy(() => normalizeLike(output, reading, stored)) };
+    function text(): string {
+      const { verdict } = comparison();
+      if (baseline?.form === 'raw' && passes({ verdict }, 'renamed')) return stored!;
+      // Matching the names takes half as long as the proof did, and nobody reads the twin of churn.
+      return normalizeLike(output, reading, !job.approving && isChurn(verdict) ? undefined : stored);
+    }
+    return { file, stored, comparison, text: lazy(text) };
   }
 
   const isNormalized = suite.goldens?.includes('normalized') ?? NORMALIZED_BY_DEFAULT.includes(language ?? '');

@@ -1,9 +1,9 @@
-import { cached, InputError } from '@asmgold/base';
+import { cached, InputError, standardText } from '@asmgold/base';
 import { filterer, goldenJson, parseFilters } from '@asmgold/filters';
 import { folderPattern, isFromOtherFolder, PROJECT_FOLDER } from '../compare/checkout.js';
-import { passes } from '../compare/code.js';
 import { compareListings, explainListing } from '../compare/filtered.js';
 import { onlyRestores, showsOtherInput } from '../compare/outdated.js';
+import { passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
 import { readGolden, storedForm } from '../store/golden-file.js';
@@ -39,6 +39,8 @@ export function filteredOutputs(job: Job, code: ApprovedCode): FilteredOutput[] 
 
   function compare(golden: Job['filtered'][number], stored: string | undefined, text: string): Comparison {
     if (stored === undefined || stored === text) return compareListings(stored, text);
+    // 0.1.0 and Compiler Explorer both lose bytes that are not UTF-8.
+    if (baseline?.form !== 'raw' && stored === standardText(text)) return { verdict: 'identical' };
     const { holdsLess, ...comparison } = code.comparison();
     if (holdsLess || passes(comparison, 'renamed')) {
       const outdated =

@@ -2,14 +2,14 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { InputError, tidy } from '@asmgold/base';
+import { decodeText, InputError, tidy } from '@asmgold/base';
 import { defaultFilters } from '@asmgold/filters';
 import { CommandError, runCommand } from '@asmgold/host/command';
 import { type ReadOptions, readBytes } from '@asmgold/host/files';
 import { inScratchFolder } from '@asmgold/host/scratch';
 import { detectLanguage, isSourceFile } from '@asmgold/languages';
 import { folderPattern, PROJECT_FOLDER, SCRATCH_FOLDER } from '../compare/checkout.js';
-import { decodeKeepingBytes, refuseDamage } from '../compare/damage.js';
+import { refuseDamage } from '../compare/damage.js';
 import { readBaseline } from '../store/baseline.js';
 import { readGolden, storedForm } from '../store/golden-file.js';
 import { type Case, checkoutOf, type FilteredGolden, outputName } from './cases.js';
@@ -55,7 +55,7 @@ function build(item: Case, command: string[], options: ProduceOptions): Promise<
     const isWritten = uses(command, '{output}');
     if (isWritten && !existsSync(output))
       throw new CommandError(`${command[0]} wrote nothing to {output}`, printed.toString());
-    return decodeKeepingBytes(isWritten ? readBytes(output, options) : printed, `the output of ${command[0]}`)
+    return decodeText(isWritten ? readBytes(output, options) : printed, `the output of ${command[0]}`)
       .replace(folderPattern(folder), SCRATCH_FOLDER)
       .replace(folderPattern(checkoutOf(item)), PROJECT_FOLDER);
   });
@@ -66,7 +66,7 @@ function filterByCommand(item: Case, command: string[], text: string, filters: s
     const input = join(folder, parse(item.fixture).base);
     if (uses(command, '{input}')) writeFileSync(input, text);
     const printed = await run(item, command, { input, filters }, { ...options, input: text });
-    return decodeKeepingBytes(printed, `the output of ${command[0]}`);
+    return decodeText(printed, `the output of ${command[0]}`);
   });
 }
 
@@ -115,7 +115,7 @@ async function ownFiltering(item: Case, golden: FilteredGolden, assembly: string
 
 export async function produce(item: Case, options: ProduceOptions): Promise<Produced> {
   const { suite, root, fixture } = item;
-  const read = () => decodeKeepingBytes(readBytes(join(root, fixture), options), fixture);
+  const read = () => decodeText(readBytes(join(root, fixture), options), fixture);
   let assembly = tidy(suite.build ? await build(item, suite.build, options) : read());
   for (const { pattern, replacement } of suite.scrub)
     assembly = assembly.replace(new RegExp(pattern, 'gm'), replacement);

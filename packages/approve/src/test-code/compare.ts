@@ -2,10 +2,11 @@ import { InputError } from '@asmgold/base';
 import { type Verdict, worstVerdict } from '@asmgold/diff';
 import { type FilterOptions, filterAssembly, goldenJson } from '@asmgold/filters';
 import { detectLanguage } from '@asmgold/languages';
-import { compareCode, normalizeLike, passes } from '../compare/code.js';
+import { compareCode, normalizeLike } from '../compare/code.js';
 import { refuseDamage } from '../compare/damage.js';
 import { compareListings } from '../compare/filtered.js';
 import { linePatch, preview } from '../compare/line-patch.js';
+import { changed, passes } from '../compare/verdict.js';
 import { requireString } from '../require-string.js';
 import type { Comparison, GoldenResult } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
@@ -40,7 +41,7 @@ function compareNormalized(text: string, golden: string | undefined, accept: Ver
 
 function compareExactly(output: string, golden: string | undefined): Comparison {
   if (golden === undefined) return { verdict: 'new', patch: preview(output) };
-  return golden === output ? { verdict: 'identical' } : { verdict: 'changed', patch: linePatch(golden, output) };
+  return golden === output ? { verdict: 'identical' } : changed({ patch: linePatch(golden, output) });
 }
 
 /** `tidy` gives a text the form in which it is stored. */
