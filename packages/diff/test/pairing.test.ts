@@ -14,8 +14,8 @@ describe('functions', () => {
 
   test('pair by content where only a compiler-made part of the name differs', () => {
     const file = diff(
-      ptxModule(storing('julia_f_10', 1), storing('julia_f_11', 2)),
-      ptxModule(storing('julia_f_20', 2), storing('julia_f_21', 1)),
+      ptxModule('.func gpu_report_exception();', storing('julia_f_10', 1), storing('julia_f_11', 2)),
+      ptxModule('.func gpu_report_exception();', storing('julia_f_20', 2), storing('julia_f_21', 1)),
     );
     expect(file.functions).toMatchObject([
       { name: 'julia_f_20', oldName: 'julia_f_11', verdict: 'renamed' },

@@ -1,5 +1,7 @@
 /** What a file's code depends on, but its listing does not show, so that a change there cannot be found. */
 export type Unseen =
+  /** Its functions and labels, where it is compared as plain text. */
+  | 'structure'
   /** The instructions' bytes. Two encodings can be printed alike. */
   | 'encodings'
   /** The stalls and barriers that order SASS instructions. */

@@ -40,6 +40,17 @@ export interface Statement {
   source?: string;
 }
 
+/** What an AMD GPU kernel needs in order to run, as its assembly declares. Scratch is for each work-item. */
+export interface Resources {
+  vectorRegisters?: number;
+  scalarRegisters?: number;
+  accumulatorRegisters?: number;
+  ldsBytes?: number;
+  scratchBytes?: number;
+  vectorSpills?: number;
+  scalarSpills?: number;
+}
+
 /** A function with a body, or anything else at module level: data, a prototype, an attribute group, the target. */
 export interface Item {
   /** The noun for reports. Kernels and functions are listed as functions, the rest as module-level items. */
@@ -62,6 +73,9 @@ export interface Item {
    * mention. Items that agree in both have the same body, which then need not be built.
    */
   written?: { text: string; references: string[] };
+  resources?: Resources;
+  /** For the one item of a file that is read as plain text: why it is. */
+  plainBecause?: string;
   /** The first and last line, which decide `identical`. */
   lines: [number, number];
 }

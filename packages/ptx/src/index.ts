@@ -1,4 +1,5 @@
-export { isCompilerNamed, isNumbered, isPrivate, renumberMangled, stemOf } from './names.js';
+export { hasGeneratedPart, isMadeByJulia, renumberMangled } from './mangling.js';
+export { isCompilerNamed, isNumbered, isPrivate, stemOf } from './names.js';
 export { assignNames } from './normalize/assign.js';
 export { type NormalizeOptions, normalizePtx } from './normalize/module.js';
 export { DEFAULT_MAX_SCOPE_DEPTH, type ParseOptions, parsePtx, tooDeep } from './parse/module.js';

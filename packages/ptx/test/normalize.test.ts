@@ -83,9 +83,10 @@ $L0:
 });
 
 describe('stems', () => {
-  const symbol = (name: string, linkage = '') =>
-    parsePtx(HEADER + (name.includes('julia') ? `.func ${name}();` : `${linkage} .global .b8 ${name}[2] = {101};`))[0]
-      .items[0].symbol;
+  const symbol = (name: string, linkage = '', runtime = '.func gpu_report_exception();') =>
+    parsePtx(
+      HEADER + (name.includes('julia') ? `.func ${name}(); ${runtime}` : `${linkage} .global .b8 ${name}[2] = {101};`),
+    )[0].items[0].symbol;
 
   test.each([
     ['_ZN1a1f17h0123456789abcdefE', '_ZN1a1f17hfedcba9876543210E'],
@@ -96,6 +97,15 @@ describe('stems', () => {
     ['_ZN32_INTERNAL_4bf1c5b7_4_a_cu__Z1uPi2sfEi', '_ZN33_INTERNAL_0a0a0a0a_5_ab_cu__Z1uPi2sfEi'],
     ['_ZN3ns234_GLOBAL__N__4bf1c5b7_4_a_cu__Z1uPi1vE', '_ZN3ns234_GLOBAL__N__00c0ffee_4_a_cu__Z1uPi1vE'],
     ['__nv_static_23__4bf1c5b7_4_a_cu__Z1uPi_sv', '__nv_static_24__0a0a0a0a_5_ab_cu__Z1uPi_sv'],
+    ['_RNvCs9ibxFgsnAmv_3lib4cube', '_RNvCs7Y8PQUPshRp_3lib4cube'],
+    // A shorter hash moves the offsets after it.
+    ['_RINvCs9ibxFgsnAmv_3lib4swapNtB2_5PointBp_EB2_', '_RINvCsibxFgsnAmv_3lib4swapNtB2_5PointBo_EB2_'],
+    [
+      '_Z65__device_stub__ZN40_GLOBAL__N__1a2b3c4d_4_k_cu_5e6f7a8b_1002goEPiPi',
+      '_Z66__device_stub__ZN41_GLOBAL__N__9c8d7e6f_4_k_cu_0f1e2d3c_20002goEPiPi',
+    ],
+    ['__hip_cuid_0a1b2c3d4e5f6071', '__hip_cuid_f8e7d6c5b4a3928'],
+    ['__conststring__$at_200x7f01', '__conststring__$at_200x7f92'],
     ['$str', '$str$12'],
     ['_$_str_$_1', '$str3'],
     ['exception1', 'exception1931'],
@@ -107,11 +117,25 @@ describe('stems', () => {
   test.each([
     ['kernel_128', 'kernel_256'],
     ['julia_128', 'julia_256'],
-    ['julia_set_32', 'julia_set_64'],
+    ['_RNvCs9ibxFgsnAmv_3lib4cube', '_RNvCs9ibxFgsnAmv_3lib4cubf'],
+    ['_RNvMs0_Cs1a_3libs1f', '_RNvMs1_Cs1a_3libs1f'],
+    ['_RINvCs1a_3lib1fNtCs2b_4rand1ANtCs3c_4rand1AE', '_RINvCs1a_3lib1fNtCs2b_4rand1ANtCs2b_4rand1AE'],
+    ['_RNvCs1a_3lib8fCs1a_3x', '_RNvCs1a_3lib8fCs1b_3x'],
+    ['__shared_mem_3', '__shared_mem_4'],
     ['_Z10kernel_128Pf', '_Z10kernel_256Pf'],
     ['_ZN32_INTERNAL_4bf1c5b7_4_a_cu__Z1uPi2f1Ei', '_ZN32_INTERNAL_4bf1c5b7_4_a_cu__Z1uPi2f2Ei'],
     ['_ZN14MY_INTERNAL_121fEv', '_ZN14MY_INTERNAL_131fEv'],
   ])('%s and %s do not', (one, other) => expect(stemOf(symbol(one))).not.toBe(stemOf(symbol(other))));
+
+  test('a name like Julia’s is the user’s where Julia did not make the module', () => {
+    expect(stemOf(symbol('julia_set_3', '', ''))).toBe('julia_set_3');
+  });
+
+  test('a numbered shared variable is the compiler’s, unless it is linked', () => {
+    const stem = (declaration: string) => stemOf(parsePtx(HEADER + declaration)[0].items[0].symbol);
+    const stems = ['.shared .b8 __shared_mem_3[4];', '.visible .shared .b8 tile_3[4];', '.shared .b8 tile32[4];'];
+    expect(stems.map(stem)).toEqual(['__shared_mem_0', 'tile_3', 'tile32']);
+  });
 
   test('a variable that the host can name is not the compiler’s', () => {
     const names = [

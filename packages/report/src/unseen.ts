@@ -2,6 +2,7 @@ import { listed } from '@asmgold/base';
 import type { FileDiff, Unseen } from '@asmgold/diff';
 
 const WORDS: Record<Unseen, string> = {
+  structure: 'functions and labels, as it was read as plain text',
   'host-code': 'host code',
   'machine-code': 'the SASS built from the PTX',
   'constant-banks': 'constant banks',

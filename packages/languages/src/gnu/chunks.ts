@@ -1,22 +1,30 @@
+// Cuts each section into chunks, one for each symbol:
+//
+//   .p2align 4      ┐ what comes before a symbol goes with it
+//   f:  jmp .L2     │
+//   .L2: ret        │ an inner label starts nothing
+//   .size f, .-f    ┘
+//   .globl g        an attribute goes with the symbol that it names, wherever it stands
 import { append, cached } from '@asmgold/base';
-import { fallsThrough } from '../listing/flow.js';
-import { ARRAY_SECTION } from '../listing/sections.js';
-import { solid } from '../listing/split.js';
-import { isConstantLabel, isLocalLabel, mayNameTable } from './names.js';
-import type { AssemblyLine, Section } from './statements.js';
+import { marksFile } from './modes.js';
+import { isConstantLabel, mayNameTable } from './names.js';
+import type { Section } from './sections.js';
+import type { AssemblyLine } from './statements.js';
+import type { Symbols } from './symbols.js';
 
 /** What lies in one section from a symbol up to the next, or a declaration that lies in none. */
 export interface Chunk {
-  /** Absent for what precedes a section's first symbol. */
+  /** Absent for what no symbol starts. */
   name?: string;
   section?: Section;
-  /** `.globl`, `.type` and the like for the symbols defined here, wherever they stand. */
+  /** `.globl`, `.type` and the like for the symbols defined here. */
   attributes: AssemblyLine[];
   lines: AssemblyLine[];
-  /** The directives in force that decide how instructions are read, such as `.thumb`. */
-  mode?: string;
-  /** The symbol that comes next, where code or data may run on into it. */
-  next?: string;
+  hasCode: boolean;
+  /** The chunk after it in its section. */
+  following?: Chunk;
+  /** The symbol that it is a part of, as a descriptor is of its kernel. */
+  partOf?: string;
 }
 
 export interface Layout {
@@ -27,127 +35,142 @@ export interface Layout {
   owners: Map<string, Chunk>;
 }
 
-const ATTRIBUTE =
-  /^\.(?:globl|global|weak\w*|hidden|protected|internal|local|private_extern|extern|type|size|other|l?comm|tbss|zerofill|addrsig_sym|no_dead_strip)$/;
-const ENDING = /^\.(?:size|cfi_endproc|seh_endproc|fnend|end)$/;
-const MODE = /^\.(?:intel_syntax|att_syntax|code(?:16|32|64)?|thumb|arm)$/;
-const OPENS_FILE =
-  /^\.(?:arch|cpu|fpu|syntax|(?:eabi_|gnu_)?attribute|abiversion|machine|module|nan|abicalls|option|build_version|target|elftype|headerflags|amdgcn_target)$/;
-const ANYWHERE_IN_FILE = /^\.(?:addrsig|subsections_via_symbols|cfi_sections)$/;
+const ENDING = /^\.(?:size|cfi_endproc|seh_endproc|fnend|end|end_amdhsa_kernel|end_data_region)$/;
+/** On Mach-O, each distance in a jump table has a name. */
+const TABLE_ENTRY = /^L\d+_\d+_set_\d+$/;
+/** LLVM gives a function's figures names of their own: `put.num_vgpr`. */
+const FIGURE = /^(?:\.L)?(.+)\.(?:num_\w+|numbered_sgpr|private_seg_size|uses_\w+|has_\w+)$/;
+
+export const isContent = ({ kind }: AssemblyLine) => kind === 'instruction' || kind === 'data';
 
 interface OpenSection {
+  section: Section;
   chunk?: Chunk;
   /** Alignment, labels and other directives, which go with whatever comes after them. */
   pending: AssemblyLine[];
   hasContent: boolean;
   hasEnded: boolean;
-  /** Code reaches data here by offsets from an anchor, so its order counts. */
+  /** Code reaches data here by offsets from an anchor, so all of it is one chunk. */
   isAnchored: boolean;
 }
 
-const isContent = ({ kind }: AssemblyLine) => kind === 'instruction' || kind === 'data';
-export const hasCode = (chunk: Chunk) => chunk.lines.some(({ kind }) => kind === 'instruction');
+class Cutter {
+  readonly layout: Layout = { preamble: [], chunks: [], owners: new Map() };
+  private readonly sections = new Map<Section, OpenSection>();
+  private readonly attributes = new Map<string, AssemblyLine[]>();
+  private lastSection: Section | undefined;
 
-export const isAboutFile = ({ name }: AssemblyLine) => [ANYWHERE_IN_FILE, OPENS_FILE, MODE].some((it) => it.test(name));
+  constructor(
+    private readonly symbols: Symbols,
+    /** The names that have a `.size`. */
+    private readonly sized: Set<string | undefined>,
+  ) {}
 
-/** The symbol that a directive such as `.globl` is about. */
-export function subjectOf({ kind, name, pieces }: AssemblyLine): string | undefined {
-  if (kind !== 'directive' || !(ATTRIBUTE.test(name) || (name === '.def' && pieces.at(-1) === '.endef')))
-    return undefined;
-  const subject = solid(pieces)[name === '.zerofill' ? 5 : 1];
-  return subject === undefined || /^\d/.test(subject) ? undefined : subject;
-}
-
-export function layOut(statements: AssemblyLine[]): Layout {
-  const layout: Layout = { preamble: [], chunks: [], owners: new Map() };
-  const { preamble, chunks, owners } = layout;
-  const sections = new Map<Section, OpenSection>();
-  const attributes = new Map<string, AssemblyLine[]>();
-  const defined = new Set<string>();
-  const leadsToCode = contentAfter(statements);
-  let mode: string | undefined;
-
-  const start = (name: string | undefined, section?: Section): Chunk => {
-    const chunk = { name, section, attributes: [], lines: [], mode };
-    chunks.push(chunk);
-    return chunk;
-  };
-  const flush = (open: OpenSection, section: Section) => {
-    open.chunk ??= start(undefined, section);
-    for (const line of open.pending.splice(0)) {
-      open.chunk.lines.push(line);
-      if (line.kind === 'label' || line.kind === 'assignment') owners.set(line.name, open.chunk);
-    }
-  };
-  const runsOn = ({ chunk, hasContent, hasEnded }: OpenSection, intoCode: boolean) => {
-    if (!chunk || !hasContent || hasEnded || hasCode(chunk) !== intoCode) return false;
-    if (attributes.get(chunk.name!)?.some(({ name }) => name === '.size')) return false;
-    if (intoCode)
-      return fallsThrough(chunk.lines.filter(({ kind }) => kind === 'instruction').map(({ pieces }) => pieces));
-    return chunk.section!.holds !== 'unknown' && !isLocalLabel(chunk.name ?? '');
-  };
-
-  for (const [index, line] of statements.entries()) {
-    const { kind, name, section } = line;
-    const open = cached(sections, section, () => ({
+  add(line: AssemblyLine, leadsToCode: boolean): void {
+    const { kind, name, section, subject, pieces } = line;
+    const { preamble, chunks, owners } = this.layout;
+    const open = cached(this.sections, section, () => ({
+      section,
       pending: [],
       hasContent: false,
       hasEnded: false,
       isAnchored: false,
     }));
-    const subject = subjectOf(line);
-    const isMode = kind === 'directive' && MODE.test(name);
-    if (isMode) mode = line.pieces.join('');
-    if (subject !== undefined && !(name === '.size' && defined.has(subject))) {
-      append(attributes, subject, line);
-    } else if (
-      kind === 'directive' &&
-      (ANYWHERE_IN_FILE.test(name) || (chunks.length === 0 && (isMode || OPENS_FILE.test(name))))
-    ) {
+    const endsSymbol =
+      name === '.size' && (pieces.includes('.') || (open.chunk && owners.get(subject!) === open.chunk));
+    if (subject !== undefined && !endsSymbol) append(this.attributes, subject, line);
+    else if (kind === 'file' || (chunks.length === 0 && (marksFile(name) || name === '.headerflags')))
       preamble.push(line);
-    } else if (kind === 'assignment' && !line.pieces.includes('.')) {
-      owners.set(name, start(name));
-      owners.get(name)!.lines.push(line);
-    } else {
-      if (kind === 'label') defined.add(name);
-      const isSecondName = open.chunk?.name !== undefined && !open.hasContent && !open.hasEnded;
-      const isSymbol = kind === 'label' && namesChunk(line, leadsToCode[index]!, open.isAnchored);
-      if (isSymbol && !isSecondName) {
-        const isElement = open.chunk && section.holds === 'data' && ARRAY_SECTION.test(section.name);
-        if (isElement || (runsOn(open, leadsToCode[index]!) && !isLocalLabel(name))) open.chunk!.next = name;
-        Object.assign(open, { chunk: start(name, section), hasContent: false, hasEnded: false });
-        open.isAnchored ||= name.includes('LANCHOR');
-      }
-      open.pending.push(line);
-      const isEnding = kind === 'directive' && ENDING.test(name);
-      if (isSymbol || isEnding || isContent(line)) flush(open, section);
-      if (isEnding || isContent(line)) open.hasEnded = isEnding;
-      open.hasContent ||= isContent(line);
+    else if (kind === 'assignment' && !pieces.includes('.') && !TABLE_ENTRY.test(name)) {
+      const chunk = this.start(name);
+      chunk.partOf = FIGURE.exec(name)?.[1];
+      this.place(line, chunk);
+    } else this.addToSection(line, open, leadsToCode);
+  }
+
+  finish(): Layout {
+    const { owners } = this.layout;
+    for (const open of this.sections.values()) if (open.pending.length > 0) this.flush(open);
+    for (const [name, lines] of this.attributes) {
+      const owner = cached(owners, name, () => this.start(name));
+      for (const line of lines) owner.attributes.push(line);
     }
+    return this.layout;
   }
-  for (const [section, open] of sections) if (open.pending.length > 0) flush(open, section);
-  for (const [name, lines] of attributes) {
-    if (!owners.has(name)) owners.set(name, start(name));
-    for (const line of lines) owners.get(name)!.attributes.push(line);
+
+  private addToSection(line: AssemblyLine, open: OpenSection, leadsToCode: boolean): void {
+    const { kind, name, section, pieces } = line;
+    const isSymbol = kind === 'label' && this.startsChunk(line, leadsToCode, open.isAnchored);
+    const isSecondName = open.chunk?.name !== undefined && !open.hasContent && !open.hasEnded;
+    const isDescriptor = name === '.amdhsa_kernel';
+    if (isSymbol && !isSecondName) this.startIn(open, name);
+    else if (isDescriptor) this.startIn(open, undefined).partOf = pieces[2];
+    else if (isContent(line) && open.hasEnded && section.holds === 'code') this.startIn(open, undefined);
+    open.isAnchored ||= isSymbol && name.includes('LANCHOR');
+
+    open.pending.push(line);
+    const isEnding = kind !== 'label' && ENDING.test(name);
+    const endsTable =
+      section.holds === 'exceptions' && (kind === 'label' || (kind === 'alignment' && section === this.lastSection));
+    this.lastSection = section;
+    // An exception table ends with labels and padding, and `length = . - text` measures what came before it.
+    const looksBack = kind === 'assignment' || endsTable;
+    if (isSymbol || isEnding || looksBack || isContent(line)) this.flush(open);
+    if (isEnding || isContent(line)) open.hasEnded = isEnding;
+    open.hasContent ||= isContent(line);
   }
-  return layout;
+
+  private startsChunk({ name, section }: AssemblyLine, leadsToCode: boolean, isAnchored: boolean): boolean {
+    if (isAnchored && !leadsToCode) return false;
+    if (!this.symbols.isTemporary(name)) return true;
+    if (leadsToCode || section.holds === 'code') return false;
+    return isConstantLabel(name) || (section.holds === 'data' && (mayNameTable(name) || this.sized.has(name)));
+  }
+
+  private start(name: string | undefined, section?: Section): Chunk {
+    const chunk = { name, section, attributes: [], lines: [], hasCode: false };
+    this.layout.chunks.push(chunk);
+    return chunk;
+  }
+
+  private startIn(open: OpenSection, name: string | undefined): Chunk {
+    const chunk = this.start(name, open.section);
+    if (open.chunk) open.chunk.following = chunk;
+    Object.assign(open, { chunk, hasContent: false, hasEnded: false });
+    return chunk;
+  }
+
+  private flush(open: OpenSection): void {
+    const chunk = open.chunk ?? this.startIn(open, undefined);
+    for (const line of open.pending) this.place(line, chunk);
+    open.pending.length = 0;
+  }
+
+  private place(line: AssemblyLine, chunk: Chunk): void {
+    chunk.lines.push(line);
+    chunk.hasCode ||= line.kind === 'instruction';
+    if (line.kind === 'label' || line.kind === 'assignment') this.layout.owners.set(line.name, chunk);
+  }
 }
 
-function namesChunk({ name, section }: AssemblyLine, leadsToCode: boolean, isAnchored: boolean): boolean {
-  if (isAnchored && !leadsToCode) return false;
-  if (!isLocalLabel(name)) return true;
-  if (leadsToCode || section.holds === 'code') return false;
-  return isConstantLabel(name) || (section.holds === 'data' && mayNameTable(name));
+export function layOut(statements: AssemblyLine[], symbols: Symbols): Layout {
+  const sized = new Set(statements.filter(({ name }) => name === '.size').map(({ subject }) => subject));
+  const cutter = new Cutter(symbols, sized);
+  const leadsToCode = contentAfter(statements);
+  statements.forEach((line, index) => {
+    cutter.add(line, leadsToCode[index] === 1);
+  });
+  return cutter.finish();
 }
 
 /** For each statement, whether the next content is an instruction rather than data. */
-function contentAfter(statements: AssemblyLine[]): boolean[] {
+function contentAfter(statements: AssemblyLine[]): Uint8Array {
   const next = new Map<Section, boolean>();
-  return statements
-    .toReversed()
-    .map((line) => {
-      if (isContent(line)) next.set(line.section, line.kind === 'instruction');
-      return next.get(line.section) ?? false;
-    })
-    .reverse();
+  const leadsToCode = new Uint8Array(statements.length);
+  for (let index = statements.length - 1; index >= 0; index--) {
+    const line = statements[index]!;
+    if (isContent(line)) next.set(line.section, line.kind === 'instruction');
+    leadsToCode[index] = Number(next.get(line.section) ?? false);
+  }
+  return leadsToCode;
 }

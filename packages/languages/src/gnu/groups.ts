@@ -1,17 +1,11 @@
 import type { Chunk, Layout } from './chunks.js';
-import { isLocalLabel } from './names.js';
-
-/** The defined name that a piece mentions. AT&T syntax puts `$` before an address that is an immediate. */
-export function nameIn(piece: string, { owners }: Layout): string | undefined {
-  if (owners.has(piece)) return piece;
-  return piece.startsWith('$') && owners.has(piece.slice(1)) ? piece.slice(1) : undefined;
-}
+import type { Symbols } from './symbols.js';
 
 /**
  * Puts together the chunks that name each other's inner labels, as a function does with its jump tables, its
  * cold part and its exception table. Such labels can then be renamed within one item.
  */
-export function groupChunks(layout: Layout): Chunk[][] {
+export function groupChunks(layout: Layout, symbols: Symbols): Chunk[][] {
   const { chunks, owners } = layout;
   const users = new Map<Chunk, Set<Chunk>>(chunks.map((chunk) => [chunk, new Set()]));
   const ties = new Map<Chunk, Set<Chunk>>(chunks.map((chunk) => [chunk, new Set()]));
@@ -22,15 +16,14 @@ export function groupChunks(layout: Layout): Chunk[][] {
     tied.add(a).add(b);
   };
   for (const chunk of chunks) {
-    for (const { pieces } of chunk.attributes.concat(chunk.lines)) {
-      for (const piece of pieces) {
-        const name = nameIn(piece, layout);
-        if (name === undefined || !isLocalLabel(name)) continue;
-        const owner = owners.get(name)!;
-        if (owner === chunk) continue;
-        if (owner.name === name) users.get(owner)!.add(chunk);
-        else tie(owner, chunk);
-      }
+    const whole = owners.get(chunk.partOf ?? '');
+    if (whole?.hasCode) tie(whole, chunk);
+    const names = chunk.attributes.concat(chunk.lines).flatMap((line) => [...symbols.usedBy(line)]);
+    for (const name of names.concat(chunk.section?.pieces ?? [])) {
+      const owner = owners.get(name);
+      if (!owner || owner === chunk || !symbols.isTemporary(name)) continue;
+      if (owner.name === name) users.get(owner)!.add(chunk);
+      else tie(owner, chunk);
     }
   }
   // Once a table is part of a function, its own label is an inner one too.

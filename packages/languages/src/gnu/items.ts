@@ -1,43 +1,55 @@
+import { append, cached, groupBy } from '@asmgold/base';
+import { hasGeneratedPart } from '@asmgold/ptx';
 import { type Listing, type PrintedLine, stemOf } from '../listing/document.js';
 import type { SplitLine } from '../listing/split.js';
-import { aliasItem, lineRange, mention, plain, reference, remark, uniqueNames } from '../listing/tokens.js';
-import type { Item, Local, Statement, Token } from '../view.js';
-import { type Chunk, hasCode, type Layout, layOut } from './chunks.js';
+import { aliasItem, lineRange, plain, reference, remark, uniqueNames } from '../listing/tokens.js';
+import type { Item, Statement, Token } from '../view.js';
+import { resourcesOf } from './amdgpu.js';
+import { type Chunk, type Layout, layOut } from './chunks.js';
 import { withoutDebugData } from './debug.js';
-import { groupChunks, nameIn } from './groups.js';
-import { GNU_NAMING, isConstantLabel, isLocalLabel } from './names.js';
+import { allocates } from './directives.js';
+import { groupChunks } from './groups.js';
+import { marksFile } from './modes.js';
+import { GNU_NAMING, isCounted } from './names.js';
+import { Neighbours } from './neighbours.js';
 import { type AssemblyLine, classify } from './statements.js';
+import { Symbols } from './symbols.js';
+import { ROW_BREAK } from './tables.js';
+import { Tokenizer } from './tokens.js';
+import { Unstructured } from './unstructured.js';
 
-/** Marks the operation among an instruction's tokens. */
-export type MarkOperation = (tokens: Token[]) => Token[];
+const METADATA = '.amdgpu_metadata';
+const NEW_LINE = plain('\n\t');
 
-// With these, the text is a program that writes the assembly, and its labels cannot be followed.
-const MACRO = /^(?:\.(?:macro|rept|irpc?|if\w*|include|subsection)|#)$/;
-
-/** Undefined where the text's structure cannot be trusted: it has macros, or defines a name twice. */
-export function readAssembly(lines: SplitLine[], markOperation: MarkOperation): Listing | undefined {
-  const { statements: written, producer } = classify(lines);
-  const statements = withoutDebugData(written);
-  const defined = statements.filter(({ kind }) => kind === 'label' || kind === 'assignment');
-  if (new Set(defined.map(({ name }) => name)).size < defined.length) return undefined;
-  if (written.some(({ name }) => MACRO.test(name))) return undefined;
-  return { ...new ItemBuilder(layOut(statements), markOperation).build(), facts: { producer } };
-}
-
-class ItemBuilder {
+/** Makes an item of each group of chunks, and of each thing that is true of the file. */
+export class ItemBuilder {
   private readonly items: Item[] = [];
-  private readonly locals = new Map<string, Local>();
+  /** The item that a chunk is in, and which of its parts it is. */
+  private readonly places = new Map<Chunk, { item: Item; part: number }>();
   private readonly printed = new Map<Chunk, { section: PrintedLine | undefined; lines: PrintedLine[] }>();
+  private readonly renamed = new Set<string>();
   private readonly unique = uniqueNames();
+  private readonly neighbours: Neighbours;
 
   constructor(
     private readonly layout: Layout,
-    private readonly markOperation: MarkOperation,
-  ) {}
+    private readonly symbols: Symbols,
+    private readonly tokenizer: Tokenizer,
+  ) {
+    this.neighbours = new Neighbours(layout, symbols);
+  }
 
   build(): Listing {
-    const lines = this.preamble();
-    for (const group of groupChunks(this.layout)) this.add(group);
+    const lines = this.addFileDirectives();
+    const groups = this.groups().map((group) => ({ group, ...this.declare(group) }));
+    this.keepNamesakesApart();
+    for (const { name, stem } of this.items) if (stem !== undefined) this.renamed.add(name);
+    for (const { group, item, main } of groups) {
+      for (const chunk of group) this.fill(item, chunk, chunk === main ? item.header : item.body);
+      item.lines = lineRange(item.header, item.kind === 'kernel' ? item.body.filter(isAmong(group)) : item.body);
+    }
+    this.addOrders();
+
     let section: Chunk['section'];
     for (const chunk of this.layout.chunks) {
       const printed = this.printed.get(chunk)!;
@@ -48,100 +60,150 @@ class ItemBuilder {
     return { items: this.items, lines };
   }
 
-  private preamble(): PrintedLine[] {
-    const byName = new Map<string, Item>();
-    return this.layout.preamble.map((line) => {
-      const { name } = line;
-      const item = byName.get(name) ?? { kind: 'directive', name, header: [], body: [], lines: [line.line, line.line] };
-      if (!byName.has(name)) this.items.push(item);
-      byName.set(name, item);
-      const statement = this.statement(line);
-      item.body.push(statement);
-      item.lines[1] = line.line;
-      return { item, indent: '\t', tokens: statement.tokens };
-    });
+  /** The metadata that no kernel owns is one group. */
+  private groups(): Chunk[][] {
+    const isLeftOver = (group: Chunk[]) => group.length === 1 && group[0]!.lines[0]?.kind === 'metadata';
+    const groups = groupChunks(this.layout, this.symbols);
+    const leftOver = groups.filter(isLeftOver).flat();
+    return groups.filter((group) => !isLeftOver(group)).concat(leftOver.length > 0 ? [leftOver] : []);
   }
 
-  private add(group: Chunk[]): void {
-    const isSymbol = ({ name }: Chunk) => name !== undefined && !isLocalLabel(name);
-    const main = group.find((chunk) => isSymbol(chunk) && hasCode(chunk)) ?? group.find(isSymbol) ?? group[0]!;
-    const name = main.name ?? this.unique(`(${main.section!.name})`);
-    const item: Item = { kind: kindOf(group), name, stem: this.stemOf(name), header: [], body: [], lines: [0, 0] };
+  /** An item for each directive about the file. Those that set a mode count once each, as the functions hold theirs. */
+  private addFileDirectives(): PrintedLine[] {
+    const { preamble, chunks } = this.layout;
+    const modes = preamble
+      .concat(chunks.flatMap(({ lines }) => lines))
+      .filter(({ kind, name }) => kind === 'mode' && marksFile(name));
+    const lastOfEach = new Set(new Map(modes.map((line) => [line.pieces.join(''), line])).values());
+    const counted = preamble.filter(({ kind }) => kind !== 'mode').concat(modes.filter((it) => lastOfEach.has(it)));
+    const byName = new Map<string, Item>();
+    const itemOf = ({ name, line }: AssemblyLine) =>
+      cached(byName, name, (): Item => ({ kind: 'directive', name, header: [], body: [], lines: [line, line] }));
+    for (const line of counted) {
+      itemOf(line).body.push(this.tokenizer.statement(line));
+      itemOf(line).lines[1] = line.line;
+    }
+    const lines = preamble.map((line) => ({
+      item: itemOf(line),
+      indent: '\t',
+      tokens: this.tokenizer.statement(line).tokens,
+    }));
+    this.items.push(...byName.values());
+    return lines;
+  }
+
+  private declare(group: Chunk[]): { item: Item; main: Chunk } {
+    const isSymbol = ({ name }: Chunk) => name !== undefined && !this.symbols.isTemporary(name);
+    const main = group.find((chunk) => isSymbol(chunk) && chunk.hasCode) ?? group.find(isSymbol) ?? group[0]!;
+    const name = main.name ?? (main.section ? this.unique(`(${main.section.name})`) : METADATA);
+    const resources = resourcesOf(group);
+    const kind = resources && main.hasCode ? 'kernel' : kindOf(group);
+    const stem = main.name === undefined && main.section ? stemOf(name, GNU_NAMING) : this.stemOf(name);
+    const item: Item = { kind, name, stem, header: [], body: [], lines: [0, 0], ...(resources && { resources }) };
     this.items.push(item);
-    for (const chunk of group) {
+    for (const [part, chunk] of group.entries()) {
+      this.places.set(chunk, { item, part });
       for (const { kind, name: defined, line } of chunk.lines) {
         if ((kind !== 'label' && kind !== 'assignment') || defined === name) continue;
-        if (isLocalLabel(defined))
-          this.locals.set(defined, { name: defined, type: chunk.name === defined ? 'table' : 'label' });
-        else this.items.push({ ...aliasItem(defined, [item], line), stem: this.stemOf(defined) });
+        if (!this.symbols.isTemporary(defined))
+          this.items.push({ ...aliasItem(defined, [item], line), stem: this.stemOf(defined) });
+        else this.tokenizer.locals.set(defined, { name: defined, type: chunk.name === defined ? 'table' : 'label' });
       }
     }
-    for (const chunk of group) this.fill(item, chunk, chunk === main ? item.header : item.body);
-    item.lines = lineRange(item.header, item.body);
-    // Only a constant that stands alone is known to do nothing unless it is named.
-    item.incidental =
-      isConstantLabel(name) && group.length === 1 && main.section?.holds !== 'code' && !name.includes('ANCHOR');
+    return { item, main };
+  }
+
+  /** Another file links to an exported name as it stands, unless the compiler's hash is part of it. */
+  private stemOf(name: string): string | undefined {
+    const { symbols } = this;
+    if (!symbols.isDefined(name)) return undefined;
+    const isOurs = symbols.isTemporary(name) || (!symbols.isExported(name) && isCounted(name));
+    return isOurs || hasGeneratedPart(name, symbols.byJulia) ? stemOf(name, GNU_NAMING) : undefined;
+  }
+
+  /** Where only their hashes tell two exported variables apart, another file could not tell them by their values. */
+  private keepNamesakesApart(): void {
+    const exported = this.items.filter(({ kind, name }) => kind === 'variable' && this.symbols.isExported(name));
+    for (const namesakes of groupBy(exported, ({ stem }) => stem).values()) {
+      if (namesakes.length > 1) for (const item of namesakes) item.stem = undefined;
+    }
   }
 
   private fill(item: Item, chunk: Chunk, header: Statement[]): void {
     const { line } = chunk.lines.find(({ kind }) => kind === 'label') ?? chunk.lines[0] ?? chunk.attributes[0]!;
     const print = (statements: Statement[], statement: Statement, indent: string): PrintedLine => {
       statements.push(statement);
-      return { item, indent, tokens: statement.tokens };
+      return { item, indent, tokens: withLineBreaks(statement.tokens) };
     };
-    const tokens = chunk.section?.pieces.flatMap((piece) => this.sectionTokens(piece)) ?? [];
+    const tokens = chunk.section ? this.tokenizer.section(chunk.section, (name) => this.renamed.has(name)) : [];
     const section = tokens.length > 0 ? print(header, { line, tokens }, '\t') : undefined;
-    if (chunk.mode !== undefined && hasCode(chunk)) header.push(remark(line, 'after', plain(chunk.mode)));
-    const lines = chunk.attributes.map((attribute) => print(header, this.statement(attribute), '\t'));
+    const lines = chunk.attributes.map((attribute) => print(header, this.tokenizer.statement(attribute), '\t'));
     let inHeader = chunk.name !== undefined && chunk.section !== undefined && header === item.header;
+    let mode = '';
     for (const each of chunk.lines) {
       // Labels go to the body in any case, where they keep their order among the code.
       if (each.kind === 'label' && each.name !== chunk.name) inHeader = false;
-      const indent = each.pieces[1] === ':' ? '' : '\t';
-      if (each.pieces.length > 0) lines.push(print(inHeader ? header : item.body, this.statement(each), indent));
+      if (each.mode !== undefined && each.mode !== mode) item.body.push(remark(each.line, 'under', plain(each.mode)));
+      mode = each.mode ?? mode;
+      const indent = each.pieces[1] === ':' || each.kind === 'metadata' ? '' : '\t';
+      const statements = each.kind === 'mode' ? [] : inHeader ? header : item.body;
+      if (each.pieces.length > 0) lines.push(print(statements, this.tokenizer.statement(each), indent));
       if (each.kind === 'label') inHeader = false;
     }
-    if (chunk.next !== undefined)
-      item.body.push(remark(chunk.lines.at(-1)!.line, 'runs on into', reference(chunk.next)));
+    if (this.neighbours.runsOn(chunk))
+      item.body.push(this.remarkOn('runs on into', chunk.following!, chunk.lines.at(-1)!.line));
     this.printed.set(chunk, { section, lines });
   }
 
-  /** Another file may link to a global name as it stands, unless the compiler's hash is part of it. */
-  private stemOf(name: string): string | undefined {
-    const chunk = this.layout.owners.get(name);
-    const attributes = chunk?.attributes.map((line) => line.name) ?? [];
-    if (!chunk || (chunk.lines.length === 0 && !attributes.includes('.local'))) return undefined;
-    const isExported = attributes.some((attribute) => /^\.(?:globa?l|weak)/.test(attribute));
-    return isExported && /\.\d+$/.test(name) ? undefined : stemOf(name, GNU_NAMING);
+  private remarkOn(words: string, chunk: Chunk, line: number): Statement {
+    const { item, part } = this.places.get(chunk)!;
+    return remark(line, part === 0 ? words : `${words} part ${part + 1} of`, reference(item.name));
   }
 
-  private statement({ line, kind, name, pieces, source }: AssemblyLine): Statement {
-    const tokens: Token[] = [];
-    for (const piece of pieces) {
-      const isOperation = tokens.length === 0 && kind !== 'label' && kind !== 'assignment';
-      const known = isOperation ? undefined : nameIn(piece, this.layout);
-      const local = known === undefined ? undefined : this.locals.get(known);
-      if (known !== undefined && known !== piece) tokens.push(plain('$'));
-      if (local) tokens.push(mention(local, kind === 'label' && known === name));
-      else if (known !== undefined) tokens.push(reference(known));
-      else tokens.push(!isOperation && isLocalLabel(piece) ? reference(piece) : plain(piece));
+  /** An item for each order that counts. After a directive that we do not know, that is the whole file's. */
+  private addOrders(): void {
+    const chunks = this.layout.chunks.filter(({ section }) => section);
+    const sections = this.neighbours.orderedSections();
+    const orders = new Map<string, Chunk[]>();
+    for (const chunk of chunks) if (sections.has(chunk.section!.name)) append(orders, chunk.section!.name, chunk);
+    if (chunks.some(({ lines }) => lines.some(({ kind }) => kind === 'unknown'))) orders.set('the file', chunks);
+    for (const [name, members] of orders) {
+      if (new Set(members.map((chunk) => this.places.get(chunk)!.item)).size < 2) continue;
+      const body = members.map((chunk) => this.remarkOn('then', chunk, chunk.lines[0]!.line));
+      const lines: Item['lines'] = [body[0]!.line, body[0]!.line];
+      this.items.push({ kind: 'directive', name: `(order of ${name})`, header: [], body, lines });
     }
-    return { line, tokens: kind === 'instruction' ? this.markOperation(tokens) : tokens, source };
   }
+}
 
-  /** With a section for each symbol, the symbol's name is part of the section's: `.rodata..L__unnamed_1`. */
-  private sectionTokens(piece: string): Token[] {
-    const [, start = '', name = '', end = ''] =
-      /^("?\.(?:text|rodata|data\.rel\.ro|data|bss|gcc_except_table)\.)?([^"]*)("?)$/.exec(piece) ?? [];
-    if (this.locals.has(name) || this.stemOf(name) === undefined) return [plain(piece)];
-    return [plain(start), reference(name), plain(end)].filter(({ text }) => text !== '');
-  }
+/** A kernel's metadata stands at the end of the file, so its lines would take in every function after it. */
+function isAmong(group: Chunk[]): (statement: Statement) => boolean {
+  const first = group.find(({ lines }) => lines[0]?.kind === 'metadata')?.lines[0]?.line ?? Infinity;
+  return ({ line }) => line < first;
+}
+
+function withLineBreaks(tokens: Token[]): Token[] {
+  const isBreak = ({ text }: Token) => text === ROW_BREAK;
+  return tokens.some(isBreak) ? tokens.map((token) => (isBreak(token) ? NEW_LINE : token)) : tokens;
 }
 
 function kindOf(group: Chunk[]): Item['kind'] {
   const attributes = group.flatMap((chunk) => chunk.attributes);
   if (attributes.some(({ pieces }) => pieces.at(-1)!.includes('STO_CUDA_ENTRY'))) return 'kernel';
-  if (group.some(hasCode)) return 'function';
-  if (group[0]!.section) return group.some(({ name }) => name !== undefined) ? 'variable' : 'directive';
-  return attributes.some(({ name }) => /comm|zerofill|tbss/.test(name)) ? 'variable' : 'declaration';
+  if (group.some(({ hasCode }) => hasCode)) return 'function';
+  if (group.every(({ name }) => name === undefined)) return 'directive';
+  return group[0]!.section || attributes.some(({ name }) => allocates(name)) ? 'variable' : 'declaration';
+}
+
+/** For SASS. Undefined where the text's structure cannot be trusted. */
+export function readAssembly(lines: SplitLine[], markOperation: (tokens: Token[]) => Token[]): Listing | undefined {
+  try {
+    const written = classify(lines, true).statements;
+    const symbols = new Symbols(written);
+    const layout = layOut(withoutDebugData(written, symbols), symbols);
+    return new ItemBuilder(layout, symbols, new Tokenizer(symbols, markOperation)).build();
+  } catch (error) {
+    if (error instanceof Unstructured) return undefined;
+    throw error;
+  }
 }

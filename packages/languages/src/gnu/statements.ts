@@ -1,137 +1,186 @@
 import { after, BLANK, type SplitLine, solid } from '../listing/split.js';
-
-export interface Section {
-  name: string;
-  /** The directive that opens it. Empty before any has, and throughout a filtered listing. */
-  pieces: string[];
-  holds: 'code' | 'data' | 'debug' | 'unknown';
-}
+import { type DirectiveKind, directiveKind } from './directives.js';
+import { Modes } from './modes.js';
+import { type Section, Sections } from './sections.js';
+import { Unstructured } from './unstructured.js';
 
 /** A `label` may also be spelled `name = .`; any other `name = …` is an `assignment`. */
 export interface AssemblyLine extends SplitLine {
-  kind: 'label' | 'assignment' | 'instruction' | 'data' | 'directive';
-  /** What a label or an assignment defines, and otherwise the first word. */
+  kind: 'label' | 'assignment' | 'instruction' | 'metadata' | Exclude<DirectiveKind, 'lineInfo' | 'macro'>;
+  /** What a label or an assignment defines, without quotes; otherwise the first word. */
   name: string;
   section: Section;
+  /** For an attribute, the symbol that it describes. */
+  subject?: string;
+  /** For an instruction, its place in the compiled program and the settings under which it is read. */
   source?: string;
+  mode?: string;
 }
 
-const words = (list: string) => new Set(list.split(' ').map((word) => `.${word}`));
-const SECTION_NAMES = words(
-  'text data bss rodata rdata sdata sbss tdata const const_data static_data static_const cstring literal4 literal8 ' +
-    'literal16 tlv mod_init_func mod_term_func',
-);
-const LINE_INFO = words('file loc loc_mark_labels cv_file cv_loc cv_func_id cv_inline_site_id stabs stabn stabd ident');
-const ASSIGNMENTS = words('set equ equiv');
-const DATA =
-  /^\.(?:ascii|asciz|base64|[1248]?byte|d[cs]\b|double|[dhx]?word|fill|float|half|incbin|int$|long|octa|quad|short|single|skip|space|string|value|zero$|[su]leb128)/;
+export interface Statements {
+  statements: AssemblyLine[];
+  producer?: string;
+}
+
+const ASSIGNMENTS = new Set(['.set', '.equ', '.equiv', '.thumb_set']);
 /** BPF and Hexagon write an instruction as `r0 = …`. */
 const REGISTER = /^(?:[mpqrvw]\d{1,2}|sp|fp|lr|usr)$/;
-const DEBUG_SECTION =
-  /^(?:\.z?debug(?:[_$.]|$)|__DWARF|\.stab(?:str|\.|$)|\.nv_debug|\.nv\.merc\.(?:nv_)?debug|\.note\.nv\.tkinfo)/;
-/** Other than data. Any other directive there may open a section that we do not know, such as AIX's `.csect`. */
-const AMONG_DEBUG_DATA =
-  /^\.(?:\w*align\w*|cv_\w+|secrel32|secidx|reloc|dtprel\w+|globl|global|weak\w*|hidden|protected|local|private_extern|extern|type|size|l?comm|addrsig\w*|subsections_via_symbols|cfi_sections|(?:eabi_|gnu_)attribute)$/;
+const NAME = /^(?:[\w.$"\u0080-\uffff]|.{2})/;
+const CLOSED_STRING = /(?:^|[^\\])(?:\\\\)*"$/;
+/** Nothing that some target could take for the start of another statement. */
+const PLAIN_OPERAND = /^(?:[\w.$", \u0080-\uffff]|[-:()]$)/;
 
-class Sections {
-  current: Section = { name: 'start', pieces: [], holds: 'unknown' };
-  private beforeDebug = this.current;
-  private previous = this.current;
-  private readonly stack: Section[] = [];
-  private readonly known = new Map<string, Section>();
+export const unquoted = (name: string) => (name.startsWith('"') ? name.slice(1, -1) : name);
 
-  /** Follows a directive that changes the section, and says whether this is one. */
-  follow(pieces: string[]): boolean {
-    const [directive] = pieces as [string];
-    if (directive === '.popsection') this.enter(this.stack.pop() ?? this.current);
-    else if (directive === '.previous') this.enter(this.previous);
-    else if (directive === '.section' || directive === '.pushsection') {
-      if (directive === '.pushsection') this.stack.push(this.current);
-      this.enter(this.find(['.section'].concat(pieces.slice(1)), pieces.slice(2)));
-    } else if (SECTION_NAMES.has(directive)) this.enter(this.find(pieces, pieces));
-    else {
-      const mayLeaveDebug =
-        this.current.holds === 'debug' && !DATA.test(directive) && !AMONG_DEBUG_DATA.test(directive);
-      if (mayLeaveDebug) this.enter(this.beforeDebug);
-      return false;
+class Classifier {
+  readonly statements: AssemblyLine[] = [];
+  readonly sections = new Sections();
+  producer: string | undefined;
+  private readonly modes = new Modes();
+  private readonly files = new Map<string, string>();
+  private source: string | undefined;
+  /** The symbol that COFF's `.def` describes, until `.endef`. */
+  private described: string | undefined;
+  /** Within `.amd_kernel_code_t`, whose fields look like assignments. */
+  private inFields = false;
+  /** `.seh_handlerdata` leaves the section unannounced, so the directive that returns to it must stay. */
+  private inHandlerData = false;
+  private hasEnded = false;
+  private line = 0;
+
+  constructor(private readonly hasSeparator: boolean) {}
+
+  addLine({ line, pieces }: SplitLine): void {
+    this.line = line;
+    const last = pieces.at(-1)!;
+    if (last === '\\' || (last.startsWith('"') && (last.length === 1 || !CLOSED_STRING.test(last.slice(-256))))) {
+      throw new Unstructured(`the statement on line ${line} runs on into the next line`);
     }
-    return true;
-  }
-
-  private enter(section: Section): void {
-    this.previous = this.current;
-    this.current = section;
-    if (section.holds !== 'debug') this.beforeDebug = section;
-  }
-
-  // A section is given its flags once, and its bare name stands for it from then on.
-  private find(pieces: string[], operands: string[]): Section {
-    const key = operands.join('').replaceAll('"', '');
-    const name = key.split(/[, ]/, 1)[0]!;
-    const isCode = /^\.text|^__TEXT, __text\b|^[^,]+, [a-z]*x[a-z]*(?:,|$)/.test(key);
-    const section = this.known.get(key) ?? {
-      name,
-      pieces,
-      holds: DEBUG_SECTION.test(name) ? 'debug' : isCode ? 'code' : 'data',
-    };
-    this.known.set(key, section);
-    if (!this.known.has(name)) this.known.set(name, section);
-    return section;
-  }
-}
-
-/** Sorts lines by kind and section. Line info goes, and so does the data in debug sections. */
-export function classify(lines: SplitLine[]): { statements: AssemblyLine[]; producer?: string } {
-  const statements: AssemblyLine[] = [];
-  const sections = new Sections();
-  const files = new Map<string, string>();
-  let source: string | undefined;
-  let producer: string | undefined;
-  for (const { line, pieces: all } of lines) {
     let start = 0;
-    const add = (kind: AssemblyLine['kind'], name: string, pieces: string[]) => {
-      const section = sections.current;
-      if (section.holds === 'debug' && kind === 'data') return;
-      statements.push({ line, pieces, kind, name, section, source: kind === 'instruction' ? source : undefined });
-    };
-    for (; all[start + 1] === ':' && all[start + 2] !== ':'; start = after(all, start + 1)) {
-      const name = all[start]!;
-      // `1:` may stand many times, so it is compared as it is.
-      add(/^\d+$/.test(name) ? 'directive' : 'label', name, [name, ':']);
+    for (let end = pieces.indexOf(';'); end !== -1 && (this.hasSeparator || pieces[0] === '.def' || this.described); ) {
+      this.addStatement(pieces.slice(start, pieces[end - 1] === BLANK ? end - 1 : end));
+      start = after(pieces, end);
+      end = pieces.indexOf(';', start);
+    }
+    this.addStatement(start === 0 ? pieces : pieces.slice(start));
+  }
+
+  private addStatement(all: string[]): void {
+    if (all.length === 0) return;
+    if (this.hasEnded) throw new Unstructured('it goes on after .end');
+    let start = 0;
+    for (let colon = after(all, 0); isLabelAt(all, start, colon); colon = after(all, start)) {
+      this.add('label', unquoted(all[start]!), [all[start]!, ':']);
+      start = after(all, colon);
     }
     const pieces = start === 0 ? all : all.slice(start);
     const first = pieces[0];
-    if (first === undefined) continue;
-    const assigned = assignedName(pieces);
-    if (assigned !== undefined) {
-      const isHere =
-        pieces.includes('.') &&
-        /^(?:\.|\.\+\d+)$/.test(
-          solid(pieces)
-            .slice(first === assigned ? 2 : 3)
-            .join(''),
-        );
-      add(isHere ? 'label' : 'assignment', assigned, pieces);
-    } else if (mayHoldCode(pieces)) add('instruction', first, pieces);
-    else if (LINE_INFO.has(first)) {
-      const [, index, row, column] = solid(pieces);
-      if (first === '.ident') producer = index?.slice(1, -1);
-      if (first === '.file' && row) files.set(index!, (column?.startsWith('"') ? column : row).slice(1, -1));
-      if (first === '.loc') source = files.has(index!) && row !== '0' ? `${files.get(index!)}:${row}` : undefined;
-    } else if (!sections.follow(pieces)) add(DATA.test(first) ? 'data' : 'directive', first, pieces);
-    // An empty note is a flag to the linker, as `.note.GNU-stack` is.
-    else if (sections.current.name.startsWith('.note.')) add('directive', first, []);
+    if (first === undefined) return;
+    if (first === '#') throw new Unstructured('it needs the C preprocessor');
+    const assigned = this.inFields ? undefined : assignedName(pieces);
+    if (pieces.includes(';')) this.addDoubtful(pieces);
+    else if (assigned === '.') this.add('local', '.org', pieces);
+    else if (assigned !== undefined) this.add(isHere(pieces) ? 'label' : 'assignment', unquoted(assigned), pieces);
+    else if (/^\.(?!ins[tn])/.test(first)) this.addDirective(first.toLowerCase(), pieces);
+    else if (this.inFields) this.add('local', first, pieces);
+    else this.add(/^\.u?n?req$/.test(pieces[2] ?? '') ? 'unknown' : 'instruction', first, pieces);
   }
+
+  /** What follows a `;` may be a comment or an instruction, so the line is never dropped or moved. */
+  private addDoubtful(pieces: string[]): void {
+    const isStructural = (at: number) => pieces[at + 1] === ':' || /^\.[a-z]/i.test(pieces[at] ?? '');
+    const hidesStructure = pieces.some((piece, at) => piece === ';' && isStructural(after(pieces, at)));
+    const kind = pieces[0]!.startsWith('.') ? directiveKind(pieces[0]!.toLowerCase()) : 'data';
+    if (hidesStructure || !['data', 'alignment', 'local', 'lineInfo'].includes(kind)) {
+      throw new Unstructured(`its target is not known, so the ';' on line ${this.line} may or may not start a comment`);
+    }
+    this.add('instruction', pieces[0]!, pieces);
+  }
+
+  private addDirective(name: string, pieces: string[]): void {
+    if (name === '.def') this.described = unquoted(pieces.slice(2).join(''));
+    if (this.described !== undefined) {
+      this.add('attribute', name, pieces).subject = this.described;
+      if (name === '.endef') this.described = undefined;
+      return;
+    }
+    const kind = name === '.set' ? 'mode' : directiveKind(name);
+    if (kind === 'macro') throw new Unstructured(`it uses ${name}`);
+    if (kind === 'lineInfo') this.addLineInfo(name, pieces);
+    else if (kind === 'unknown') this.addOther(name, pieces);
+    else {
+      if (kind === 'mode' || name === '.thumb_func') this.modes.follow(name, pieces);
+      if (name === '.end_amd_kernel_code_t') this.inFields = false;
+      this.inHandlerData ||= name === '.seh_handlerdata';
+      this.hasEnded = name === '.end' && pieces.length === 1;
+      const added = this.add(kind, name, pieces);
+      if (kind !== 'attribute') return;
+      const subject = solid(pieces)[name === '.zerofill' ? 5 : 1];
+      if (subject === undefined || /^\d/.test(subject)) added.kind = 'local';
+      else added.subject = unquoted(subject);
+    }
+  }
+
+  private addOther(name: string, pieces: string[]): void {
+    const change = this.sections.follow(name, pieces);
+    // An empty note is a flag to the linker, as `.note.GNU-stack` is; and a name in C gets `__start_` and `__stop_`.
+    const countsEmpty = change && /^(?:\.note\.|\w+$)/.test(this.sections.current.name);
+    const returns = change && this.inHandlerData;
+    if (change) this.inHandlerData = false;
+    if (change === 'restated' || returns)
+      this.add('local', name, pieces.with(0, name === '.pushsection' ? '.section' : name));
+    else if (countsEmpty) this.add('local', name, []);
+    else if (change === undefined) {
+      this.inFields = name === '.amd_kernel_code_t';
+      if (!name.startsWith('.cv_')) this.sections.leaveDebug();
+      this.add(this.inFields || name.startsWith('.cv_') ? 'local' : 'unknown', name, pieces);
+    }
+  }
+
+  private addLineInfo(name: string, pieces: string[]): void {
+    if (!pieces.every((piece) => PLAIN_OPERAND.test(piece))) {
+      this.add('instruction', name, pieces);
+      return;
+    }
+    const [, index, row, column] = solid(pieces);
+    if (name === '.ident') this.producer = index?.slice(1, -1);
+    if (name === '.file' && row) this.files.set(index!, unquoted(column?.startsWith('"') ? column : row));
+    if (name === '.loc') {
+      this.source = this.files.has(index!) && row !== '0' ? `${this.files.get(index!)}:${row}` : undefined;
+    }
+  }
+
+  private add(kind: AssemblyLine['kind'], name: string, pieces: string[]): AssemblyLine {
+    const section = this.sections.current;
+    const added: AssemblyLine = { line: this.line, pieces, kind, name, section };
+    if (kind === 'instruction') Object.assign(added, { source: this.source, mode: this.modes.current });
+    if (section.holds !== 'debug' || kind !== 'data') this.statements.push(added);
+    return added;
+  }
+}
+
+/** Sorts statements by kind and section. Line info goes, and so does the data in debug sections. */
+export function classify(lines: SplitLine[], hasSeparator: boolean): Statements {
+  const classifier = new Classifier(hasSeparator);
+  for (const line of lines) classifier.addLine(line);
+  const { statements, sections, producer } = classifier;
+  // As `asmgold filter` leaves it.
+  const isFiltered = !sections.hasOpened && !statements.some(({ kind }) => kind === 'attribute');
+  if (isFiltered) Object.assign(sections.first, { name: 'start', holds: 'unknown' });
   return { statements, producer };
 }
 
-/** What follows a `;` may be an instruction, so such a line is never dropped or moved. */
-function mayHoldCode(pieces: string[]): boolean {
-  const [first] = pieces as [string];
-  return !/^\.(?!ins[tn])/.test(first) || (first !== '.def' && pieces.slice(0, -1).includes(';'));
+function isLabelAt(pieces: string[], start: number, colon: number): boolean {
+  return pieces[colon] === ':' && pieces[colon + 1] !== ':' && NAME.test(pieces[start]!);
 }
 
 function assignedName(pieces: string[]): string | undefined {
   if (pieces[after(pieces, 0)] === '=') return REGISTER.test(pieces[0]!) ? undefined : pieces[0];
-  return ASSIGNMENTS.has(pieces[0]!) && pieces[1] === BLANK && pieces[3] === ',' ? pieces[2] : undefined;
+  return ASSIGNMENTS.has(pieces[0]!.toLowerCase()) && pieces[1] === BLANK && pieces[3] === ',' ? pieces[2] : undefined;
+}
+
+/** `name = .`, or an anchor such as `.set name, . + 128`. */
+function isHere(pieces: string[]): boolean {
+  const value = solid(pieces).slice(pieces[after(pieces, 0)] === '=' ? 2 : 3);
+  return /^\.(?:\+\d+)?$/.test(value.join(''));
 }

@@ -12,6 +12,8 @@ export interface Syntax {
   /** Whether a comment runs from `at` to the end of the line. `before` is the line so far. */
   startsComment(line: string, at: number, before: string[]): boolean;
   hasBlockComments?: boolean;
+  /** False where the line so far may already be a comment, in which `/*` opens nothing. */
+  mayOpenComment?(before: string[]): boolean;
   /** Has character constants, and no blank after a comma within parentheses. */
   isAssembly?: boolean;
 }
@@ -23,9 +25,16 @@ const isBlank = (code: number) => code === 32 || (code >= 9 && code <= 13) || co
 
 /** Gives blanks one spelling: none at the ends of a line or before a comma, and one after a comma. */
 export function splitLines(text: string, syntax: Syntax, file: string | undefined): SplitLine[] {
-  const lines: SplitLine[] = [];
+  return [...eachLine(text, syntax, file)];
+}
+
+/** As `splitLines`, one line at a time. */
+export function* eachLine(text: string, syntax: Syntax, file: string | undefined): Generator<SplitLine> {
   let openComment: number | undefined;
-  for (const [index, line] of text.split('\n').entries()) {
+  for (let index = 0, start = 0; start < text.length; index++) {
+    const feed = text.indexOf('\n', start);
+    const line = text.slice(start, feed === -1 ? text.length : feed);
+    start += line.length + 1;
     const pieces: string[] = [];
     let blank = false;
     let depth = 0;
@@ -38,7 +47,7 @@ export function splitLines(text: string, syntax: Syntax, file: string | undefine
       } else if (isBlank(line.charCodeAt(at))) {
         blank = true;
         at++;
-      } else if (syntax.hasBlockComments && line.startsWith('/*', at)) {
+      } else if (syntax.hasBlockComments && line.startsWith('/*', at) && (syntax.mayOpenComment?.(pieces) ?? true)) {
         openComment = index + 1;
         blank = true;
         at += 2;
@@ -55,10 +64,10 @@ export function splitLines(text: string, syntax: Syntax, file: string | undefine
         at += piece.length;
       }
     }
-    if (pieces.length > 0) lines.push({ line: index + 1, pieces });
+    // A copy has no room to spare, which halves the memory of a short line.
+    if (pieces.length > 0) yield { line: index + 1, pieces: pieces.slice() };
   }
   if (openComment !== undefined) throw new InputError('this comment is never closed', { file, line: openComment });
-  return lines;
 }
 
 /** Two texts that were damaged in decoding could look alike, so they are refused. */

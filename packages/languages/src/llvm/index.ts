@@ -1,5 +1,5 @@
 import { cached, InputError } from '@asmgold/base';
-import { renumberMangled } from '@asmgold/ptx';
+import { hasGeneratedPart, isMadeByJulia, renumberMangled } from '@asmgold/ptx';
 import { balancedRuns } from '../listing/brackets.js';
 import { documentOf, type Naming, type PrintedLine, stemOf } from '../listing/document.js';
 import { ARRAY_SECTION } from '../listing/sections.js';
@@ -108,6 +108,8 @@ function listingOf(entities: SplitLine[][]): { items: Item[]; lines: PrintedLine
   for (const { pieces } of entities.flat()) {
     pieces.forEach((piece, at) => void (piece === 'blockaddress' && addressed.add(pieces[at + 2])));
   }
+  const globals = entities.flatMap(([first]) => first!.pieces.filter((piece) => piece.startsWith('@')));
+  const byJulia = isMadeByJulia(globals.map((name) => name.slice(1)));
   const unique = uniqueNames();
   const lines: PrintedLine[] = [];
   const items = entities.map((run): Item => {
@@ -118,7 +120,7 @@ function listingOf(entities: SplitLine[][]): { items: Item[]; lines: PrintedLine
     const statements: Statement[] = isFunction
       ? functionStatements(run, { tokensOf, isType: (piece) => types.has(piece), mayRename })
       : run.map(({ line, pieces }) => ({ line, tokens: pieces.flatMap(tokensOf) }));
-    const described = describe(symbol ?? words[0]!, words);
+    const described = describe(symbol ?? words[0]!, words, byJulia);
     const item: Item = {
       ...described,
       name: unique(described.name),
@@ -150,7 +152,11 @@ function noteSectionOrder(entities: SplitLine[][], items: Item[]): void {
   }
 }
 
-function describe(symbol: string, words: string[]): Pick<Item, 'kind' | 'name' | 'stem' | 'incidental'> {
+function describe(
+  symbol: string,
+  words: string[],
+  byJulia: boolean,
+): Pick<Item, 'kind' | 'name' | 'stem' | 'incidental'> {
   const [first] = words;
   if (isNode(symbol) || symbol.startsWith('%'))
     return { kind: 'declaration', name: symbol, stem: stemOf(symbol, NAMING), incidental: true };
@@ -163,7 +169,7 @@ function describe(symbol: string, words: string[]): Pick<Item, 'kind' | 'name' |
   const isRenameable =
     linkage !== 'external' &&
     !words.includes('comdat') &&
-    (isHidden || renumberMangled(name, 0) !== renumberMangled(name, 1));
+    (isHidden || hasGeneratedPart(name.replaceAll('"', ''), byJulia));
   const stem = isRenameable ? stemOf(name, NAMING) : undefined;
   if (first === 'define')
     return { kind: words.some((word) => word.endsWith('_kernel')) ? 'kernel' : 'function', name, stem };

@@ -11,7 +11,7 @@ import { readCount } from './constants.js';
 import { atLinkage, readAttribute, readDeclaration, readLinkage, SPACES, withDimensions } from './declarations.js';
 import { readPragma, readTuning } from './directives.js';
 import { Lexer } from './lexer.js';
-import { keepNamesakesApart } from './namesakes.js';
+import { keepNamesakesApart, keepUsersNames } from './namesakes.js';
 import { isPartOfFunction, keepRegisterNames, sideEntries } from './pastes.js';
 import { StatementReader } from './statements.js';
 
@@ -75,6 +75,7 @@ class ModuleReader {
     while (!lexer.is('end') && !lexer.atDirective('version') && !acceptCuobjdumpBanner(lexer)) this.item();
     this.statements.debug.finish();
     keepNamesakesApart(module);
+    keepUsersNames(module);
     return module;
   }
 

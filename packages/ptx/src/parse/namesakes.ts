@@ -1,7 +1,16 @@
 import { groupBy } from '@asmgold/base';
+import { hasGeneratedPart, isMadeByJulia } from '../mangling.js';
 import { isHashed, stemOf } from '../names.js';
 import { symbolsOf } from '../symbols.js';
 import type { PtxModule } from '../syntax.js';
+
+/** The host finds a kernel by its exact name, so a name like Julia's counts unless Julia made the module. */
+export function keepUsersNames({ items }: PtxModule): void {
+  const symbols = items.flatMap((item) => (item.kind === 'function' ? item.symbol : []));
+  const likeJulias = symbols.filter(({ name }) => name.includes('julia_') && !hasGeneratedPart(name, false));
+  if (likeJulias.length === 0 || isMadeByJulia(symbols.map(({ name }) => name))) return;
+  for (const symbol of likeJulias) symbol.keepsName = true;
+}
 
 /**
  * Two source files may each have a `static` variable of one name, and the host fills each with its own values.

@@ -1,0 +1,195 @@
+// Chunks are compared one by one, so that they may move. That is safe only while each is reached by its own name and
+// is left before its end. This finds where it is not:
+//
+//   f: movl $5, %edi        .LC0: .ascii "mode: "       .section .initcall
+//   g: …                    .LC1: .string "fast"        a: .quad f
+//                                                       b: .quad g
+//   f runs on into g        .LC0 runs on into .LC1      the section keeps its order
+import { cached } from '@asmgold/base';
+import { endsInCall, fallsThrough, isPadding, mayBranch } from '../listing/flow.js';
+import { solid } from '../listing/split.js';
+import { type Chunk, isContent, type Layout } from './chunks.js';
+import { bytesOf, endingOf } from './data.js';
+import { isConstantLabel, isLlvmPoolLabel } from './names.js';
+import type { AssemblyLine } from './statements.js';
+import type { Symbols } from './symbols.js';
+
+/** Unwind directives that say that the function has a frame of its own on the stack. */
+const OPENS_FRAME =
+  /^\.(?:cfi_(?:def_cfa\w*|offset|adjust_cfa_offset)|seh_(?:stackalloc|pushreg|save_\w+)|save|pad|frame)$/;
+const CLOSES_UNWINDING = /^\.(?:cfi_endproc|seh_endproc|fnend|end)$/;
+
+export class Neighbours {
+  /** The names that any statement uses, and those among them that code may jump to or take the address of. */
+  private readonly used = new Set<string>();
+  private readonly reachable = new Set<string>();
+  private readonly branchedTo = new Set<string>();
+  private readonly sizes = new Map<Chunk, number>();
+  private readonly bytes = new Map<Chunk, number>();
+  private readonly tables = new Map<Chunk, boolean>();
+  private readonly wordBytes: number;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly symbols: Symbols,
+  ) {
+    for (const chunk of layout.chunks) {
+      for (const line of chunk.attributes.concat(chunk.lines)) this.note(line, chunk);
+    }
+    // `.word` has 2 bytes on x86, whose compilers write `.value` or `.short`, and 4 where compilers use it.
+    const usesLong = layout.chunks.some(({ lines }) => lines.some(({ name }) => name === '.long' || name === '.quad'));
+    const isX86 = (line: AssemblyLine) =>
+      line.kind === 'instruction' && line.pieces.some((it) => /^[er][a-dis][xip]$/.test(it));
+    this.wordBytes = usesLong || layout.chunks.some(({ lines }) => lines.some(isX86)) ? 2 : 4;
+  }
+
+  private note(line: AssemblyLine, chunk: Chunk): void {
+    if (line.name === '.size' && line.kind === 'attribute') {
+      // An expression is checked as any other distance is.
+      const words = solid(line.pieces);
+      const size = words.length === 4 ? Number(words[3]) || 0 : 0;
+      this.sizes.set(chunk, Math.max(size, this.sizes.get(chunk) ?? 0));
+    }
+    if (line.kind === 'attribute') return;
+    const isBranch = line.kind === 'instruction' && mayBranch(line.name);
+    const isRange = line.section.holds === 'exceptions' || (line.kind === 'data' && line.pieces.includes('IMGREL'));
+    for (const name of this.symbols.usedBy(line)) {
+      this.used.add(name);
+      if (isBranch) this.branchedTo.add(name);
+      if (!isRange && !/^\.?Lfunc_end/.test(name)) this.reachable.add(name);
+    }
+  }
+
+  /** Whether code or data may run off the chunk's end, into the one that follows. */
+  runsOn(chunk: Chunk): boolean {
+    const { section, following } = chunk;
+    if (!following || chunk.partOf !== undefined) return false;
+    if (chunk.hasCode) return this.codeRunsOn(chunk);
+    if (this.isFunctionsTable(chunk)) return false;
+    const isObject = chunk.attributes.some(({ pieces }) => pieces.at(-1) === 'object');
+    // Opcodes may be spelled as data.
+    if (section!.holds === 'code' && !isObject) return true;
+    return chunk.name !== undefined && this.dataRunsOn(chunk, following);
+  }
+
+  private codeRunsOn({ lines }: Chunk): boolean {
+    const last = lines.findLastIndex(({ kind, pieces }) => kind === 'instruction' && !isPadding(pieces.join('')));
+    // A label after the last instruction leads to the end, unless it names a literal that code only loads.
+    let leadsToData = false;
+    for (const { kind, name } of lines.slice(last + 1).reverse()) {
+      leadsToData ||= kind === 'data';
+      if (kind !== 'label') continue;
+      if (this.symbols.isExported(name) || (leadsToData ? this.branchedTo : this.reachable).has(name)) return true;
+    }
+    const instructions = lines.filter(({ kind }) => kind === 'instruction').map(({ pieces }) => pieces);
+    if (!fallsThrough(instructions)) return false;
+    // With its frame still on the stack, it cannot run on into code whose unwind data knows of none: so the call
+    // does not return.
+    const says = (directive: RegExp) => lines.some(({ kind, name }) => kind === 'local' && directive.test(name));
+    return !(endsInCall(instructions) && says(OPENS_FRAME) && says(CLOSES_UNWINDING));
+  }
+
+  private dataRunsOn(chunk: Chunk, following: Chunk): boolean {
+    const { name, lines } = chunk as Chunk & { name: string };
+    const { merges, holds } = chunk.section!;
+    const isTemporary = this.symbols.isTemporary(name);
+    if (merges) return merges === 'strings' && !this.endsInZero(chunk);
+    // Data that nothing names is there to be reached from what precedes it.
+    if (this.symbols.isTemporary(following.name) && !this.used.has(following.name!) && !this.sizes.has(following)) {
+      return !this.isFunctionsTable(following);
+    }
+    if (this.sizes.has(chunk)) return this.sizes.get(chunk)! > this.bytesIn(chunk);
+    if (holds === 'unknown' || (this.symbols.hasAtoms && !following.name?.startsWith('L'))) return false;
+    // No symbol has a size on Windows, so there its section keeps its order instead.
+    if (!isTemporary) return this.symbols.isElf || !chunk.attributes.some((it) => it.name === '.globl');
+    const ending = endingOf(lines);
+    if (ending !== 'numbers') return ending === 'open';
+    // A compiler aligns each constant on its own.
+    const isAligned = lines.some(({ kind }) => kind === 'alignment');
+    return !isLlvmPoolLabel(name) && !(isConstantLabel(name) && isAligned);
+  }
+
+  private endsInZero({ lines }: Chunk): boolean {
+    const ending = endingOf(lines);
+    if (ending !== 'numbers') return ending === 'terminated';
+    const last = lines.findLast(isContent);
+    return last?.name === '.zero' || last?.pieces.at(-1) === '0';
+  }
+
+  private bytesIn(chunk: Chunk): number {
+    return cached(this.bytes, chunk, () => bytesOf(chunk.lines, this.wordBytes));
+  }
+
+  /** A jump table or an exception table, whose bounds the function's own code or the table's header gives. */
+  private isFunctionsTable(chunk: Chunk): boolean {
+    const { section, lines, name, hasCode } = chunk;
+    if (section?.holds === 'exceptions') return true;
+    if (hasCode || (name !== undefined && !this.symbols.isTemporary(name))) return false;
+    const namesCode = (used: string) => this.symbols.isTemporary(used) && this.layout.owners.get(used)?.hasCode;
+    const isEntry = (line: AssemblyLine) => line.kind === 'data' && [...this.symbols.usedBy(line)].some(namesCode);
+    return cached(this.tables, chunk, () => lines.some(isEntry));
+  }
+
+  /** The names of the sections in which the order of the chunks counts. */
+  orderedSections(): Set<string> {
+    const ordered = new Set<string>();
+    for (const chunk of this.layout.chunks) {
+      const { section } = chunk;
+      if (section && (!section.isCommon || this.fixesOrder(chunk))) ordered.add(section.name);
+      for (const line of chunk.attributes.concat(chunk.lines)) {
+        if (line.kind === 'label' || line.kind === 'metadata' || line.section.holds === 'exceptions') continue;
+        for (const crossed of this.crossedBy(line, chunk)) ordered.add(crossed.section!.name);
+      }
+    }
+    return ordered;
+  }
+
+  private fixesOrder(chunk: Chunk): boolean {
+    const { lines, attributes, section } = chunk;
+    const count = (name: string) => lines.filter((line) => line.name === name).length;
+    if (count('.org') > 0 || count('.cfi_startproc') !== count('.cfi_endproc')) return true;
+    if (attributes.some(({ name }) => name === '.alt_entry')) return true;
+    if (chunk.hasCode || chunk.partOf !== undefined || section!.merges || this.isFunctionsTable(chunk)) return false;
+    // A label with no data of its own marks the start or the end of a range: `table_end:`.
+    const first = lines.findIndex(isContent);
+    const isLabel = ({ kind, name }: AssemblyLine) => kind === 'label' && !name.endsWith('$local');
+    if (first === -1) return lines.some(isLabel);
+    const leading = lines.slice(0, first).filter((line) => isLabel(line) && !line.name.includes('LANCHOR'));
+    if (leading.length > 1 || lines.slice(lines.findLastIndex(isContent)).some(isLabel)) return true;
+    const isSymbol = chunk.name !== undefined && !this.symbols.isTemporary(chunk.name);
+    return isSymbol && !this.sizes.has(chunk) && !this.symbols.hasAtoms;
+  }
+
+  /** The chunks whose bounds a statement reaches across, as `end - start` and `table + 4096` may. */
+  private *crossedBy(line: AssemblyLine, own: Chunk): Generator<Chunk> {
+    if (!line.pieces.includes('-') && !line.pieces.includes('+')) return;
+    const words = solid(line.pieces);
+    let seen: Chunk[] = [];
+    for (const [at, word] of words.entries()) {
+      if (word === ',') seen = [];
+      const chunk = word === '.' ? own : this.layout.owners.get(this.symbols.mentionIn(word, line)?.name ?? '');
+      if (!chunk?.section || (line.kind === 'assignment' && word === line.name)) continue;
+      const isOther = (other: Chunk) =>
+        other !== chunk && other.section === chunk.section && !this.isFunctionsTable(other);
+      if (seen.some(isOther) && !this.isFunctionsTable(chunk)) yield chunk;
+      if (seen.length < 8) seen.push(chunk);
+      const offset = offsetAround(words, at);
+      if (offset !== 0 && this.mayLeave(chunk, word, offset)) yield chunk;
+    }
+  }
+
+  private mayLeave(chunk: Chunk, word: string, offset: number): boolean {
+    if (chunk.section!.merges || word.includes('LANCHOR')) return false;
+    // Compilers count a few bytes from a label to allow for the program counter. The length of code is not known.
+    if (chunk.hasCode) return Math.abs(offset) > 8 || !(word === '.' || this.symbols.isTemporary(word));
+    return offset < 0 || offset >= this.bytesIn(chunk);
+  }
+}
+
+/** The 8 of `name+8`, or of `8+name` as gcc writes it. */
+function offsetAround(words: string[], at: number): number {
+  const sign = words[at + 1] === '-' ? -1 : Number(words[at + 1] === '+');
+  const after = sign * Number(words[at + 2]) || 0;
+  const before = words[at - 1] === '+' ? Number(words[at - 2]?.replace(/^\$/, '')) || 0 : 0;
+  return after + (words[at - 3] === '-' ? -before : before);
+}
