@@ -18,7 +18,7 @@ import { ROW_BREAK } from './tables.js';
 import { Tokenizer } from './tokens.js';
 import { Unstructured } from './unstructured.js';
 
-const METADATA = '.amdgpu_metadata';
+const METADATA = '(metadata)';
 const NEW_LINE = plain('\n\t');
 
 /** Makes an item of each group of chunks, and of each thing that is true of the file. */
