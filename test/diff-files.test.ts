@@ -109,7 +109,7 @@ describe('two folders', () => {
     const folder = scratchFolder({
       'old/sub dir/É.PTX': BASE,
       'new/sub dir/É.PTX': utf16(CHURNED),
-      'old/gone.ptx': kernel({ name: 'gone' }),
+      'old/gone.ptx': '.version 8.0\n.target sm_80\n.entry gone() { ret; }\n',
       'new/fresh.ptx': kernel({ name: 'fresh' }),
       'old/1f/first.ptx': kernel({ name: 'moved' }),
       'new/9c/second.ptx': kernel({ name: 'moved', first: 20 }),
@@ -125,6 +125,66 @@ describe('two folders', () => {
         'old/sub dir/É.PTX -> new/sub dir/É.PTX: renamed',
       ],
     });
+  });
+
+  test('files of one name in hashed folders pair by content, whatever their order', () => {
+    const variant = (addend, first = 1) => kernel({ addend, scale: addend, first });
+    const folder = scratchFolder({
+      ...{ 'old/a/k.ptx': variant(5), 'old/b/k.ptx': variant(6), 'old/c/k.ptx': variant(7) },
+      ...{ 'new/x/k.ptx': variant(7, 20), 'new/y/k.ptx': kernel({ addend: 5 }), 'new/z/k.ptx': variant(6, 30) },
+    });
+    expect(diffIn(folder, ['old', 'new']).files).toEqual([
+      'old/c/k.ptx -> new/x/k.ptx: renamed',
+      'old/a/k.ptx -> new/y/k.ptx: changed',
+      'old/b/k.ptx -> new/z/k.ptx: renamed',
+    ]);
+  });
+
+  test('hashed names are a change until they are scrubbed', () => {
+    const twins = (side, ...names) => names.map((name, addend) => [`${side}/${name}.ptx`, kernel({ name, addend })]);
+    const files = [...twins('old', 'fill_1f3a', 'fill_e2d4'), ...twins('new', 'fill_f90b', 'fill_07ac')];
+    const folder = scratchFolder(Object.fromEntries(files));
+    const pairs = ['old/fill_e2d4.ptx -> new/fill_07ac.ptx', 'old/fill_1f3a.ptx -> new/fill_f90b.ptx'];
+    expect(diffIn(folder, ['old', 'new']).files).toEqual(pairs.map((pair) => `${pair}: changed`));
+    expect(diffIn(folder, ['old', 'new', '--scrub', 'none', '--scrub', '_[0-9a-f]{4}\\b'])).toMatchObject({
+      status: 0,
+      files: pairs.map((pair) => `${pair}: renamed`),
+    });
+  });
+
+  test.each([
+    ['module.wasm', '\0asm\x01'],
+    ['no-extension', 'BC\xc0\xde'],
+    ['k.ptx.gz', '\x1f\x8b\x08\0'],
+  ])('%s holds code that cannot be read, and so fails unless it is the same', (name, magic) => {
+    const run = (last) => {
+      const [old, now] = ['a', last].map((byte) => Buffer.from(magic + byte, 'latin1'));
+      const files = { 'old/k.ptx': BASE, 'new/k.ptx': BASE, [`old/${name}`]: old, [`new/${name}`]: now };
+      return asmgold(['diff', 'old', 'new'], { cwd: scratchFolder(files) });
+    };
+    expect(run('a')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^No differences\n/) });
+    expect(run('b')).toMatchObject({ status: 1, stdout: expect.stringContaining(`new/${name}\nnot compared: `) });
+  });
+
+  test('the summary names what differs and was skipped', () => {
+    const files = { 'k.ptx': BASE, 'k.cu': 'a', 'mesh.obj': 'v 1', 'same.txt': '' };
+    const on = (side, changes) => Object.entries({ ...files, ...changes }).map(([name, it]) => [`${side}/${name}`, it]);
+    const cwd = scratchFolder(Object.fromEntries([...on('old'), ...on('new', { 'k.cu': 'b', 'mesh.obj': 'v 2' })]));
+    const { status, stdout } = asmgold(['diff', 'old', 'new'], { cwd });
+    expect([status, stdout.split('\n')[0]]).toEqual([
+      0,
+      'No differences; 1 source differs and was not compiled (new/k.cu); 1 other file differs and was skipped (new/mesh.obj)',
+    ]);
+  });
+
+  test('two strings that differ in a byte which is not UTF-8 differ', () => {
+    const text = (byte) => Buffer.from(`\t.data\n\t.globl s\ns:\n\t.string "caf${byte}"\n`, 'latin1');
+    const cwd = scratchFolder({ 'old/a.s': text('\xe9'), 'new/a.s': text('\xe8') });
+    expect(asmgold(['diff', 'old', 'new'], { cwd })).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('caf\\xe8'),
+    });
+    expect(asmgold(['normalize', 'old/a.s'], { cwd, encoding: 'latin1' }).stdout).toContain('"caf\xe9"');
   });
 
   test('links are followed, a cycle ends, and a broken link or a pipe is an error', () => {
@@ -157,6 +217,11 @@ describe('two folders', () => {
     ['scanner.ll', '%%\n[0-9] { return 1; }\n', true],
     ['out.lst', 'f:\n\taddl $1, %eax\n', false],
     ['gas.lst', '   4 0000 83C001   \taddl $1, %eax\n', false],
+    ['excerpt.sass', 'scale:\n  FADD R1, R4, R5\n', false],
+    ['lower.sass', 'scale:\n  fadd r1, r4, r5\n', false],
+    ['k.ttgir', 'tt.func @k() {\n  %0 = arith.constant 1 : i32\n  tt.return\n}\n', false],
+    ['dump.txt', '.version 8.0\n.target sm_80\n.entry k() { st.global.u32 [0], 1; }\n', false],
+    ['page.txt', `It compiles to this.\n\n${BASE}`, true],
     ['by-hand.sass', '--:-:-:-:6 IADD R0, R0, 1;\n', false],
   ])('a change in %s is passed over only if the file is plainly of another kind', (name, text, isPassedOver) => {
     const files = {

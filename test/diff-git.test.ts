@@ -28,6 +28,59 @@ describe('--git', () => {
     expect(diffIn(folder, ['--git', 'main', 'topic']).stderr).toContain('write a range as A..B');
   });
 
+  test('a root commit and trees can be compared, and a shallow commit is no root', () => {
+    const repo = repository({ 'v1/a.ptx': BASE, 'v2/a.ptx': CHURNED });
+    const files = (range, folder = repo.folder) => diffIn(folder, ['--git', range]).files;
+    const empty = repo.git('hash-object', '-t', 'tree', '/dev/null').trim();
+    for (const range of ['HEAD^!', `${empty}..HEAD`]) {
+      expect(files(range)).toEqual(['null -> v1/a.ptx: changed', 'null -> v2/a.ptx: changed']);
+    }
+    expect(files('HEAD:v1..HEAD:v2')).toEqual(['a.ptx: renamed']);
+    repo.commit({ 'v1/a.ptx': EDITED });
+    expect(files('HEAD~^{tree}..HEAD^{tree}')).toEqual(['v1/a.ptx: changed']);
+    expect(diffIn(repo.folder, ['--git', 'HEAD:v1...HEAD']).stderr).toContain('is a tree');
+    expect(diffIn(repo.clone('--depth=1').folder, ['--git', 'HEAD^!']).stderr).toContain('this clone is shallow');
+  });
+
+  test('sources that changed are said not to have been compiled', () => {
+    const repo = repository({ 'k.cu': 'a', 'other/a.ptx': BASE });
+    repo.commit({ 'k.cu': 'b' });
+    const run = (...paths) => asmgold(['diff', '--git', 'HEAD^!', ...paths], { cwd: repo.folder, env: ENV });
+    expect(run()).toMatchObject({ status: 0, stdout: expect.stringContaining('was not compiled (k.cu)') });
+    expect(run(':!other')).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/not compiled \(k\.cu\): --build/),
+    });
+  });
+
+  test('a binary that holds code fails, in a range and in its patch', () => {
+    const repo = repository({ 'a.ptx': BASE, tool: '\0asm1', 'logo.png': '\0a' });
+    repo.commit({ tool: '\0asm2', 'logo.png': '\0b' });
+    const expected = {
+      status: 1,
+      files: ['tool: changed'],
+      result: { skipped: [{ file: 'logo.png', kind: 'other' }] },
+    };
+    expect(diffIn(repo.folder, ['--git', 'HEAD^!'])).toMatchObject(expected);
+    expect(diffIn(repo.folder, ['--patch', '-'], { input: repo.git('show') })).toMatchObject(expected);
+  });
+
+  test('a submodule that moved is compared where it is checked out, and fails where it is not', () => {
+    const [library, repo] = [repository({ 'k.ptx': BASE }), repository({ 'a.ptx': BASE })];
+    repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.folder, 'lib');
+    repo.commit();
+    library.commit({ 'k.ptx': CHURNED });
+    repo.git('-C', 'lib', 'pull');
+    repo.git('config', 'diff.ignoreSubmodules', 'all');
+    expect(diffIn(repo.folder, ['--git', 'HEAD']).files).toEqual(['lib/k.ptx: renamed']);
+    repo.git('config', '--unset', 'diff.ignoreSubmodules');
+    repo.commit();
+    expect(diffIn(repo.folder, ['--git', 'HEAD^!'])).toMatchObject({ status: 0, files: ['lib/k.ptx: renamed'] });
+    const failing = { status: 1, files: ['lib: changed'] };
+    expect(diffIn(repo.clone().folder, ['--git', 'HEAD^!'])).toMatchObject(failing);
+    expect(diffIn(repo.folder, ['--patch', '-'], { input: repo.git('show') })).toMatchObject(failing);
+  });
+
   test('one revision meets the working tree, and --staged the index', () => {
     const repo = repository({ 'a.ptx': BASE, 'touched.ptx': BASE, 'gone.ptx': kernel({ name: 'gone' }) });
     repo.write({ 'a.ptx': CHURNED });
@@ -63,7 +116,7 @@ describe('--git', () => {
 
   test('odd names, renames, UTF-16, and a file named outright', () => {
     const names = ['--output=x.ptx', 'new\nline "é" $(x).PTX'];
-    const all = (text) => Object.fromEntries([...names, 'k.txt'].map((name) => [name, text]));
+    const all = (text) => Object.fromEntries([...names, 'k.md'].map((name) => [name, text]));
     const repo = repository({ ...all(BASE), 'from.ptx': kernel({ name: 'moved' }) });
     repo.git('rm', 'from.ptx');
     repo.commit({ ...all(CHURNED), 'to.ptx': utf16(kernel({ name: 'moved', first: 30 })) });
@@ -71,9 +124,9 @@ describe('--git', () => {
       ...names.map((name) => `${name}: renamed`),
       'from.ptx -> to.ptx: renamed',
     ]);
-    expect(diffIn(repo.folder, ['--git', 'HEAD~', '--', names[0], 'k.txt']).files).toEqual([
+    expect(diffIn(repo.folder, ['--git', 'HEAD~', '--', names[0], 'k.md']).files).toEqual([
       `${names[0]}: renamed`,
-      'k.txt: renamed',
+      'k.md: renamed',
     ]);
   });
 

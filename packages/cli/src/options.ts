@@ -7,6 +7,19 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+export function pattern(source: string): RegExp {
+  try {
+    return new RegExp(source);
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+/** The parser of an option that may be given several times. */
+export const repeated =
+  <T>(parse: (text: string) => T) =>
+  (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
+
 export function maxFileOption(): Option {
   return new Option('--max-file-mb <n>', 'refuse larger files').argParser(positiveInteger).default(DEFAULT_MAX_FILE_MB);
 }

@@ -1,2 +1,2 @@
-export { findCommit, isShallow } from './git/range.js';
+export { findCommit, isShallow, parentsOf } from './git/range.js';
 export { git } from './git/run.js';

@@ -2,8 +2,10 @@
 export { writeAtomically } from './atomic.js';
 export { comparePair } from './compare/compare.js';
 export { DRIVER_MARK, setUpGitDriver } from './compare/driver-setup.js';
-export { type CompareOptions, diskSource, languageOfFile } from './compare/pair.js';
+export { languageOfFile } from './compare/kinds.js';
+export type { CompareOptions } from './compare/pair.js';
 export { diffPatch, type PatchOptions } from './compare/patch.js';
 export { diffPaths } from './compare/paths.js';
 export { diffGit, type GitOptions } from './compare/revisions.js';
+export { diskSource } from './compare/source.js';
 export { type PtxasOptions, statsWithPtxas } from './ptxas.js';

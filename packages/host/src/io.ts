@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import { decodeText } from '@asmgold/base';
-import { checkSize, fileError, type ReadOptions, readText } from './files.js';
+import { checkSize, fileError, type ReadOptions, readBytes } from './files.js';
 
 export interface Input {
   /** The name to show in messages. */
@@ -9,10 +9,10 @@ export interface Input {
 }
 
 /** Reads a file named on the command line; `-` is standard input. */
-export async function readInput(path: string, options: ReadOptions): Promise<Input> {
+export async function readInputBytes(path: string, options: ReadOptions): Promise<{ file: string; bytes: Uint8Array }> {
   const file = path === '-' ? '<stdin>' : path;
   try {
-    if (path !== '-' && statSync(path).isFile()) return { file, text: readText(path, options) };
+    if (path !== '-' && statSync(path).isFile()) return { file, bytes: readBytes(path, options) };
     // A pipe does not tell its size, and may never end.
     const chunks: Buffer[] = [];
     let size = 0;
@@ -21,8 +21,13 @@ export async function readInput(path: string, options: ReadOptions): Promise<Inp
       checkSize(file, size, options);
       chunks.push(chunk);
     }
-    return { file, text: decodeText(Buffer.concat(chunks), file) };
+    return { file, bytes: Buffer.concat(chunks) };
   } catch (error) {
     throw fileError(error, file);
   }
+}
+
+export async function readInput(path: string, options: ReadOptions): Promise<Input> {
+  const { file, bytes } = await readInputBytes(path, options);
+  return { file, text: decodeText(bytes, file) };
 }

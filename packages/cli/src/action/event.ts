@@ -1,6 +1,6 @@
 // Finds the commits that a workflow's event is about, and fetches those that a shallow checkout lacks.
 import { InputError } from '@asmgold/base';
-import { findCommit, git, isShallow } from '@asmgold/host/git';
+import { findCommit, git, isShallow, parentsOf } from '@asmgold/host/git';
 
 /** The parts of GitHub's webhook payloads that are read here. */
 export interface Event {
@@ -20,16 +20,9 @@ function between(base: string, tip: string): string {
   return `${base}..${tip}`;
 }
 
-/** Read from the commit itself, since a shallow clone hides the parents of its oldest commits. */
-function parentsOf(id: string): string[] {
-  if (!findCommit(id)) return [];
-  const header = git(['cat-file', 'commit', id]).split('\n\n', 1)[0]!;
-  return header.match(/(?<=^parent )\w+/gm) ?? [];
-}
-
 /** `sha` is GITHUB_SHA, which for a pull request is its trial merge into the base branch. */
 export function eventRange(event: Event, sha: string): string {
-  const [firstParent, secondParent] = parentsOf(sha);
+  const [firstParent, secondParent] = findCommit(sha) ? parentsOf(sha) : [];
   if (event.pull_request) {
     const { base, head } = event.pull_request;
     if (secondParent === head.sha) return between(firstParent!, sha);

@@ -1,6 +1,6 @@
 import { FORMATS } from '@asmgold/report/options';
 import { type Command, Option } from 'commander';
-import { acceptOption, maxFileOption, maxScopeDepthOption, proofBudgetOption } from '../options.js';
+import { acceptOption, maxFileOption, maxScopeDepthOption, pattern, proofBudgetOption, repeated } from '../options.js';
 
 export function addDiffCommand(program: Command): void {
   program
@@ -22,6 +22,11 @@ export function addDiffCommand(program: Command): void {
       ).choices(FORMATS),
     )
     .addOption(acceptOption())
+    .option(
+      '--scrub <regex>',
+      'a part of names that does not count, such as a hash; may be repeated',
+      repeated(pattern),
+    )
     .option('-o, --output <file>', 'write the report to a file')
     .option('-v, --verbose', 'list every function with its evidence, and fold nothing')
     .addOption(maxFileOption())

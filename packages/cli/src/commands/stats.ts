@@ -1,13 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { maxFileOption, maxScopeDepthOption } from '../options.js';
-
-function pattern(source: string): RegExp {
-  try {
-    return new RegExp(source);
-  } catch (error) {
-    throw new InvalidArgumentError((error as Error).message);
-  }
-}
+import { type Command, Option } from 'commander';
+import { maxFileOption, maxScopeDepthOption, pattern } from '../options.js';
 
 export function addStatsCommand(program: Command): void {
   program

@@ -1,18 +1,11 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Both, both } from '@asmgold/base';
 import { fileError, type ReadOptions } from '../files.js';
-import { diskSource, languageOfFile, type Pair, type Source, unreadableSource } from './pair.js';
+import type { Pair } from './pair.js';
+import { diskSource, follow, type Source, unreadableSource } from './source.js';
 
-/** What `path` leads to, or nothing where it cannot be followed. Reading it then tells why. */
-export function follow(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
-/** The assembly under `root`, by relative path. Glob libraries pass over unreadable folders and broken links. */
+/** The files under `root`, by relative path. Glob libraries pass over unreadable folders and broken links. */
 function walk(root: string, options: ReadOptions): Map<string, Source> {
   const found = new Map<string, Source>();
   const pending = [{ folder: '', ancestors: [] as string[] }];
@@ -26,7 +19,7 @@ function walk(root: string, options: ReadOptions): Map<string, Source> {
         const kind = entry.isSymbolicLink() ? follow(path) : entry;
         if (kind?.isDirectory()) {
           if (entry.name !== '.git') pending.push({ folder: relative, ancestors: [...ancestors, real] });
-        } else if (languageOfFile(entry.name)) {
+        } else {
           const isSpecial = kind && !kind.isFile();
           found.set(relative, isSpecial ? unreadableSource(path, 'is not a regular file') : diskSource(path, options));
         }
@@ -38,10 +31,8 @@ function walk(root: string, options: ReadOptions): Map<string, Source> {
   return found;
 }
 
-export function folderPairs(oldFolder: string, newFolder: string, options: ReadOptions): Pair[] {
-  const before = walk(oldFolder, options);
-  const after = walk(newFolder, options);
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .sort()
-    .map((name) => ({ old: before.get(name) ?? null, new: after.get(name) ?? null }));
+export function folderPairs(folders: Both<string>, options: ReadOptions): Pair[] {
+  const files = both((side) => walk(folders[side], options));
+  const names = new Set([...files.old.keys(), ...files.new.keys()]);
+  return [...names].sort().map((name) => both((side) => files[side].get(name) ?? null));
 }

@@ -1,41 +1,36 @@
-import { extname } from 'node:path';
-import { InputError } from '@asmgold/base';
-import type { DiffOptions } from '@asmgold/diff';
-import { LANGUAGES } from '@asmgold/languages';
-import { type ReadOptions, readText } from '../files.js';
+import { type Both, both } from '@asmgold/base';
+import type { DiffOptions, FileDiff, Verdict } from '@asmgold/diff';
+import type { ReadOptions } from '../files.js';
+import type { FileKind } from './kinds.js';
+import { ifReadable, type Source } from './source.js';
 
 export interface CompareOptions extends ReadOptions, Omit<DiffOptions, 'onProgress' | 'beforeAnalysis'> {
   /** Called often, with a line that says how far the work has come. */
   onStatus?: (status: string, length?: number) => void;
 }
 
-/** A file that is read when its turn comes, so that a fault in it is its own. */
-export interface Source {
-  file: string;
-  read(): string;
-}
-
 /** One side is `null` where the file was added or removed. */
-export interface Pair {
-  old: Source | null;
-  new: Source | null;
+export interface Pair extends Both<Source | null> {
+  /** What it holds, where that is not for its name and content to say. */
+  kind?: FileKind;
+  /** Its result, where that is known without reading it. */
+  known?: FileDiff;
 }
 
-/** Among many files, the name decides which are compared. How each is read depends on its content. */
-export function languageOfFile(path: string): string | undefined {
-  const extension = extname(path).toLowerCase();
-  return LANGUAGES.find(({ extensions }) => extensions.includes(extension))?.name;
+export const sourcesOf = (pair: Pair): Source[] => [pair.old, pair.new].filter((source) => source !== null);
+
+export const nameOf = (pair: Pair): string => (pair.new ?? pair.old)!.file;
+
+export function hasSameBytes({ old, new: now }: Pair): boolean {
+  return ifReadable(() => old && now && old.size() === now.size() && old.digest() === now.digest()) === true;
 }
 
-export function diskSource(path: string, options: ReadOptions, file = path): Source {
-  return { file, read: () => readText(path, options) };
+/** A result with no functions to list. */
+export function wholeFileDiff(pair: Pair, language: string, verdict: Verdict, notes: string[] = []): FileDiff {
+  return { ...both((side) => pair[side]?.file ?? null), language, verdict, notes, functions: [], items: [] };
 }
 
-export function unreadableSource(file: string, reason: string): Source {
-  return {
-    file,
-    read() {
-      throw new InputError(reason, { file });
-    },
-  };
+/** Code that differs and that nothing could read must not pass. */
+export function notCompared(pair: Pair, language: string, reason: string): FileDiff {
+  return wholeFileDiff(pair, language, 'changed', [`not compared: ${reason}`]);
 }

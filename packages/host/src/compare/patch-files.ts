@@ -1,8 +1,8 @@
 // Recovers the whole files behind a patch. A text is used only once a blob id has vouched for it.
-import { createHash } from 'node:crypto';
 import { encodeText, tidy } from '@asmgold/base';
 import { applyPatch, reversePatch, type StructuredPatch } from 'diff';
 import type { PatchSide, Section } from './patch-sections.js';
+import { blobId } from './source.js';
 
 /** The text with a side's blob id, wherever it can be found. */
 export type Lookup = (side: Required<PatchSide>) => string | undefined;
@@ -15,9 +15,7 @@ const respaced = (text: string) =>
     .trim();
 
 export function hasBlobId(bytes: Uint8Array, id: string): boolean {
-  return ['sha1', 'sha256'].some((algorithm) =>
-    createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex').startsWith(id),
-  );
+  return ['sha1', 'sha256'].some((algorithm) => blobId(bytes.length, [bytes], algorithm).startsWith(id));
 }
 
 /** Whether `text` is blob `id`, but for what decoding drops: line ends, a byte-order mark, a closing NUL. */
@@ -63,11 +61,10 @@ export function wholeFiles(section: Section, lookup: Lookup): [old?: string, new
   if (!section.old) return ['', apply('', patch)];
   if (!section.new) return [apply('', reversePatch(patch)), ''];
 
-  const before = find(section.old) ?? spannedText(patch, section.old);
-  const after = find(section.new);
-  if (before === undefined)
-    return [after === undefined ? after : derive(after, reversePatch(patch), section.old), after];
-  if (after === undefined) return [before, derive(before, patch, section.new)];
+  const old = find(section.old) ?? spannedText(patch, section.old);
+  const now = find(section.new);
+  if (old === undefined) return [now === undefined ? now : derive(now, reversePatch(patch), section.old), now];
+  if (now === undefined) return [old, derive(old, patch, section.new)];
   // The ids must not speak over hunks that someone has edited.
-  return respaced(apply(before, patch) ?? '') === respaced(after) ? [before, after] : [];
+  return respaced(apply(old, patch) ?? '') === respaced(now) ? [old, now] : [];
 }

@@ -16,6 +16,7 @@ export interface Section {
   patch: StructuredPatch;
   /** Only its name or mode changes. */
   keepsContent: boolean;
+  isSubmodule?: boolean;
 }
 
 const PIECE_START = /(?<=\n)(?=diff --(?:git|cc|combined) |\* Unmerged path |(?:From|commit) [0-9a-f]{40})/;
@@ -70,6 +71,7 @@ function gitSection(patch: StructuredPatch, piece: string): Section {
     new: patch.isDelete ? null : side(newId, patch.newFileName),
     patch,
     keepsContent: !oldId && patch.hunks.length === 0 && /\n(?:similarity index 100%|new mode )/.test(header),
+    isSubmodule: /\n(?:index \S+|(?:new|deleted) file mode) 160000\b/.test(header),
   };
 }
 

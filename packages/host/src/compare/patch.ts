@@ -1,14 +1,16 @@
-import { join, resolve, sep } from 'node:path';
-import { decodeText, InputError } from '@asmgold/base';
-import { type DiffResult, diffHunks, diffResult, type FileDiff } from '@asmgold/diff';
+import { extname, join, resolve, sep } from 'node:path';
+import { both, decodeText, encodeText, InputError } from '@asmgold/base';
+import { type DiffResult, diffHunks } from '@asmgold/diff';
 import { readBytes } from '../files.js';
 import { loadBlobs } from '../git/blobs.js';
 import { findWorkTree } from '../git/run.js';
-import { comparePairs } from './compare.js';
-import { follow } from './folders.js';
-import { type CompareOptions, languageOfFile, type Pair, type Source, unreadableSource } from './pair.js';
+import { carryOut, nothingToCompare } from './compare.js';
+import { kindOfName, languageOfFile } from './kinds.js';
+import { type CompareOptions, notCompared, type Pair, wholeFileDiff } from './pair.js';
 import { hasBlobId, isTextOf, type Lookup, wholeFiles } from './patch-files.js';
 import { type PatchSide, readSections, type Section } from './patch-sections.js';
+import { planComparison } from './plan.js';
+import { follow, memorySource, type Source, unreadableSource } from './source.js';
 
 export interface PatchOptions extends CompareOptions {
   /** The patch's name in messages. */
@@ -24,7 +26,7 @@ function localLookup(sections: Section[], options: PatchOptions): Lookup {
   const blobs = loadBlobs(root ? ids : [], options);
   const folder = resolve(root ?? options.cwd ?? '.');
   return ({ path, id }) => {
-    if (blobs.has(id)) return blobs.read(id, path);
+    if (blobs.has(id)) return decodeText(blobs.source(id, path).bytes(), path);
     const onDisk = join(folder, path);
     const stats = onDisk.startsWith(join(folder, sep)) ? follow(onDisk) : undefined;
     if (!stats?.isFile()) return undefined;
@@ -34,10 +36,36 @@ function localLookup(sections: Section[], options: PatchOptions): Lookup {
   };
 }
 
-function sameContent({ old, new: now }: Section): FileDiff {
-  const language = languageOfFile(now!.path) ?? languageOfFile(old!.path)!;
-  const notes = ['only the name or mode of the file changed'];
-  return { old: old!.path, new: now!.path, language, verdict: 'identical', notes, functions: [], items: [] };
+const UNSHOWN = 'the patch shows no lines of it (it is binary, or has conflicts), and its blobs are not here';
+
+/** A section's files, by their names alone. */
+const unread = (section: Section): Pair =>
+  both((side) => section[side] && unreadableSource(section[side].path, UNSHOWN));
+
+const pathsOf = (section: Section) => [section.old?.path ?? [], section.new?.path ?? []].flat();
+
+const isAssembly = (section: Section) => !section.isSubmodule && pathsOf(section).some(languageOfFile);
+
+function unprovedAssembly(section: Section): Pair {
+  const [pair, { hunks }] = [unread(section), section.patch];
+  if (section.keepsContent) {
+    const language = pathsOf(section).map(languageOfFile).findLast(Boolean)!;
+    return {
+      ...pair,
+      known: wholeFileDiff(pair, language, 'identical', ['only the name or mode of the file changed']),
+    };
+  }
+  if (hunks.length === 0) return pair;
+  return { ...pair, known: diffHunks(section.old?.path ?? null, section.new?.path ?? null, hunks) };
+}
+
+/** A patch does not show what is in a binary or a submodule. An executable has no extension to be known by. */
+function otherFile(section: Section): Pair {
+  const pair = unread(section);
+  const isCode = (path: string) => kindOfName(path) === 'binary' || (section.patch.isBinary && extname(path) === '');
+  if (!section.isSubmodule && !pathsOf(section).some(isCode)) return pair;
+  const what = section.isSubmodule ? 'submodule' : 'binary';
+  return { ...pair, kind: 'binary', known: notCompared(pair, what, `a patch does not show what a ${what} holds`) };
 }
 
 /**
@@ -52,41 +80,37 @@ export function diffPatch(text: string, options: PatchOptions = {}): DiffResult 
       file,
     });
   }
-  const sections = everything.filter((section) =>
-    [section.old, section.new].some((side) => side && languageOfFile(side.path)),
-  );
+  const sections = everything.filter(isAssembly);
 
   const findLocally = localLookup(sections, options);
   const pairs = new Set<Pair>();
-  const unproved: FileDiff[] = [];
+  const unproved: Pair[] = [];
   // A series may touch a file many times. Steps that follow on from each other merge into one comparison.
   const latest = new Map<string, { pair: Pair; text: string }>();
 
   for (const section of sections) {
     const source = (side: PatchSide | null, content: string): Source | null =>
-      side && { file: side.path, read: () => content };
+      side && memorySource(side.path, encodeText(content));
     const previous = section.old && !section.patch.isCopy ? latest.get(section.old.path) : undefined;
     const lookup: Lookup = (side) => (previous && isTextOf(previous.text, side.id) ? previous.text : findLocally(side));
-    const [before, after] = section.keepsContent ? [previous?.text, previous?.text] : wholeFiles(section, lookup);
+    const [oldText, newText] = section.keepsContent ? [previous?.text, previous?.text] : wholeFiles(section, lookup);
 
-    if (before !== undefined && after !== undefined) {
-      const pair = previous?.text === before ? previous.pair : { old: source(section.old, before), new: null };
-      pair.new = source(section.new, after);
+    if (oldText !== undefined && newText !== undefined) {
+      const pair = previous?.text === oldText ? previous.pair : { old: source(section.old, oldText), new: null };
+      pair.new = source(section.new, newText);
       pairs.add(pair);
       if (previous) latest.delete(section.old!.path);
-      if (section.new) latest.set(section.new.path, { pair, text: after });
-    } else if (section.keepsContent) {
-      unproved.push(sameContent(section));
-    } else if (section.patch.hunks.length > 0) {
-      unproved.push(diffHunks(section.old?.path ?? null, section.new?.path ?? null, section.patch.hunks));
-    } else {
-      const reason = 'the patch shows no lines of it (it is binary, or has conflicts), and its blobs are not here';
-      const [old, now] = [section.old, section.new].map((side) => side && unreadableSource(side.path, reason));
-      pairs.add({ old: old!, new: now! });
-    }
+      if (section.new) latest.set(section.new.path, { pair, text: newText });
+    } else unproved.push(unprovedAssembly(section));
   }
   const lasting = [...pairs].filter((pair) => pair.old || pair.new);
-  const files = comparePairs(lasting, options).concat(unproved);
-  if (files.length === 0) throw new InputError('changes no PTX or other assembly file', { file });
-  return diffResult(files);
+  const others = everything.filter((section) => !isAssembly(section) && !section.keepsContent);
+  const eachOnce = new Map(others.map((section) => [pathsOf(section).at(-1), otherFile(section)]));
+  const plan = planComparison([...lasting, ...unproved, ...eachOnce.values()], options);
+  if (plan.pairs.length > 0) return carryOut(plan, options);
+  throw nothingToCompare(
+    `${file}: changes no PTX or other assembly file`,
+    plan,
+    'apply it, and use --git with --build',
+  );
 }

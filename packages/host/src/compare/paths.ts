@@ -1,14 +1,20 @@
 import { basename, join } from 'node:path';
 import { InputError } from '@asmgold/base';
 import { type DiffResult, diffResult } from '@asmgold/diff';
-import { readInput } from '../io.js';
-import { comparePair, comparePairs } from './compare.js';
-import { folderPairs, follow } from './folders.js';
-import type { CompareOptions, Source } from './pair.js';
+import { readInputBytes } from '../io.js';
+import { compareBinaries } from './binaries.js';
+import { carryOut, comparePair, nothingToCompare } from './compare.js';
+import { folderPairs } from './folders.js';
+import { holdsMachineCode } from './kinds.js';
+import { type CompareOptions, sourcesOf } from './pair.js';
+import { planComparison } from './plan.js';
+import { diskSource, follow, memorySource, type Source } from './source.js';
 
-async function readSource(path: string, options: CompareOptions): Promise<Source> {
-  const { file, text } = await readInput(path, options);
-  return { file, read: () => text };
+/** A pipe can be read only once. */
+async function namedSource(path: string, options: CompareOptions): Promise<Source> {
+  if (path !== '-' && follow(path)?.isFile()) return diskSource(path, options);
+  const { file, bytes } = await readInputBytes(path, options);
+  return memorySource(file, bytes);
 }
 
 /**
@@ -20,15 +26,17 @@ export async function diffPaths(oldPath: string, newPath: string, options: Compa
   const [oldIsFolder, newIsFolder] = [oldPath, newPath].map((path) => path !== '-' && follow(path)?.isDirectory());
 
   if (oldIsFolder && newIsFolder) {
-    const files = comparePairs(folderPairs(oldPath, newPath, options), options);
-    if (files.length === 0) throw new InputError(`found no PTX or other assembly in ${oldPath} or ${newPath}`);
-    return diffResult(files);
+    const plan = planComparison(folderPairs({ old: oldPath, new: newPath }, options), options);
+    if (plan.pairs.length > 0) return carryOut(plan, options);
+    throw nothingToCompare(`found no PTX or other assembly in ${oldPath} or ${newPath}`, plan, 'compile them first');
   }
   // The side that is named outright is read first: if it is missing, that is the fault to report.
-  const inFolder = (folder: string, { file }: Source) => readSource(join(folder, basename(file)), options);
-  const named = await readSource(oldIsFolder ? newPath : oldPath, options);
+  const inFolder = (folder: string, { file }: Source) => namedSource(join(folder, basename(file)), options);
+  const named = await namedSource(oldIsFolder ? newPath : oldPath, options);
   const pair = oldIsFolder
     ? { old: await inFolder(oldPath, named), new: named }
-    : { old: named, new: await (newIsFolder ? inFolder(newPath, named) : readSource(newPath, options)) };
-  return diffResult([comparePair(pair, options)]);
+    : { old: named, new: await (newIsFolder ? inFolder(newPath, named) : namedSource(newPath, options)) };
+  return diffResult(
+    sourcesOf(pair).some(holdsMachineCode) ? compareBinaries(pair, options) : [comparePair(pair, options)],
+  );
 }

@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { InputError } from '@asmgold/base';
-import { type DiffResult, diffResult } from '@asmgold/diff';
+import { both, InputError, SIDES, type Side } from '@asmgold/base';
+import type { DiffResult } from '@asmgold/diff';
 import { loadBlobs } from '../git/blobs.js';
-import { type Entry, listChanges } from '../git/changes.js';
-import { emptyTree, findCommit, resolveRange } from '../git/range.js';
-import { git, workTreeRoot } from '../git/run.js';
-import { comparePairs } from './compare.js';
-import { type CompareOptions, diskSource, languageOfFile, type Pair, type Source, unreadableSource } from './pair.js';
+import { type Change, type Entry, listChanges, listFiles } from '../git/changes.js';
+import { emptyTree, findCommit, type Range, resolveRange } from '../git/range.js';
+import { findWorkTree, git, workTreeRoot } from '../git/run.js';
+import { carryOut, nothingToCompare } from './compare.js';
+import { holdsMachineCode, isCompiled, kindOfName } from './kinds.js';
+import { type CompareOptions, notCompared, type Pair, sourcesOf } from './pair.js';
+import { planComparison } from './plan.js';
+import { diskSource, follow, type Source, unreadableSource } from './source.js';
 
 export interface GitOptions extends CompareOptions {
   /** `A...B`, `A..B`, `A^!`, or one revision to compare with the working tree. HEAD by default. */
@@ -20,49 +23,76 @@ export interface GitOptions extends CompareOptions {
   cwd?: string;
 }
 
-/** Compares the assembly that differs between two states of a git repository. */
-export function diffGit(options: GitOptions = {}): DiffResult {
-  const { cwd, paths = [], staged } = options;
-  const range = resolveRange(options.range, cwd);
+/** The range that the options ask for. */
+export function rangeOf({ range: asked, cwd, paths = [], staged }: GitOptions): Range {
+  const range = resolveRange(asked, cwd);
   if (staged && range.tip) throw new InputError('--staged compares the index with one revision, not with a range');
   // `git diff A B` is a habit.
   const [first = ''] = paths;
   if (/^\w/.test(first) && !existsSync(resolve(cwd ?? '.', first)) && findCommit(first, cwd)) {
     throw new InputError(`'${first}' is a revision, not a path; write a range as A..B`);
   }
+  return range;
+}
 
-  // A bare repository has no root, but can still compare commits.
-  const root = range.tip ? undefined : workTreeRoot(cwd);
-  const prefix = git(['rev-parse', '--show-prefix'], { cwd });
-  const named = new Set(paths.map((path) => resolve('/', prefix, path)));
-  const isWanted = (entry: Entry | null) =>
-    entry && (languageOfFile(entry.path) || named.has(resolve('/', entry.path)));
-
-  const changes = listChanges(range, options).filter((change) => isWanted(change.old) || isWanted(change.new));
-  if (changes.length === 0) {
-    const everything = listChanges({ base: emptyTree(cwd), tip: range.base }, options);
-    if (!everything.some((change) => isWanted(change.new))) {
-      throw new InputError(
-        `git tracks no PTX or other assembly ${paths.length > 0 ? `under ${paths.join(', ')}` : 'here'}`,
-      );
-    }
+/** What differs inside a submodule that moved, if its commits are here. `prefix` is that of the repository around it. */
+function submodulePairs(change: Change, prefix: string, options: GitOptions): Pair[] {
+  const { path } = (change.new ?? change.old)!;
+  const root = findWorkTree(options.cwd);
+  const cwd = root && join(root, path);
+  const isHere = (id?: string) => id === undefined || findCommit(id, cwd) !== undefined;
+  if (cwd && follow(join(cwd, '.git')) && isHere(change.old?.id) && isHere(change.new?.id)) {
+    const range = { base: change.old?.id ?? emptyTree(cwd), tip: change.new ? change.new.id : emptyTree(cwd) };
+    return changedPairs(range, { ...options, cwd, paths: [], staged: false }, `${prefix}${path}/`);
   }
+  const pair = both((side) => change[side] && unreadableSource(prefix + path, 'is a submodule'));
+  const reason = 'the submodule moved, and its commits are not here; "git submodule update --init" fetches them';
+  return [{ ...pair, kind: 'binary', known: notCompared(pair, 'submodule', reason) }];
+}
 
+function changedPairs(range: Range, options: GitOptions, prefix = ''): Pair[] {
+  // A bare repository has no root, but can still compare commits.
+  const root = range.tip ? undefined : workTreeRoot(options.cwd);
+  const changes = listChanges(range, options);
+  const isRead = ({ old, new: now }: Change) => isCompiled(kindOfName((now ?? old)!.path) ?? 'assembly');
+  // Those that will be read come first, so that their batches hold no others.
+  const inOrder = changes.toSorted((a, b) => Number(isRead(b)) - Number(isRead(a)));
   const blobs = loadBlobs(
-    changes.flatMap((change) => [change.old?.id ?? [], change.new?.id ?? []].flat()),
+    inOrder.flatMap((change) => SIDES.flatMap((side) => (change[side]?.type === 'file' && change[side].id) || [])),
     options,
   );
-  const source = (entry: Entry | null): Source | null => {
-    if (!entry) return null;
-    const { path, id } = entry;
-    if (entry.isLink) return unreadableSource(path, 'is a symbolic link, of which git keeps only the target');
-    return id ? { file: path, read: () => blobs.read(id, path) } : diskSource(join(root!, path), options, path);
+  const source = (change: Change, side: Side): Source | null => {
+    if (!change[side] || change[side].type === 'submodule') return null;
+    const { path, type, id } = change[side];
+    const file = prefix + path;
+    if (change.isUnmerged && side === 'new') return unreadableSource(file, 'has unresolved conflicts');
+    if (type === 'link') return unreadableSource(file, 'is a symbolic link, of which git keeps only the target');
+    return id ? { ...blobs.source(id, path), file } : diskSource(join(root!, path), options, file);
   };
-  const pairs = changes.map(
-    (change): Pair => ({
-      old: source(change.old),
-      new: change.isUnmerged ? unreadableSource(change.new!.path, 'has unresolved conflicts') : source(change.new),
-    }),
-  );
-  return diffResult(comparePairs(pairs, options));
+  return changes.flatMap((change) => {
+    const pair = both((side) => source(change, side));
+    const modules = { ...change, ...both((side) => (change[side]?.type === 'submodule' ? change[side] : null)) };
+    const inside = modules.old || modules.new ? submodulePairs(modules, prefix, options) : [];
+    return sourcesOf(pair).length > 0 ? [pair, ...inside] : inside;
+  });
+}
+
+/** Compares the code that differs between two states of a git repository. */
+export function diffGit(options: GitOptions = {}): DiffResult {
+  const { cwd, paths = [] } = options;
+  const range = rangeOf(options);
+  const prefix = git(['rev-parse', '--show-prefix'], { cwd });
+  const named = new Set(paths.map((path) => resolve('/', prefix, path)));
+  const isNamed = (path: string) => named.has(resolve('/', path));
+  const pairs = changedPairs(range, options).map((pair): Pair => {
+    const sources = sourcesOf(pair);
+    if (pair.kind || !isNamed(sources[0]!.file)) return pair;
+    return { ...pair, kind: sources.some(holdsMachineCode) ? 'binary' : 'assembly' };
+  });
+
+  const plan = planComparison(pairs, options);
+  const holdsCode = ({ path, type }: Entry) => type === 'submodule' || isNamed(path) || isCompiled(kindOfName(path));
+  if (plan.pairs.length > 0 || listFiles(range, 'old', options).some(holdsCode)) return carryOut(plan, options);
+  const place = paths.length > 0 ? `under ${paths.join(', ')}` : 'here';
+  throw nothingToCompare(`git tracks no PTX or other assembly ${place}`, plan, '--build compiles them');
 }

@@ -1,19 +1,20 @@
-import { decodeText, InputError } from '@asmgold/base';
-import { checkSize, DEFAULT_MAX_FILE_MB, type ReadOptions } from '../files.js';
-import { git, gitBytes } from './run.js';
+import { InputError } from '@asmgold/base';
+import { HEAD_BYTES, type Source } from '../compare/source.js';
+import { checkSize, type ReadOptions } from '../files.js';
+import { git, gitBytes, gitHead } from './run.js';
 
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
 const BATCH_BYTES = 32 << 20;
 
 export interface Blobs {
   has(id: string): boolean;
-  /** The text of a blob that is the content of `file`. */
-  read(id: string, file: string): string;
+  /** A blob as the content of `file`. */
+  source(id: string, file: string): Source;
 }
 
 /** Fetches blobs by whole or abbreviated id, a batch at a time. They are best read in the order of `ids`. */
 export function loadBlobs(ids: Iterable<string>, options: ReadOptions & { cwd?: string }): Blobs {
-  const { cwd, maxFileMb = DEFAULT_MAX_FILE_MB } = options;
+  const { cwd } = options;
   const request = (list: string[]) => ({ cwd, input: list.map((id) => `${id}^{blob}\n`).join('') });
 
   const wanted = [...new Set(ids)];
@@ -24,15 +25,15 @@ export function loadBlobs(ids: Iterable<string>, options: ReadOptions & { cwd?: 
     if (type === 'blob') sizes.set(wanted[index]!, Number(size));
   }
 
-  const allowed = [...sizes].filter(([, size]) => size <= maxFileMb * 2 ** 20);
+  const listed = [...sizes];
+  const places = new Map(listed.map(([id], index) => [id, index]));
   const contents = new Map<string, Buffer>();
 
   function fetchFrom(first: string): void {
-    let room = BATCH_BYTES;
-    const chosen = allowed.slice(allowed.findIndex(([id]) => id === first)).filter(([id, size]) => {
-      room -= size;
-      return id === first || room >= 0;
-    });
+    const start = places.get(first)!;
+    let end = start + 1;
+    for (let room = BATCH_BYTES; end < listed.length && listed[end]![1] <= room; end++) room -= listed[end]![1];
+    const chosen = listed.slice(start, end);
     // Each answer is a header line, the bytes, and a line break.
     const batch = gitBytes(['cat-file', '--batch', '--buffer'], request(chosen.map(([id]) => id)));
     let offset = 0;
@@ -44,19 +45,34 @@ export function loadBlobs(ids: Iterable<string>, options: ReadOptions & { cwd?: 
     }
   }
 
-  return {
-    has: (id) => sizes.has(id),
-    read(id, file) {
-      const size = sizes.get(id);
-      if (size === undefined) throw new InputError(`this repository lacks its blob ${id}`, { file });
-      checkSize(file, size, options);
+  function source(id: string, file: string): Source {
+    function size(): number {
+      if (!sizes.has(id)) throw new InputError(`this repository lacks its blob ${id}`, { file });
+      return sizes.get(id)!;
+    }
+    function stored(): Buffer {
       if (!contents.has(id)) fetchFrom(id);
-      let bytes = contents.get(id)!;
-      if (bytes.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER) {
-        bytes = gitBytes(['cat-file', '--filters', `--path=${file}`, id], { cwd });
+      return contents.get(id)!;
+    }
+    const isPointer = () => stored().toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER;
+    return {
+      file,
+      size,
+      digest: () => id,
+      bytes() {
+        checkSize(file, size(), options);
+        const bytes = isPointer() ? gitBytes(['cat-file', '--filters', `--path=${file}`, id], { cwd }) : stored();
         checkSize(file, bytes.length, options);
-      }
-      return decodeText(bytes, file);
-    },
-  };
+        return bytes;
+      },
+      head() {
+        if (size() > BATCH_BYTES) return gitHead(['cat-file', 'blob', id], HEAD_BYTES, cwd);
+        // A look at it would download it all.
+        if (isPointer()) throw new InputError('is in Git LFS', { file });
+        return stored().subarray(0, HEAD_BYTES);
+      },
+    };
+  }
+
+  return { has: (id) => sizes.has(id), source };
 }

@@ -19,6 +19,11 @@ export function gitBytes(args: string[], { cwd, input = '', statuses = [0] }: Gi
   throw new InputError(cause || `ended with ${signal ?? status}`, { file: 'git' });
 }
 
+/** The start of git's output. Git is stopped once it has given that much. */
+export function gitHead(args: string[], length: number, cwd?: string): Buffer {
+  return spawnSync('git', args, { cwd, maxBuffer: length }).stdout.subarray(0, length);
+}
+
 /** Git's output, less the line break that ends it. */
 export function git(args: string[], call?: GitCall): string {
   return gitBytes(args, call).toString().replace(/\n$/, '');
