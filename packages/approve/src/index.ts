@@ -1,11 +1,12 @@
 export type { CountRule, Expectation, ExpectationResult, TensorRule, TensorState } from '@asmgold/census/expectations';
 export { type ApproveOptions, approve } from './approve.js';
 export { type CheckOptions, check } from './check.js';
-export { type InitResult, init } from './config/init.js';
+export { type InitOptions, type InitResult, init } from './config/init.js';
 export type { Config } from './config/schema.js';
 export { type DiffTool, loadDiffTool } from './diff-tool.js';
 export { checkExpectations, type ExpectationOptions } from './expectations.js';
 export type { RunFormat } from './formats.js';
+export { compilationDatabases, type PlannedBuild, plannedBuilds } from './planned-builds.js';
 export { type RunRenderOptions, renderCase, renderRun } from './report/render.js';
 export type { CaseResult, GoldenResult, GoldenVerdict, RunResult } from './result.js';
 export { type Decision, type Question, type ReviewOptions, review } from './review.js';

@@ -15,6 +15,7 @@ export {
   type FilterModule,
   type GoldenResult,
   type GoldenVerdict,
+  type InitOptions,
   type InitResult,
   init,
   loadDiffTool,

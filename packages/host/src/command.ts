@@ -24,7 +24,7 @@ export class CommandError extends InputError {
 export interface CommandOptions extends ReadOptions {
   cwd: string;
   timeoutSeconds: number;
-  input?: string;
+  input?: Uint8Array;
   signal?: AbortSignal;
 }
 

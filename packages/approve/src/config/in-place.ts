@@ -12,7 +12,7 @@ import { readText } from '@asmgold/host/files';
 import { escapePath } from 'tinyglobby';
 import { readGolden } from '../store/golden-file.js';
 import { FILTER_SET } from '../suite/layout.js';
-import { extensionOf, patternFor } from './patterns.js';
+import { exactly, patternFor } from './patterns.js';
 import type { SuiteConfig } from './schema.js';
 
 const GOLDEN_BESIDE = new RegExp(`^(.+?)\\.(${FILTER_SET})\\.json$`);
@@ -57,12 +57,7 @@ export function inPlaceSuites(root: string, files: string[]): { suites: SuiteCon
   const suites = groups.map((group): SuiteConfig => {
     const { folder, filters } = group[0]!;
     const members = group.map(({ input }) => input);
-    const extensions = new Set(members.map(extensionOf));
-    const others = files.filter(
-      (file) => posix.dirname(file) === folder && extensions.has(extensionOf(file)) && !members.includes(file),
-    );
-    const byPattern = [patternFor(folder, members, '*'), ...others.map((file) => `!${escapePath(file)}`)];
-    const fixtures = others.length < members.length && !extensions.has('') ? byPattern : members.map(escapePath);
+    const fixtures = exactly(members, patternFor(folder, members, '*'), files);
     const suite = { fixtures, filters, goldenPath: '{fixture}.{filters}.json' };
     return { ...suite, goldens: ['filtered'], ...settingsOf(root, members, filters) };
   });

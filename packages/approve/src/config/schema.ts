@@ -42,7 +42,7 @@ const goldenPath = v.pipe(
   ),
 );
 
-const suite = record({
+const suiteEntries = record({
   name: v.optional(
     described(
       'Its goldens go under approved/NAME/, or under approved/ if it has no name.',
@@ -88,6 +88,12 @@ const suite = record({
       command('{fixture}', '{output}'),
     ),
   ),
+  compileCommands: v.optional(
+    described(
+      'A compile_commands.json, in place of "build". Each architecture that it compiles a fixture for is a case.',
+      text,
+    ),
+  ),
   timeoutSeconds: v.optional(
     described('How long a build or your own filter may run.', v.pipe(v.number(), v.gtValue(0), v.maxValue(86_400))),
     120,
@@ -126,6 +132,11 @@ const suite = record({
     {},
   ),
 });
+
+const suite = v.pipe(
+  suiteEntries,
+  v.check(({ build, compileCommands }) => !build || !compileCommands, 'has both "build" and "compileCommands"'),
+);
 
 /** The one validator. The published JSON Schema is generated from it. */
 export const configSchema = record({ $schema: v.optional(v.string()), suites: list(suite) });

@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import type { Project } from '../config/load.js';
 import type { Suite } from '../config/schema.js';
 import type { Place } from '../store/golden-file.js';
+import { type Variant, variantFinder } from './builds.js';
 import { findFixtures, suiteLabel, type Unreadable } from './fixtures.js';
 import * as layout from './layout.js';
 
@@ -12,8 +13,8 @@ export interface FilteredGolden extends Place {
   filters: string;
 }
 
-/** One fixture of one suite. Plain data, so that it can go to a worker. */
-export interface Case {
+/** One fixture of one suite, built in one way. Plain data, so that it can go to a worker. */
+export interface Case extends Variant {
   name: string;
   root: string;
   suite: Suite;
@@ -28,7 +29,7 @@ export interface Case {
 }
 
 /** What messages call its assembly. */
-export const outputName = ({ suite, fixture }: Case) => (suite.build ? `${fixture} (built)` : fixture);
+export const outputName = ({ build, fixture }: Case) => (build ? `${fixture} (built)` : fixture);
 
 /** The folder that holds both the config and the fixture. */
 export const checkoutOf = ({ root, fixture }: Case) => resolve(root, /^(?:\.\.\/)*/.exec(fixture)![0]);
@@ -36,43 +37,53 @@ export const checkoutOf = ({ root, fixture }: Case) => resolve(root, /^(?:\.\.\/
 /** Which of these a fixture gets depends on its assembly, which a build may have yet to make. */
 const POSSIBLE_DEFAULTS = [DEFAULT_FILTERS.join(','), ['binary', ...DEFAULT_FILTERS].join(',')];
 
-/** A pattern with no slash looks at the file's name alone. */
-function fixtureMatcher(pattern: string): (fixture: string) => boolean {
+type Source = Pick<Case, 'fixture' | 'suffix'>;
+
+/** A pattern with no slash looks at the file's name alone. It may end in a variant's suffix: `*.sm_90`. */
+function fixtureMatcher(pattern: string): (source: Source) => boolean {
   const matches = picomatch(pattern, { nocase: true, basename: !pattern.includes('/') });
-  return (fixture) => matches(fixture) || matches(layout.shortName(fixture));
+  return ({ fixture, suffix }) =>
+    [fixture, fixture + suffix].some((path) => matches(path) || matches(layout.shortName(path)));
 }
 
-/** A rule that applies to no fixture would guard nothing, and nobody would know. */
-function scopedExpectations(suite: Suite, fixtures: string[]) {
-  return suite.expect.map((rule, index) => {
-    const refuse = (reason: string) => new InputError(`${suiteLabel(suite)}expect[${index}]: ${reason}`);
-    const applies = rule.fixtures === undefined ? () => true : fixtureMatcher(rule.fixtures);
-    if (!fixtures.some(applies)) throw refuse(`no fixture matches ${rule.fixtures}`);
-    if (rule.sameAs === 'input' && !suite.build) throw refuse('"sameAs": "input" needs a "build"');
-    return { rule, applies };
+/** Gives those of `entries` that apply to a source. One that applied to none would guard nothing, and nobody would know. */
+function scoped<Entry extends { fixtures?: string }>(key: string, entries: Entry[], suite: Suite, sources: Source[]) {
+  const tests = entries.map(({ fixtures }, index) => {
+    const applies = fixtures === undefined ? () => true : fixtureMatcher(fixtures);
+    if (!sources.some(applies))
+      throw new InputError(`${suiteLabel(suite)}${key}[${index}]: no fixture matches ${fixtures}`);
+    return applies;
   });
+  return (source: Source) => entries.filter((_, index) => tests[index]!(source));
 }
 
 function suiteCases(root: string, suite: Suite, unreadable: Unreadable): Case[] {
-  const fixtures = findFixtures(root, suite, unreadable);
-  const rules = scopedExpectations(suite, [...fixtures.keys()]);
+  const variantsOf = variantFinder(root, suite);
+  const sources = [...findFixtures(root, suite, unreadable)].flatMap(([fixture, folder]) =>
+    variantsOf(fixture).map((variant) => ({ fixture, folder, ...variant })),
+  );
+  const needsInput = suite.expect.findIndex(({ sameAs }) => sameAs === 'input');
+  if (needsInput !== -1 && !suite.build)
+    throw new InputError(`${suiteLabel(suite)}expect[${needsInput}]: "sameAs": "input" needs a "build"`);
+  const expectationsOf = scoped('expect', suite.expect, suite, sources);
   const dialects = Object.entries(suite.dialects).map(([pattern, dialect]) => ({
     dialect,
     matches: fixtureMatcher(pattern),
   }));
   const filterSets = suite.goldens?.includes('filtered') === false ? [] : (suite.filters ?? POSSIBLE_DEFAULTS);
-  return Array.from(fixtures, ([fixture, folder]) => {
-    const short = layout.shortName(fixture);
+  return sources.map(({ folder, ...source }) => {
+    const path = source.fixture + source.suffix;
+    const short = layout.shortName(path);
     return {
+      ...source,
       name: suite.name === undefined ? short : `${suite.name}/${short}`,
       root,
       suite,
-      fixture,
-      dialect: dialects.find(({ matches }) => matches(fixture))?.dialect,
-      expectations: rules.filter(({ applies }) => applies(fixture)).map(({ rule }) => rule),
+      dialect: dialects.find(({ matches }) => matches(source))?.dialect,
+      expectations: expectationsOf(source),
       filtered: filterSets.map((filters) => ({
         filters,
-        file: layout.filteredFile(root, suite, fixture, filters),
+        file: layout.filteredFile(root, suite, path, filters),
         base: layout.isInPlace(suite) ? folder : root,
       })),
       stem: join(layout.suiteFolder(root, suite), short),

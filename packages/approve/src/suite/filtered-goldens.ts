@@ -35,7 +35,7 @@ export function filteredOutputs(job: Job, code: ApprovedCode): FilteredOutput[] 
   const { baseline } = code;
   const filter = lazy(() => builtInFilter(item, assembly));
   const filterOfBaseline = lazy(() => builtInFilter(item, baseline!.assembly));
-  const folder = lazy(() => (item.suite.build ? PROJECT_FOLDER : folderPattern(checkoutOf(item))));
+  const folder = lazy(() => (item.build ? PROJECT_FOLDER : folderPattern(checkoutOf(item))));
 
   function compare(golden: Job['filtered'][number], stored: string | undefined, text: string): Comparison {
     if (stored === undefined || stored === text) return compareListings(stored, text);

@@ -33,11 +33,11 @@ const DIAGNOSTIC = /^[^\n#;]{0,400}\b(?:warning|error)\b[^\n:]{0,20}:/im;
 
 /** A bare list of instructions is in no language either, so a fixture gets the benefit of the doubt. */
 function refuseMessages({ item, assembly }: Job): void {
-  const { suite, dialect } = item;
+  const { suite, build, dialect } = item;
   if (detectLanguage(assembly) !== undefined || dialect !== undefined || detectDialect(assembly) !== 'gnu') return;
-  if (!(suite.build && !suite.filter) && !DIAGNOSTIC.test(assembly.slice(0, 1 << 16))) return;
+  if (!(build && !suite.filter) && !DIAGNOSTIC.test(assembly.slice(0, 1 << 16))) return;
   const [start] = /\S[^\n]{0,119}/.exec(assembly)!;
-  const subject = suite.build ? 'the build gave' : 'holds';
+  const subject = build ? 'the build gave' : 'holds';
   throw new InputError(`${subject} no assembly, only "${start}"; if that is assembly, name its dialect in "dialects"`);
 }
 

@@ -1,8 +1,9 @@
 // Runs the user's programs for a case: its build and its own filter.
+
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { decodeText, InputError, tidy } from '@asmgold/base';
+import { decodeText, encodeText, InputError, tidy } from '@asmgold/base';
 import { defaultFilters } from '@asmgold/filters';
 import { CommandError, runCommand } from '@asmgold/host/command';
 import { type ReadOptions, readBytes } from '@asmgold/host/files';
@@ -12,6 +13,7 @@ import { folderPattern, PROJECT_FOLDER, SCRATCH_FOLDER } from '../compare/checko
 import { refuseDamage } from '../compare/damage.js';
 import { readBaseline } from '../store/baseline.js';
 import { readGolden, storedForm } from '../store/golden-file.js';
+import { asArgument, type Build, withOutput, writesOutput } from './builds.js';
 import { type Case, checkoutOf, type FilteredGolden, outputName } from './cases.js';
 import { callFilter } from './filter-thread.js';
 import { baselineFile, fill } from './layout.js';
@@ -39,23 +41,15 @@ export type FilterModule = (
   context: { filters: string[]; fixture: string },
 ) => string | object | Promise<string | object>;
 
-const uses = (command: string[], placeholder: string) => command.some((word) => word.includes(placeholder));
-
-async function run(item: Case, command: string[], values: object, options: ProduceOptions & { input?: string }) {
-  // A name that starts with a dash would be taken for an option.
-  const fixture = item.fixture.replace(/^-/, './-');
-  const words = command.map((word) => fill(word, { ...values, fixture }));
-  return runCommand(words, { ...options, cwd: item.root, timeoutSeconds: item.suite.timeoutSeconds });
-}
-
-function build(item: Case, command: string[], options: ProduceOptions): Promise<string> {
+function built(item: Case, build: Build, options: ProduceOptions): Promise<string> {
   return inScratchFolder(async (folder) => {
+    const [program] = build.words;
     const output = join(folder, `${parse(item.fixture).name}.out`);
-    const printed = await run(item, command, { output }, options);
-    const isWritten = uses(command, '{output}');
-    if (isWritten && !existsSync(output))
-      throw new CommandError(`${command[0]} wrote nothing to {output}`, printed.toString());
-    return decodeText(isWritten ? readBytes(output, options) : printed, `the output of ${command[0]}`)
+    const { timeoutSeconds } = item.suite;
+    const printed = await runCommand(withOutput(build, output), { ...options, cwd: build.directory, timeoutSeconds });
+    if (writesOutput(build) && !existsSync(output))
+      throw new CommandError(`${program} wrote nothing to {output}`, printed.toString());
+    return decodeText(writesOutput(build) ? readBytes(output, options) : printed, `the output of ${program}`)
       .replace(folderPattern(folder), SCRATCH_FOLDER)
       .replace(folderPattern(checkoutOf(item)), PROJECT_FOLDER);
   });
@@ -63,9 +57,16 @@ function build(item: Case, command: string[], options: ProduceOptions): Promise<
 
 function filterByCommand(item: Case, command: string[], text: string, filters: string, options: ProduceOptions) {
   return inScratchFolder(async (folder) => {
-    const input = join(folder, parse(item.fixture).base);
-    if (uses(command, '{input}')) writeFileSync(input, text);
-    const printed = await run(item, command, { input, filters }, { ...options, input: text });
+    const { root, fixture, suite } = item;
+    const [input, bytes] = [join(folder, parse(fixture).base), encodeText(text)];
+    if (command.some((word) => word.includes('{input}'))) writeFileSync(input, bytes);
+    const words = command.map((word) => fill(word, { input, filters, fixture: asArgument(fixture) }));
+    const printed = await runCommand(words, {
+      ...options,
+      input: bytes,
+      cwd: root,
+      timeoutSeconds: suite.timeoutSeconds,
+    });
     return decodeText(printed, `the output of ${command[0]}`);
   });
 }
@@ -87,9 +88,9 @@ async function filterByModule(item: Case, module: string, text: string, filters:
   }
 }
 
-function whyEmpty(build: string[] | undefined): string {
+function whyEmpty(build: Build | undefined): string {
   if (!build) return 'holds no assembly';
-  return `the build gave no assembly${uses(build, '{output}') ? '' : ': it must print it, or write it to {output}'}`;
+  return `the build gave no assembly${writesOutput(build) ? '' : ': it must print it, or write it to {output}'}`;
 }
 
 async function ownFiltering(item: Case, golden: FilteredGolden, assembly: string, options: ProduceOptions) {
@@ -114,15 +115,16 @@ async function ownFiltering(item: Case, golden: FilteredGolden, assembly: string
 }
 
 export async function produce(item: Case, options: ProduceOptions): Promise<Produced> {
-  const { suite, root, fixture } = item;
+  const { suite, root, fixture, build, fault } = item;
+  if (fault !== undefined) throw new InputError(fault);
   const read = () => decodeText(readBytes(join(root, fixture), options), fixture);
-  let assembly = tidy(suite.build ? await build(item, suite.build, options) : read());
+  let assembly = tidy(build ? await built(item, build, options) : read());
   for (const { pattern, replacement } of suite.scrub)
     assembly = assembly.replace(new RegExp(pattern, 'gm'), replacement);
-  if (!/\S/.test(assembly)) throw new InputError(whyEmpty(suite.build));
+  if (!/\S/.test(assembly)) throw new InputError(whyEmpty(build));
   refuseDamage(assembly, outputName(item));
   // The filters take any text, so the source itself would become the golden.
-  if (!suite.build && !suite.filter && isSourceFile(fixture) && !detectLanguage(assembly))
+  if (!build && !suite.filter && isSourceFile(fixture) && !detectLanguage(assembly))
     throw new InputError('is source code; its suite needs a "build" that compiles it');
 
   const byDefault = suite.filters ? undefined : defaultFilters(assembly, item.dialect).join(',');

@@ -52,7 +52,7 @@ export async function runCases<T>(
   const { jobs = availableParallelism(), signal, onProgress } = options;
   if (!(jobs >= 1)) throw new InputError('jobs must be 1 or more');
   const finished = new Map<Case, T>();
-  const runsPrograms = cases.some(({ suite }) => suite.build ?? suite.filter);
+  const runsPrograms = cases.some(({ build, suite }) => build ?? suite.filter);
   await inLanes(cases, { jobs, runsPrograms, signal }, async (item, judge) => {
     onProgress?.(finished.size, cases.length, item.name);
     const outcome = await runCase(item, approving, judge, options);

@@ -1,13 +1,18 @@
 import { basename } from 'node:path';
-import { init } from '@asmgold/approve';
+import { type InitOptions, init } from '@asmgold/approve';
 import { counted } from '@asmgold/base';
 import { setUpGitDriver } from '@asmgold/host';
 import { print } from '../output.js';
 
-export function runInit(): void {
-  const { file, config, fixtures, ignoredReceived } = init();
+export function runInit(options: InitOptions): void {
+  const { file, config, fixtures, ignoredReceived } = init(options);
   const lines = [
     `Wrote ${basename(file)}: ${counted(config.suites.length, 'suite')}, ${counted(fixtures, 'fixture')}.`,
+    ...new Set(
+      config.suites.flatMap(({ compileCommands }) =>
+        compileCommands ? `The flags come from ${compileCommands}.` : [],
+      ),
+    ),
     ...config.suites.flatMap(({ build }) =>
       build ? `Edit its "build" to match your own flags: ${build.join(' ')}` : [],
     ),
