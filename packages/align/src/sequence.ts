@@ -1,10 +1,11 @@
-import { groupBy, pairsByKey } from '@asmgold/base';
+import { type Both, groupBy } from '@asmgold/base';
 import { diffArrays } from 'diff';
 
 /** Myers' algorithm takes the square of this in steps. */
 const MAX_EDITS = 64;
 
-type Match = [before: number, after: number];
+/** An index into each sequence. */
+type Match = Both<number>;
 
 /** The longest subsequence whose ranks rise. */
 export function longestRising<T>(values: readonly T[], rankOf: (value: T) => number): T[] {
@@ -26,55 +27,49 @@ export function longestRising<T>(values: readonly T[], rankOf: (value: T) => num
   return rising.reverse();
 }
 
-function shortestEdit<K>(before: K[], after: K[]): Match[] | undefined {
-  if (Math.abs(before.length - after.length) > MAX_EDITS) return undefined;
-  const changes = diffArrays(before, after, { maxEditLength: MAX_EDITS });
+function shortestEdit<K>(olds: K[], news: K[]): Match[] | undefined {
+  if (Math.abs(olds.length - news.length) > MAX_EDITS) return undefined;
+  const changes = diffArrays(olds, news, { maxEditLength: MAX_EDITS });
   if (changes === undefined) return undefined;
   const matches: Match[] = [];
-  let [left, right] = [0, 0];
+  const at = { old: 0, new: 0 };
   for (const { count, added, removed } of changes) {
-    if (!added && !removed) for (let step = 0; step < count; step++) matches.push([left + step, right + step]);
-    if (!added) left += count;
-    if (!removed) right += count;
+    if (!added && !removed)
+      for (let step = 0; step < count; step++) matches.push({ old: at.old + step, new: at.new + step });
+    if (!added) at.old += count;
+    if (!removed) at.new += count;
   }
   return matches;
 }
 
 /** Matches that are likely right: of keys that both sides have equally often, or else of any key. */
-function landmarks<K>(before: K[], after: K[]): Match[] {
-  const places = groupBy(after.keys(), (index) => after[index]);
-  const matches: Match[] = [];
-  for (const [key, lefts] of groupBy(before.keys(), (index) => before[index])) {
-    const rights = places.get(key);
-    if (rights?.length === lefts.length) lefts.forEach((left, nth) => void matches.push([left, rights[nth]!]));
+function landmarks<K>(olds: K[], news: K[]): Match[] {
+  const newPlaces = groupBy(news.keys(), (index) => news[index]);
+  const [even, uneven] = [[] as Match[], [] as Match[]];
+  for (const [key, places] of groupBy(olds.keys(), (index) => olds[index])) {
+    const rivals = newPlaces.get(key) ?? [];
+    const matches = rivals.length === places.length ? even : uneven;
+    places.slice(0, rivals.length).forEach((place, nth) => void matches.push({ old: place, new: rivals[nth]! }));
   }
-  if (matches.length === 0) {
-    const entries = (keys: K[]) => keys.map((key, index) => ({ key, index }));
-    for (const [left, right] of pairsByKey(entries(before), entries(after), (entry) => entry.key)) {
-      matches.push([left.index, right.index]);
-    }
-  }
-  return longestRising(
-    matches.sort((a, b) => a[0] - b[0]),
-    (match) => match[1],
-  );
+  const inOrder = (even.length > 0 ? even : uneven).sort((a, b) => a.old - b.old);
+  return longestRising(inOrder, (match) => match.new);
 }
 
 /** A common subsequence in near-linear time: the longest where the sides are close, and a good one elsewhere. */
-export function commonSubsequence<K>(before: K[], after: K[], depth = 3): Match[] {
-  if (before.length === 0 || after.length === 0) return [];
-  const exact = shortestEdit(before, after);
+export function commonSubsequence<K>(olds: K[], news: K[], depth = 3): Match[] {
+  if (olds.length === 0 || news.length === 0) return [];
+  const exact = shortestEdit(olds, news);
   if (exact) return exact;
-  const fixed = landmarks(before, after);
+  const fixed = landmarks(olds, news);
   if (depth === 0 || fixed.length === 0) return fixed;
   const matches: Match[] = [];
-  let [left, right] = [0, 0];
-  for (const end of [...fixed, [before.length, after.length] satisfies Match]) {
-    for (const [a, b] of commonSubsequence(before.slice(left, end[0]), after.slice(right, end[1]), depth - 1)) {
-      matches.push([left + a, right + b]);
+  let start = { old: 0, new: 0 };
+  for (const end of [...fixed, { old: olds.length, new: news.length }]) {
+    for (const match of commonSubsequence(olds.slice(start.old, end.old), news.slice(start.new, end.new), depth - 1)) {
+      matches.push({ old: start.old + match.old, new: start.new + match.new });
     }
     matches.push(end);
-    [left, right] = [end[0] + 1, end[1] + 1];
+    start = { old: end.old + 1, new: end.new + 1 };
   }
   return matches.slice(0, -1);
 }

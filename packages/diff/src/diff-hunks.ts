@@ -43,7 +43,9 @@ export function diffHunks(oldFile: string | null, newFile: string | null, hunks:
     (lines): Item => ({ kind: 'function', name, header: [], body: readFragment(lines, language), lines: [0, 0] }),
   );
   const keyOf = (key: string) => key;
-  const shown = reviewHunks(align([before!, after!], { language: {}, keyOf }), keyOf, {}).flatMap(splitAtGaps);
+  const shown = reviewHunks(align({ old: before!, new: after! }, { language: {}, keyOf }), keyOf, {}).flatMap(
+    splitAtGaps,
+  );
   const reasons = [{ kind: 'code' as const, detail: 'its lines differ in more than names' }];
   return {
     old: oldFile,

@@ -1,7 +1,7 @@
 // An item's own verdict, before what it refers to is taken into account.
 
 import type { Hunk } from '@asmgold/align';
-import { type Alignment, align, reviewHunks } from '@asmgold/align';
+import { align, reviewHunks } from '@asmgold/align';
 import { compareCensus, type Evaluations } from '@asmgold/census';
 import type { Item, Language, Statement } from '@asmgold/languages';
 import { isFunction, isSameAsWritten, type KeyOf, Renaming, textOf } from '@asmgold/languages';
@@ -60,15 +60,6 @@ function codeReason(before: Item, after: Item, parting: number, proof: Proof | u
   };
 }
 
-/** Where every statement has a partner that may stand for it, the reviewer is shown where the verdict came from. */
-function markParting({ graphs, marks }: Alignment, lines: (number | undefined)[], parting: number): void {
-  const places = graphs.map(
-    ({ nodes }, side) => nodes.find((node) => node.statement!.line === lines[side]) ?? nodes[parting],
-  );
-  for (const node of places)
-    if (node) marks.add(node, 'not proved equivalent from here on; all else is respelled or moved');
-}
-
 function hunksFor(
   before: Item,
   after: Item,
@@ -82,18 +73,17 @@ function hunksFor(
   const isNewName = hasNewName(before, after);
   const keyOf: KeyOf = (name, side) =>
     isNewName && side === 'new' && name === after.name ? name : context.keyOf(name, side);
-  const alignment = align([before, after], {
-    language: isFunction(before) ? language : {},
-    keyOf,
-    values: proof?.values,
-  });
-  if (proof?.outcome === 'equivalent') {
-    for (const { nodes, headerLength } of alignment.graphs) alignment.marks.clear(nodes.slice(headerLength));
-  }
-  if (alignment.marks.size === 0) {
-    const code = reasons.find((reason) => reason.kind === 'code');
-    markParting(alignment, [code?.oldLine, code?.newLine], parting);
-  }
+  const code = reasons.find((reason) => reason.kind === 'code');
+  const alignment = align(
+    { old: before, new: after },
+    {
+      language: isFunction(before) ? language : {},
+      keyOf,
+      values: proof?.values,
+      headerOnly: proof?.outcome === 'equivalent' && code === undefined,
+      parting: { lines: { old: code?.oldLine, new: code?.newLine }, index: parting },
+    },
+  );
   return reviewHunks(alignment, keyOf, language);
 }
 

@@ -63,26 +63,50 @@ export class Renaming {
   constructor(private readonly keyOf: KeyOf) {}
 
   /** The index at which the sides part, if they do. */
-  firstDifference(before: Statement[], after: Statement[]): number | undefined {
-    const shared = Math.min(before.length, after.length);
-    for (let index = 0; index < shared; index++) {
-      const [left, right] = [before[index]!.tokens, after[index]!.tokens];
-      if (left.length !== right.length || !left.every((token, at) => this.accepts(token, right[at]!))) return index;
-    }
-    return before.length === after.length ? undefined : shared;
+  firstDifference(olds: Statement[], news: Statement[]): number | undefined {
+    const shared = Math.min(olds.length, news.length);
+    for (let index = 0; index < shared; index++) if (!this.bind(olds[index]!, news[index]!)) return index;
+    return olds.length === news.length ? undefined : shared;
   }
 
-  private accepts(before: Token, after: Token): boolean {
-    if (before.local && after.local) {
-      const known = this.oldLocals.get(after.local);
-      if (known) return known === before.local;
-      if (this.taken.has(before.local) || before.local.type !== after.local.type) return false;
-      this.oldLocals.set(after.local, before.local);
-      this.taken.add(before.local);
+  /** Whether the statements agree, with the renaming extended as far as they do. */
+  bind(oldStatement: Statement, newStatement: Statement): boolean {
+    return this.agree(oldStatement, newStatement, true);
+  }
+
+  /** Whether nothing that is bound already speaks against the two agreeing. */
+  allows(oldStatement: Statement, newStatement: Statement): boolean {
+    return this.agree(oldStatement, newStatement, false);
+  }
+
+  /** Of two statements that differ, binds the locals that are free, in the order of their mention. */
+  bindFree(oldStatement: Statement, newStatement: Statement): void {
+    const news = newStatement.tokens.filter(({ local }) => local);
+    const olds = oldStatement.tokens.filter(({ local }) => local);
+    if (olds.length === news.length) olds.forEach((token, at) => void this.accepts(token, news[at]!, true));
+  }
+
+  private agree({ tokens: olds }: Statement, { tokens: news }: Statement, binds: boolean): boolean {
+    if (olds.length !== news.length) return false;
+    for (let at = 0; at < olds.length; at++) if (!this.accepts(olds[at]!, news[at]!, binds)) return false;
+    return true;
+  }
+
+  private accepts(oldToken: Token, newToken: Token, binds: boolean): boolean {
+    const [oldLocal, newLocal] = [oldToken.local, newToken.local];
+    if (oldLocal && newLocal) {
+      const known = this.oldLocals.get(newLocal);
+      if (known) return known === oldLocal;
+      if (this.taken.has(oldLocal) || oldLocal.type !== newLocal.type) return false;
+      if (binds) {
+        this.oldLocals.set(newLocal, oldLocal);
+        this.taken.add(oldLocal);
+      }
       return true;
     }
-    if (before.local || after.local) return false;
-    if (before.refers && after.refers) return this.keyOf(before.text, 'old') === this.keyOf(after.text, 'new');
-    return before.text === after.text && !before.refers && !after.refers;
+    if (oldLocal || newLocal) return false;
+    if (oldToken.refers && newToken.refers)
+      return this.keyOf(oldToken.text, 'old') === this.keyOf(newToken.text, 'new');
+    return oldToken.text === newToken.text && !oldToken.refers && !newToken.refers;
   }
 }

@@ -1,6 +1,6 @@
 import { commonSubsequence } from '../sequence.js';
-import { type Entry, hunksOf } from './hunks.js';
-import type { Hunk } from './rows.js';
+import { hunksOf } from './hunks.js';
+import type { Hunk, Row } from './rows.js';
 
 /** A side's lines, and the 1-based numbers of those to compare. */
 export interface Excerpt {
@@ -11,21 +11,20 @@ export interface Excerpt {
 }
 
 /** A plain line diff, to show what the review diff spares its reader. */
-export function rawHunks(before: Excerpt, after: Excerpt): Hunk[] {
+export function rawHunks(oldExcerpt: Excerpt, newExcerpt: Excerpt): Hunk[] {
   const textsOf = ({ lines, numbers }: Excerpt) => numbers.map((number) => lines[number - 1]!);
-  const entries: Entry[] = [];
-  let [left, right] = [0, 0];
-  for (const match of [...commonSubsequence(textsOf(before), textsOf(after)), undefined]) {
-    const [leftEnd, rightEnd] = match ?? [before.numbers.length, after.numbers.length];
-    while (left < leftEnd) entries.push({ mark: '-', oldLine: before.numbers[left++] });
-    while (right < rightEnd) entries.push({ mark: '+', newLine: after.numbers[right++] });
-    if (match) entries.push({ mark: ' ', oldLine: before.numbers[left++], newLine: after.numbers[right++] });
+  const entries: (Omit<Row, 'segments'> & { cited?: boolean })[] = [];
+  const [olds, news] = [oldExcerpt.numbers, newExcerpt.numbers];
+  const at = { old: 0, new: 0 };
+  for (const match of [...commonSubsequence(textsOf(oldExcerpt), textsOf(newExcerpt)), undefined]) {
+    while (at.old < (match?.old ?? olds.length)) entries.push({ mark: '-', oldLine: olds[at.old++] });
+    while (at.new < (match?.new ?? news.length)) entries.push({ mark: '+', newLine: news[at.new++] });
+    if (!match) break;
+    const [oldLine, newLine] = [olds[at.old++], news[at.new++]];
+    entries.push({ mark: ' ', oldLine, newLine, cited: oldLine === oldExcerpt.cited || newLine === newExcerpt.cited });
   }
-  for (const entry of entries) {
-    entry.kept = (entry.oldLine ?? -1) === before.cited || (entry.newLine ?? -1) === after.cited;
-  }
-  return hunksOf(entries, ({ kept: _, ...entry }) => {
-    const text = entry.mark === '+' ? after.lines[entry.newLine! - 1]! : before.lines[entry.oldLine! - 1]!;
-    return Object.assign(entry, { segments: [{ text, role: 'plain' as const }] });
+  return hunksOf(entries, ({ cited: _, ...row }) => {
+    const text = row.mark === '+' ? newExcerpt.lines[row.newLine! - 1]! : oldExcerpt.lines[row.oldLine! - 1]!;
+    return { ...row, segments: [{ text, role: 'plain' }] };
   });
 }

@@ -1,125 +1,81 @@
-import { append, cached } from '@asmgold/base';
+import { type Both, both, cached } from '@asmgold/base';
 import type { Item, Language, Statement, Token } from '@asmgold/languages';
 import { type KeyOf, statementsOf, textOf } from '@asmgold/languages';
-import type { Alignment } from '../align.js';
-import { backboneOf, inOldOrder } from '../layout.js';
-import { namer } from '../naming.js';
-import type { Node } from '../nodes.js';
-import { type Entry, hunksOf } from './hunks.js';
+import type { Aligned, Alignment } from '../alignment.js';
+import { namer } from '../match/naming.js';
+import { hunksOf } from './hunks.js';
 import type { Hunk, Row, Segment } from './rows.js';
 import { compact, flagDifferences, loudTokens, segmentsOf } from './segments.js';
 
 export type Wording = Pick<Language, 'describe' | 'note'>;
 
-interface NodeEntry extends Entry {
-  node: Node;
-}
+type Edit = Both<Statement | undefined>;
 
-function rowOf({ mark, oldLine, newLine }: Entry, { source }: Statement, segments: Segment[]): Row {
+function rowOf({ mark, statement, partner }: Aligned, segments: Segment[]): Row {
   const row: Row = { mark, segments: compact(segments) };
-  if (oldLine !== undefined) row.oldLine = oldLine;
-  if (newLine !== undefined) row.newLine = newLine;
+  const newStatement = mark === '+' ? statement : mark === ' ' ? partner : undefined;
+  const { source } = newStatement ?? statement;
+  if (mark !== '+') row.oldLine = statement.line;
+  if (newStatement) row.newLine = newStatement.line;
   if (source !== undefined) row.source = source;
   return row;
 }
 
-const readAlike = (before: Statement | undefined, after: Statement | undefined) =>
-  before !== undefined && after !== undefined && textOf(before) === textOf(after);
+const readsAlike = (edit: Edit, tokensOf = (tokens: Token[]) => tokens) =>
+  edit.old !== undefined &&
+  edit.new !== undefined &&
+  textOf({ ...edit.old, tokens: tokensOf(edit.old.tokens) }) ===
+    textOf({ ...edit.new, tokens: tokensOf(edit.new.tokens) });
 
-/** Moves each new statement up to the first that uses its result, so that it is read first. No effect is passed. */
-function raiseToUsers(places: Map<Node, number>, before: Node[]): void {
-  let lastEffect = -1;
-  const effectsUpTo = before.map((node) => {
-    if (node.kind === 'effect' || node.kind === 'label' || node.step.targets) lastEffect = node.index;
-    return lastEffect;
-  });
-  for (const [node, place] of [...places].reverse()) {
-    if (node.partner || (node.kind !== 'pure' && node.kind !== 'load')) continue;
-    for (const user of node.writes[0]?.users ?? []) {
-      const above = user.partner ? user.partner.index - 1 : places.get(user);
-      if (above === undefined || user.run !== node.run || above < (effectsUpTo[place] ?? -1)) continue;
-      places.set(node, Math.min(places.get(node)!, above));
-    }
-  }
-}
-
-/** The old side in its own order, with each marked statement of the new side beside its partner or its neighbours. */
-function entriesOf({ graphs: [before, after], marks }: Alignment): NodeEntry[] {
-  const ordered = inOldOrder(after);
-  const backbone = new Set(backboneOf(ordered.filter((node) => !marks.moved.has(node))));
-  // After which statement of the old side each is shown.
-  const places = new Map<Node, number>();
-  let anchor = -1;
-  for (const node of ordered) {
-    if (backbone.has(node)) anchor = node.partner!.index;
-    if (!marks.has(node)) continue;
-    places.set(node, node.partner && !marks.moved.has(node) ? node.partner.index : anchor);
-  }
-  raiseToUsers(places, before.nodes);
-  const additions = new Map<number, NodeEntry[]>();
-  for (const [node, place] of places) append(additions, place, { node, mark: '+', newLine: node.statement!.line });
-  const entries = additions.get(-1) ?? [];
-
-  for (const node of before.nodes) {
-    const oldLine = node.statement!.line;
-    const newLine = node.partner?.statement?.line;
-    entries.push(marks.has(node) ? { node, mark: '-', oldLine } : { node, mark: ' ', oldLine, newLine });
-    for (const entry of additions.get(node.index) ?? []) entries.push(entry);
-  }
-  return entries;
-}
-
-/** The marked statements with their context, the new side in the old side's names. */
-export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note }: Wording): Hunk[] {
-  const { graphs, marks, oldLocals } = alignment;
-  const oldNames = new Set<string>();
-  for (const { statement } of graphs[0].nodes) {
-    for (const { local } of statement!.tokens) if (local) oldNames.add(local.name);
-  }
-  const nameOf = namer(oldNames, oldLocals);
+/** Puts statements of the new side in the old side's names. */
+function translator({ listing, oldLocals }: Alignment, keyOf: KeyOf): (statement: Statement) => Statement {
+  const nameOf = namer(oldLocals, () => listing.flatMap(({ mark, statement }) => (mark === '+' ? [] : statement)));
   const respell = (token: Token): Token => {
     const text = token.local ? nameOf(token.local) : token.refers ? keyOf(token.text, 'new') : token.text;
     return text === token.text ? token : { ...token, text };
   };
-  const translations = new Map<Node, Statement>();
-  const translated = (node: Node) =>
-    cached(translations, node, () => ({ ...node.statement!, tokens: node.statement!.tokens.map(respell) }));
-  const sidesOf = ({ node, mark }: NodeEntry) => {
-    const [before, after] = mark === '-' ? [node, node.partner] : [node.partner, node];
-    return [before?.statement, after && translated(after)] as const;
-  };
-  const reasonFor = (node: Node) => marks.reasons.get(node) ?? (node.partner && marks.reasons.get(node.partner));
+  const translations = new Map<Statement, Statement>();
+  return (statement) =>
+    cached(translations, statement, () => ({ ...statement, tokens: statement.tokens.map(respell) }));
+}
 
-  function print(entry: NodeEntry): Row {
-    const { node, mark } = entry;
-    if (mark === ' ')
-      return rowOf(entry, node.partner?.statement ?? node.statement!, segmentsOf(node.statement!.tokens));
-    const statements = sidesOf(entry);
-    const [oldLoud, newLoud] = statements.map((it) => it && { ...it, tokens: loudTokens(it.tokens) });
-    const withQuiet = readAlike(oldLoud, newLoud);
-    const [before, after] = statements.map((statement) => statement && segmentsOf(statement.tokens, note, withQuiet));
-    if (before && after && !marks.moved.has(node)) flagDifferences(before, after);
-    const row = rowOf(entry, node.statement!, (mark === '-' ? before : after)!);
-    const why = mark === '+' && readAlike(...statements) ? reasonFor(node) : undefined;
-    return why === undefined ? row : { ...row, why };
+/** The marked statements with their context, the new side in the old side's names. */
+export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note }: Wording): Hunk[] {
+  const translated = translator(alignment, keyOf);
+  const editOf = ({ mark, statement, partner }: Aligned): Edit =>
+    mark === '-'
+      ? { old: statement, new: partner && translated(partner) }
+      : { old: partner, new: translated(statement) };
+
+  function print(aligned: Aligned): Row {
+    const { mark, moved, reason } = aligned;
+    if (mark === ' ') return rowOf(aligned, segmentsOf(aligned.statement.tokens));
+    const edit = editOf(aligned);
+    const withQuiet = readsAlike(edit, loudTokens);
+    const segments = both((side) => segmentsOf(edit[side]?.tokens ?? [], note, withQuiet));
+    if (aligned.partner && !moved) flagDifferences(segments);
+    const row = rowOf(aligned, segments[mark === '-' ? 'old' : 'new']);
+    return mark === '+' && reason !== undefined && readsAlike(edit) ? { ...row, why: reason } : row;
   }
 
-  function changesOf(entry: NodeEntry): string[] {
-    const { node, mark } = entry;
-    if (mark === ' ' || (mark === '-' && node.partner && !marks.moved.has(node))) return [];
-    const [before, after] = sidesOf(entry);
-    const readsAlike = readAlike(before, after);
-    const reason = reasonFor(node);
-    const named = readsAlike ? [] : (describe?.(before, after) ?? []);
-    return reason && (readsAlike || marks.moved.has(node) || node.step.targets) ? [...named, reason] : named;
+  function changesOf(shown: Aligned[]): string[] {
+    const changes: string[] = [];
+    for (const aligned of shown) {
+      const { mark, partner, moved, reason, steers } = aligned;
+      if (mark === ' ' || (mark === '-' && partner && !moved)) continue;
+      const edit = editOf(aligned);
+      const isAlike = readsAlike(edit);
+      if (!isAlike) changes.push(...(describe?.(edit.old, edit.new) ?? []));
+      if (reason && (isAlike || moved || steers)) changes.push(reason);
+    }
+    return changes;
   }
 
-  return hunksOf(entriesOf(alignment), print, changesOf);
+  return hunksOf(alignment.listing, print, changesOf);
 }
 
 /** An item that is on one side only. */
 export function wholeHunks(item: Item, mark: '-' | '+', { note }: Wording): Hunk[] {
-  const side = mark === '-' ? 'oldLine' : 'newLine';
-  const entries = statementsOf(item).map((statement) => ({ statement, mark, [side]: statement.line }));
-  return hunksOf(entries, (entry) => rowOf(entry, entry.statement, segmentsOf(entry.statement.tokens, note)));
+  const listing = statementsOf(item).map((statement): Aligned => ({ statement, mark }));
+  return hunksOf(listing, (aligned) => rowOf(aligned, segmentsOf(aligned.statement.tokens, note)));
 }

@@ -1,3 +1,4 @@
+import { type Both, both, SIDES } from '@asmgold/base';
 import type { Language, Token } from '@asmgold/languages';
 import { commonSubsequence } from '../sequence.js';
 import type { Segment } from './rows.js';
@@ -15,23 +16,22 @@ export function segmentsOf(tokens: Token[], note?: Language['note'], withQuiet =
 }
 
 /** Flags where two partners differ. One that only lacks something gets an empty segment there, so both have a flag. */
-export function flagDifferences(before: Segment[], after: Segment[]): void {
-  const sides = [before, after];
-  const isSameForm = before.length === after.length && before.every(({ role }, index) => role === after[index]!.role);
+export function flagDifferences(sides: Both<Segment[]>): void {
+  const texts = both((side) => sides[side].map(({ text }) => text));
+  const isSameForm =
+    sides.old.length === sides.new.length && sides.old.every(({ role }, index) => role === sides.new[index]!.role);
   const matches = isSameForm
-    ? [...before.keys()].filter((index) => before[index]!.text === after[index]!.text).map((index) => [index, index])
-    : commonSubsequence(
-        before.map(({ text }) => text),
-        after.map(({ text }) => text),
-      );
-  if (sides.every((segments) => segments.length === matches.length)) return;
-  const parting = matches.findIndex(([left, right], nth) => left !== nth || right !== nth);
-  sides.forEach((segments, side) => {
+    ? texts.old.flatMap((text, index) => (text === texts.new[index] ? { old: index, new: index } : []))
+    : commonSubsequence(texts.old, texts.new);
+  if (SIDES.every((side) => sides[side].length === matches.length)) return;
+  const parting = matches.findIndex((match, nth) => match.old !== nth || match.new !== nth);
+  for (const side of SIDES) {
+    const segments = sides[side];
     const same = new Set(matches.map((match) => match[side]));
     if (same.size === segments.length) {
       segments.splice(parting === -1 ? segments.length : parting, 0, { text: '', role: 'plain', differs: true });
     } else for (const [index, segment] of segments.entries()) if (!same.has(index)) segment.differs = true;
-  });
+  }
 }
 
 /** Joins runs of punctuation, which keeps a large result small. */

@@ -1,30 +1,35 @@
-import type { Side } from '@asmgold/base';
-import { cached, numbering, OutOfSteps } from '@asmgold/base';
+import { type Both, both, cached, numbering, OutOfSteps, type Side } from '@asmgold/base';
 import type { Item, Language, Token } from '@asmgold/languages';
 import { type KeyOf, opaqueStep, statementsOf } from '@asmgold/languages';
 import { type ControlFlow, controlFlowOf } from './control-flow.js';
-import { type Node, Value } from './nodes.js';
+import { type FlowNode, Value } from './nodes.js';
 import { type Dataflow, resolveValues } from './values.js';
 
 /** One side of an alignment. */
-export interface Graph extends ControlFlow, Dataflow {
+export interface FlowGraph extends ControlFlow, Dataflow {
   /** One for each statement, the header first. */
-  nodes: Node[];
+  nodes: FlowNode[];
   headerLength: number;
   /** Without a language's steps, no statement may move. */
   ordered: boolean;
 }
 
-export type Sides<T> = readonly [before: T, after: T];
+/** It may stand anywhere after its operands, and its results have names of their own. */
+export function floats({ kind, writes, index }: FlowNode, { variables, headerLength }: FlowGraph): boolean {
+  const isValue = (kind === 'pure' || kind === 'copy') && index >= headerLength && writes.length > 0;
+  return isValue && writes.every(({ local }) => !variables.has(local!));
+}
 
 export interface GraphOptions {
   language: Pick<Language, 'steps'>;
   keyOf: KeyOf;
   /** The prover's number for each statement of each body. */
-  values?: Record<Side, Int32Array>;
+  values?: Both<Int32Array>;
+  /** The bodies are known to agree. */
+  headerOnly?: boolean;
 }
 
-function build(items: Sides<Item>, { language, keyOf, values }: GraphOptions): Sides<Graph> {
+function build(items: Both<Item>, { language, keyOf, values, headerOnly }: GraphOptions): Both<FlowGraph> {
   const numberOf = numbering<string>();
   const constants = new Map<string, Value>();
   const constant = (text: string) =>
@@ -33,11 +38,11 @@ function build(items: Sides<Item>, { language, keyOf, values }: GraphOptions): S
       return Object.assign(value, { partner: value, constant: constants.size + 1 });
     });
 
-  function graphOf(item: Item, side: Side): Graph {
-    const statements = statementsOf(item);
-    const steps = language.steps?.(item) ?? statements.map(opaqueStep);
+  function graphOf(item: Item, side: Side): FlowGraph {
+    const statements = headerOnly ? item.header : statementsOf(item);
+    const steps = language.steps?.(item).slice(0, statements.length) ?? statements.map(opaqueStep);
     const nodes = steps.map(
-      (step, index): Node => ({
+      (step, index): FlowNode => ({
         index,
         statement: statements[index],
         kind: step.kind,
@@ -54,20 +59,21 @@ function build(items: Sides<Item>, { language, keyOf, values }: GraphOptions): S
       constant(typeof operand === 'string' ? operand : `@${keyOf(operand.text, side)}`);
     const flow = controlFlowOf(nodes);
     const dataflow = resolveValues(nodes, flow, constantOf, language.steps !== undefined);
-    values?.[side].forEach((number, index) => {
-      const { kind, writes } = nodes[item.header.length + index]!;
-      if (number !== 0 && writes.length === 1 && (kind === 'pure' || kind === 'load')) writes[0]!.number = number;
-    });
+    if (!headerOnly)
+      values?.[side].forEach((number, index) => {
+        const { kind, writes } = nodes[item.header.length + index]!;
+        if (number !== 0 && writes.length === 1 && (kind === 'pure' || kind === 'load')) writes[0]!.number = number;
+      });
     return { nodes, headerLength: item.header.length, ordered: !language.steps, ...flow, ...dataflow };
   }
-  return [graphOf(items[0], 'old'), graphOf(items[1], 'new')];
+  return both((side) => graphOf(items[side], side));
 }
 
-export function graphsOf(items: Sides<Item>, options: GraphOptions): Sides<Graph> {
+export function graphsOf(items: Both<Item>, options: GraphOptions): Both<FlowGraph> {
   try {
     return build(items, options);
   } catch (error) {
     if (!(error instanceof OutOfSteps)) throw error;
-    return build(items, { language: {}, keyOf: options.keyOf });
+    return build(items, { ...options, language: {}, values: undefined });
   }
 }

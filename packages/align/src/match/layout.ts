@@ -1,10 +1,11 @@
-import type { Graph } from './graph.js';
-import type { Node } from './nodes.js';
-import { longestRising } from './sequence.js';
+import { type Both, both } from '@asmgold/base';
+import type { FlowGraph } from '../graph/graph.js';
+import type { FlowNode } from '../graph/nodes.js';
+import { longestRising } from '../sequence.js';
 
 /** The new side's statements with its blocks in the order in which the old side has them. */
-export function inOldOrder({ nodes }: Graph): Node[] {
-  const blocks: Node[][] = [];
+export function inOldOrder({ nodes }: FlowGraph): FlowNode[] {
+  const blocks: FlowNode[][] = [];
   nodes.forEach((node, index) => {
     const previous = nodes[index - 1];
     if (!previous || previous.step.targets || (node.kind === 'label' && previous.kind !== 'label')) blocks.push([]);
@@ -22,24 +23,26 @@ export function inOldOrder({ nodes }: Graph): Node[] {
 }
 
 /** The paired statements of the new side that stand in the same order as their partners. */
-export function backboneOf(after: Node[]): Node[] {
+export function backboneOf(news: FlowNode[]): FlowNode[] {
   return longestRising(
-    after.filter((node) => node.partner),
+    news.filter((node) => node.partner),
     (node) => node.partner!.index,
   );
 }
 
 /** The unpaired statements that lie between the same two statements of the backbone. */
-export function gapsOf(before: Node[], after: Node[]): [Node[], Node[]][] {
-  const gaps: [Node[], Node[]][] = [];
-  let [left, right] = [0, 0];
-  const isOpen = (node: Node) => !node.partner && node.run !== undefined;
-  for (const end of [...backboneOf(after), undefined]) {
-    const [leftEnd, rightEnd] = end ? [end.partner!.index, after.indexOf(end, right)] : [before.length, after.length];
-    if (leftEnd > left && rightEnd > right) {
-      gaps.push([before.slice(left, leftEnd).filter(isOpen), after.slice(right, rightEnd).filter(isOpen)]);
+export function gapsOf(nodes: Both<FlowNode[]>): Both<FlowNode[]>[] {
+  const gaps: Both<FlowNode[]>[] = [];
+  const isOpen = (node: FlowNode) => !node.partner && node.run !== undefined;
+  let start = { old: 0, new: 0 };
+  for (const node of [...backboneOf(nodes.new), undefined]) {
+    const end = node
+      ? { old: node.partner!.index, new: nodes.new.indexOf(node, start.new) }
+      : both((side) => nodes[side].length);
+    if (end.old > start.old && end.new > start.new) {
+      gaps.push(both((side) => nodes[side].slice(start[side], end[side]).filter(isOpen)));
     }
-    [left, right] = [leftEnd + 1, rightEnd + 1];
+    start = { old: end.old + 1, new: end.new + 1 };
   }
   return gaps;
 }

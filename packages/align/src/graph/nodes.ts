@@ -2,7 +2,7 @@
 import type { Local, Statement, Step } from '@asmgold/languages';
 
 /** A statement, or a merge of a register's values where control joins. */
-export interface Node {
+export interface FlowNode {
   /** Its place in the text; -1 for a merge. */
   index: number;
   statement: Statement | undefined;
@@ -14,27 +14,25 @@ export interface Node {
   writes: Value[];
   /** Absent for labels and jumps, which are only layout. */
   run: Run | undefined;
-  /** Its place when the runs are taken by rank. */
+  /** Its place when the runs are taken in reverse post-order. */
   order: number;
-  partner: Node | undefined;
+  partner: FlowNode | undefined;
 }
 
 /** Statements that always execute one after another, wherever jumps have put them in the text. */
 export interface Run {
-  nodes: Node[];
+  nodes: FlowNode[];
   /** The labels on the way in, and the jumps that are followed inside it. */
-  labels: Node[];
-  jumps: Node[];
+  labels: FlowNode[];
+  jumps: FlowNode[];
   incoming: Edge[];
   outgoing: Edge[];
   /** The branch or exit that ends it. */
-  last: Node | undefined;
+  last: FlowNode | undefined;
   /** Its place in reverse post-order. */
-  rank: number;
-  dominator: Run | undefined;
-  /** It dominates the runs whose `entered` lies in its own `entered` to `entered + dominated`. */
-  entered: number;
-  dominated: number;
+  index: number;
+  /** The run of each incoming edge. */
+  predecessors: Run[];
   /** Only joins, the entry and the end are given partners. */
   partner: Run | undefined;
 }
@@ -44,7 +42,7 @@ export interface Edge {
   to: Run;
   /** The label that the branch names, and the jumps that lead on from there. */
   label: Local | undefined;
-  jumps: Node[];
+  jumps: FlowNode[];
   /** Nothing takes it: it ties unreachable code to the code above. */
   imagined: boolean;
   partner: Edge | undefined;
@@ -55,7 +53,7 @@ export class Value {
   /** The value itself, or what it is a copy of. */
   root: Value = this;
   /** The nodes that read it or a copy of it, copies aside. */
-  readonly users: Node[] = [];
+  readonly users: FlowNode[] = [];
   /** A constant belongs to both sides, and is its own partner. */
   partner: Value | undefined = undefined;
   /** Equal where the prover found the values equal; 0 where it says nothing. */
@@ -65,6 +63,6 @@ export class Value {
 
   constructor(
     readonly local: Local | undefined,
-    readonly writer: Node | undefined,
+    readonly writer: FlowNode | undefined,
   ) {}
 }

@@ -1,23 +1,25 @@
+import type { Both } from '@asmgold/base';
 import { Ballot } from '@asmgold/base';
-import type { Local } from '@asmgold/languages';
+import type { Local, Statement } from '@asmgold/languages';
+import type { FlowGraph } from '../graph/graph.js';
+import type { FlowNode, Value } from '../graph/nodes.js';
 import { operandPairs } from './correspondence.js';
-import type { Graph, Sides } from './graph.js';
-import type { Node, Value } from './nodes.js';
 
 /** How many inserted statements in a row may pass a value on under one name. */
 const MAX_CHAIN = 8;
 
 /** For the new side's locals, the old ones that they stand for, one to one. */
 export function oldLocalsOf(
-  [before]: Sides<Graph>,
+  { old: oldGraph }: Both<FlowGraph>,
   labels: Map<Local, Local>,
-  allowed?: (before: Local, after: Local) => boolean,
+  allowed?: (oldLocal: Local, newLocal: Local) => boolean,
 ): Map<Local, Local> {
   const ballot = new Ballot<Local>();
-  const vote = (left: Value, right: Value | undefined, weight: number) => {
-    if (left.local && right?.local && left.writer?.kind !== 'label') ballot.vote(left.local, right.local, weight);
+  const vote = (oldValue: Value, newValue: Value | undefined, weight: number) => {
+    if (oldValue.local && newValue?.local && oldValue.writer?.kind !== 'label')
+      ballot.vote(oldValue.local, newValue.local, weight);
   };
-  for (const node of before.nodes) {
+  for (const node of oldGraph.nodes) {
     const { partner, writes } = node;
     if (node.kind === 'label') {
       const other = labels.get(writes[0]!.local!);
@@ -29,32 +31,36 @@ export function oldLocalsOf(
       vote(value, partner?.writes[slot], 0.5);
     });
     if (partner)
-      for (const [left, right] of operandPairs(node, partner)) vote(left, right, left.partner === right ? 1 : 0.25);
+      for (const [oldValue, newValue] of operandPairs(node, partner))
+        vote(oldValue, newValue, oldValue.partner === newValue ? 1 : 0.25);
   }
-  return new Map(Array.from(ballot.winners(allowed), ([left, right]) => [right, left]));
+  return new Map(Array.from(ballot.winners(allowed), ([oldLocal, newLocal]) => [newLocal, oldLocal]));
 }
 
 /**
  * An inserted statement that takes a value and hands its result to all of that value's users is shown
  * as updating it in place. This adds the names that make it so, which are no longer one to one.
  */
-export function nameInsertionsInPlace([before, after]: Sides<Graph>, oldLocals: Map<Local, Local>): void {
-  const readers = new Map<Value, Node | null>();
-  for (const node of after.nodes.concat(after.merges)) {
+export function nameInsertionsInPlace(
+  { old: oldGraph, new: newGraph }: Both<FlowGraph>,
+  oldLocals: Map<Local, Local>,
+): void {
+  const readers = new Map<Value, FlowNode | null>();
+  for (const node of newGraph.nodes.concat(newGraph.merges)) {
     for (const value of node.reads) readers.set(value, readers.has(value) && readers.get(value) !== node ? null : node);
   }
-  for (const node of before.nodes) {
+  for (const node of oldGraph.nodes) {
     node.partner?.writes.forEach((start, slot) => {
       const original = node.writes[slot];
-      if (!original || after.variables.has(start.local!)) return;
+      if (!original || newGraph.variables.has(start.local!)) return;
       const chain = [start];
       while (chain.length <= MAX_CHAIN) {
         const reader = readers.get(chain.at(-1)!);
         const result =
           reader?.statement && !reader.partner && reader.writes.length === 1 ? reader.writes[0]! : undefined;
-        if (!result || result.local!.type !== start.local!.type || after.variables.has(result.local!)) return;
+        if (!result || result.local!.type !== start.local!.type || newGraph.variables.has(result.local!)) return;
         chain.push(result);
-        const replaces = (user: Node) =>
+        const replaces = (user: FlowNode) =>
           user.partner &&
           operandPairs(user.partner, user).some(([a, b]) => a.root === original.root && b.root === result.root);
         if (!result.root.users.some(replaces)) continue;
@@ -66,14 +72,21 @@ export function nameInsertionsInPlace([before, after]: Sides<Graph>, oldLocals: 
   }
 }
 
+function localNames(statements: Statement[]): Set<string> {
+  const names = new Set<string>();
+  for (const { tokens } of statements) for (const { local } of tokens) if (local) names.add(local.name);
+  return names;
+}
+
 /** Names every local of the new side: as the old side does, or else in a way that the old side does not. */
-export function namer(oldNames: Set<string>, oldLocals: Map<Local, Local>): (local: Local) => string {
+export function namer(oldLocals: Map<Local, Local>, oldStatements: () => Statement[]): (local: Local) => string {
   const names = new Map<Local, string>();
-  const taken = new Set(oldNames);
   const counters = new Map<string, number>();
+  let taken: Set<string> | undefined;
   return (local) => {
     let name = oldLocals.get(local)?.name ?? names.get(local);
     if (name !== undefined) return name;
+    taken ??= localNames(oldStatements());
     name = local.name;
     const prefix = name.replace(/\d{1,9}$/, '');
     let number = counters.get(prefix) ?? 1;

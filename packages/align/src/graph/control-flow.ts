@@ -1,13 +1,17 @@
+// Splits one side into runs. Unlike basic blocks, runs follow jumps, so the layout of the text makes no difference to
+// them; they are ordered, and their dominators found, as any control-flow graph's are.
+import { Dominators, reversePostOrder } from '@asmgold/ir';
 import type { Local } from '@asmgold/languages';
-import type { Node, Run } from './nodes.js';
+import type { FlowNode, Run } from './nodes.js';
 
 export interface ControlFlow {
-  /** By rank. The first is the entry. */
+  /** In reverse post-order. The first is the entry. */
   runs: Run[];
   /** The runs' nodes, in that order. */
-  code: Node[];
+  code: FlowNode[];
   /** Where control goes when it falls off the last statement. */
   end: Run;
+  dominators: Dominators<Run>;
 }
 
 /** A longer chain of jumps, or a cycle of them, is not followed. */
@@ -17,8 +21,9 @@ export function isJoin(run: Run): boolean {
   return run.incoming.length > 1;
 }
 
-export function dominates(a: Run, b: Run): boolean {
-  return a.entered <= b.entered && b.entered <= a.entered + a.dominated;
+/** Whether `first` has always run by the time that `second` does. */
+export function reaches(first: FlowNode, second: FlowNode, dominators: Dominators<Run>): boolean {
+  return first.run === second.run ? first.order < second.order : dominators.dominates(first.run!, second.run!);
 }
 
 function newRun(): Run {
@@ -29,22 +34,21 @@ function newRun(): Run {
     incoming: [],
     outgoing: [],
     last: undefined,
-    rank: -1,
-    dominator: undefined,
-    entered: 0,
-    dominated: 0,
+    index: -1,
+    predecessors: [],
     partner: undefined,
   };
 }
 
-function connect(from: Run, to: Run, label: Local | undefined, jumps: Node[], imagined = false): void {
+function connect(from: Run, to: Run, label: Local | undefined, jumps: FlowNode[], imagined = false): void {
   const edge = { from, to, label, jumps, imagined, partner: undefined };
   from.outgoing.push(edge);
   to.incoming.push(edge);
+  to.predecessors.push(from);
 }
 
 /** Finds where control really arrives when it is sent to a statement: past labels, and through jumps. */
-function router(nodes: Node[]) {
+function router(nodes: FlowNode[]) {
   const pastLabels = new Int32Array(nodes.length + 1).fill(nodes.length);
   const labelPlaces = new Map<Local, number>();
   for (const { index, kind, step } of nodes.toReversed()) {
@@ -52,7 +56,7 @@ function router(nodes: Node[]) {
     if (kind === 'label') labelPlaces.set(step.writes[0]!, index);
   }
   const placeOf = (label: Local) => labelPlaces.get(label) ?? nodes.length;
-  function arrival(start: number, jumps?: Node[]): number {
+  function arrival(start: number, jumps?: FlowNode[]): number {
     let place = pastLabels[start]!;
     for (let count = 0; nodes[place]?.kind === 'jump'; count++) {
       if (count === MAX_JUMPS) return nodes.length;
@@ -61,10 +65,13 @@ function router(nodes: Node[]) {
     }
     return place;
   }
-  return { arrival, startOf: (node: Node, target: Local | undefined) => (target ? placeOf(target) : node.index + 1) };
+  return {
+    arrival,
+    startOf: (node: FlowNode, target: Local | undefined) => (target ? placeOf(target) : node.index + 1),
+  };
 }
 
-function splitIntoRuns(nodes: Node[]): Omit<ControlFlow, 'code'> {
+function splitIntoRuns(nodes: FlowNode[]): Pick<ControlFlow, 'runs' | 'end'> {
   const { arrival, startOf } = router(nodes);
   const code = nodes.filter(({ kind }) => kind !== 'label' && kind !== 'jump');
   // A statement goes on its predecessor's run when exactly one way leads to it, and that is no branch.
@@ -90,7 +97,7 @@ function splitIntoRuns(nodes: Node[]): Omit<ControlFlow, 'code'> {
       if (!node.step.targets) continue;
       run.last = node;
       for (const target of node.step.targets) {
-        const jumps: Node[] = [];
+        const jumps: FlowNode[] = [];
         connect(run, starts.get(arrival(startOf(node, target), jumps))!, target, jumps);
       }
       return;
@@ -104,66 +111,25 @@ function splitIntoRuns(nodes: Node[]): Omit<ControlFlow, 'code'> {
   return { runs: [entry, ...[...starts.values()].slice(1), end], end };
 }
 
-/** Where there is a choice, the run that stands first in the text ranks first. */
-function reversePostOrder(root: Run, seen: Set<Run>): Run[] {
-  const placeOf = (run: Run) => run.nodes[0]?.index ?? Number.MAX_SAFE_INTEGER;
-  const visit = (run: Run) => ({ run, next: run.outgoing.map(({ to }) => to).sort((a, b) => placeOf(a) - placeOf(b)) });
-  const finished: Run[] = [];
-  const stack = [visit(root)];
-  seen.add(root);
-  while (stack.length > 0) {
-    const next = stack.at(-1)!.next.pop();
-    if (!next) finished.push(stack.pop()!.run);
-    else if (!seen.has(next)) {
-      seen.add(next);
-      stack.push(visit(next));
-    }
-  }
-  return finished.reverse();
+/** Where there is a choice, the run that stands first in the text comes first. */
+function runsFrom(root: Run, seen?: Set<Run>): Run[] {
+  const successorsOf = ({ outgoing }: Run) => outgoing.map(({ to }) => to);
+  return reversePostOrder(root, successorsOf, (run) => run.nodes[0]?.index ?? Number.MAX_SAFE_INTEGER, seen);
 }
 
-/** After Cooper, Harvey and Kennedy. Taking the deepest predecessor first keeps a wide join linear. */
-function findDominators(runs: Run[]): void {
-  const sources = runs.map((run) => run.incoming.map(({ from }) => from).sort((a, b) => b.rank - a.rank));
-  for (let settled = false; !settled; ) {
-    settled = true;
-    for (const run of runs.slice(1)) {
-      let common: Run | undefined;
-      for (let source of sources[run.rank]!) {
-        if (source.rank > 0 && !source.dominator) continue;
-        common ??= source;
-        while (common !== source) {
-          if (common.rank > source.rank) common = common.dominator!;
-          else source = source.dominator!;
-        }
-      }
-      if (run.dominator !== common) settled = false;
-      run.dominator = common;
-    }
-  }
-  for (const run of runs.toReversed()) if (run.dominator) run.dominator.dominated += run.dominated + 1;
-  const placed = new Int32Array(runs.length);
-  for (const run of runs.slice(1)) {
-    const parent = run.dominator!;
-    run.entered = parent.entered + 1 + placed[parent.rank]!;
-    placed[parent.rank]! += run.dominated + 1;
-  }
-}
-
-export function controlFlowOf(nodes: Node[]): ControlFlow {
-  const { runs: unranked, end } = splitIntoRuns(nodes);
+export function controlFlowOf(nodes: FlowNode[]): ControlFlow {
+  const { runs: unordered, end } = splitIntoRuns(nodes);
   const reached = new Set<Run>();
-  unranked.forEach((run, index) => {
+  unordered.forEach((run, index) => {
     if (reached.has(run)) return;
-    if (index > 0) connect(unranked[index - 1]!, run, undefined, [], true);
-    reversePostOrder(run, reached);
+    if (index > 0) connect(unordered[index - 1]!, run, undefined, [], true);
+    runsFrom(run, reached);
   });
-  const runs = reversePostOrder(unranked[0]!, new Set());
-  const code: Node[] = [];
-  runs.forEach((run, rank) => {
-    run.rank = rank;
+  const runs = runsFrom(unordered[0]!);
+  const code: FlowNode[] = [];
+  runs.forEach((run, index) => {
+    run.index = index;
     for (const node of run.nodes) node.order = code.push(node) - 1;
   });
-  findDominators(runs);
-  return { runs, code, end };
+  return { runs, code, end, dominators: new Dominators(runs) };
 }

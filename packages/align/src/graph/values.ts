@@ -1,36 +1,23 @@
 import { append, Budget, cached } from '@asmgold/base';
+import type { Dominators } from '@asmgold/ir';
 import type { Local, Step, Token } from '@asmgold/languages';
-import { type ControlFlow, isJoin } from './control-flow.js';
-import { type Node, type Run, Value } from './nodes.js';
+import type { ControlFlow } from './control-flow.js';
+import { type FlowNode, type Run, Value } from './nodes.js';
 
 const MERGE: Step = { kind: 'pure', operation: '', reads: [], writes: [] };
 /** Finding the writes that reach each read may take this many steps for each statement. */
 const STEPS_PER_STATEMENT = 200;
 
-/** For each run, the joins at which its dominance ends. */
-function dominanceFrontiers(runs: Run[], budget: Budget): Run[][] {
-  const frontiers = runs.map((): Run[] => []);
-  for (const join of runs.filter(isJoin)) {
-    for (const { from } of join.incoming) {
-      for (let run = from; run !== join.dominator && frontiers[run.rank]!.at(-1) !== join; run = run.dominator!) {
-        budget.spend();
-        frontiers[run.rank]!.push(join);
-      }
-    }
-  }
-  return frontiers;
-}
-
 /** Static single assignment for the names that are written more than once, built only where something reads it. */
 class Variables {
-  readonly merges: Node[] = [];
+  readonly merges: FlowNode[] = [];
   private readonly lastWrites = new Map<Local, Map<Run, Value>>();
   private readonly atEntry = new Map<Local, Map<Run, Value>>();
   private readonly mergePlaces = new Map<Local, Set<Run>>();
   private frontiers: Run[][] | undefined;
 
   constructor(
-    private readonly runs: Run[],
+    private readonly dominators: Dominators<Run>,
     private readonly budget: Budget,
   ) {}
 
@@ -48,12 +35,13 @@ class Variables {
     const joins = cached(this.mergePlaces, local, () => this.placeMerges(local));
     const passed: Run[] = [];
     let value: Value | undefined;
-    for (let run = start; !value; run = run.dominator!) {
+    for (let run = start; !value; run = this.dominators.parentOf(run)!) {
       this.budget.spend();
       passed.push(run);
+      const above = this.dominators.parentOf(run);
       if (known.has(run)) value = known.get(run);
       else if (joins.has(run)) value = this.merge(local, run);
-      else value = run.dominator ? this.lastWrite(local, run.dominator) : new Value(local, undefined);
+      else value = above ? this.lastWrite(local, above) : new Value(local, undefined);
     }
     for (const run of passed) known.set(run, value);
     return value;
@@ -63,12 +51,12 @@ class Variables {
   complete(): void {
     for (const merge of this.merges) {
       const local = merge.writes[0]!.local!;
-      merge.reads = merge.run!.incoming.map(({ from }) => this.lastWrite(local, from) ?? this.entering(local, from));
+      merge.reads = merge.run!.predecessors.map((from) => this.lastWrite(local, from) ?? this.entering(local, from));
     }
   }
 
   private merge(local: Local, run: Run): Value {
-    const node: Node = {
+    const node: FlowNode = {
       index: -1,
       statement: undefined,
       kind: 'merge',
@@ -87,12 +75,12 @@ class Variables {
   }
 
   private placeMerges(local: Local): Set<Run> {
-    this.frontiers ??= dominanceFrontiers(this.runs, this.budget);
+    this.frontiers ??= this.dominators.frontiers(this.budget);
     const writers = new Set(this.lastWrites.get(local)?.keys());
     const joins = new Set<Run>();
     for (const run of writers) {
-      this.budget.spend(this.frontiers[run.rank]!.length);
-      for (const join of this.frontiers[run.rank]!) {
+      this.budget.spend(this.frontiers[run.index]!.length);
+      for (const join of this.frontiers[run.index]!) {
         joins.add(join);
         writers.add(join);
       }
@@ -102,7 +90,7 @@ class Variables {
 }
 
 export interface Dataflow {
-  merges: Node[];
+  merges: FlowNode[];
   /** The names that are written more than once. */
   variables: Set<Local>;
 }
@@ -112,8 +100,8 @@ export interface Dataflow {
  * written, which is right only while no statement may move.
  */
 export function resolveValues(
-  nodes: Node[],
-  { runs, code: statements }: ControlFlow,
+  nodes: FlowNode[],
+  { runs, code: statements, dominators }: ControlFlow,
   constantOf: (operand: Token | string) => Value,
   byFlow: boolean,
 ): Dataflow {
@@ -127,8 +115,8 @@ export function resolveValues(
     node.writes = node.step.writes.map((local) => fixed.get(local)!);
   }
 
-  const history = new Variables(runs, new Budget(STEPS_PER_STATEMENT * (nodes.length + 100)));
-  const fromAbove = new Map<Node, number[]>();
+  const history = new Variables(dominators, new Budget(STEPS_PER_STATEMENT * (nodes.length + 100)));
+  const fromAbove = new Map<FlowNode, number[]>();
   for (const run of runs) {
     for (const node of run.nodes) {
       node.reads = node.step.reads.map((operand, slot) => {

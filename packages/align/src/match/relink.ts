@@ -1,7 +1,8 @@
+import type { Both } from '@asmgold/base';
 import { Ballot } from '@asmgold/base';
+import type { FlowGraph } from '../graph/graph.js';
+import type { FlowNode, Value } from '../graph/nodes.js';
 import { correspond, operandPairs, pair, respelled, sameOperation, unpair } from './correspondence.js';
-import type { Graph, Sides } from './graph.js';
-import type { Node, Value } from './nodes.js';
 
 // A vote is about the number of statements that it would keep unmarked.
 const USE = 1;
@@ -11,28 +12,28 @@ const SLIGHT = 0.3;
 /** Reading what nothing wrote is no compiler's doing: the write went to another register. */
 const UNWRITTEN_USE = 2;
 
-function voteForOperand(ballot: Ballot<Value>, before: Value, after: Value, weight: number): void {
-  const [left, right] = [before.root, after.root];
-  if (left.partner === right || (!left.partner && !right.partner)) {
-    if (!left.constant) ballot.vote(left, right, weight);
-    if (left !== before && right !== after) ballot.vote(before, after, SLIGHT);
-  } else if (!before.constant && !after.constant) ballot.vote(before, after, weight);
+function voteForOperand(ballot: Ballot<Value>, oldValue: Value, newValue: Value, weight: number): void {
+  const [oldRoot, newRoot] = [oldValue.root, newValue.root];
+  if (oldRoot.partner === newRoot || (!oldRoot.partner && !newRoot.partner)) {
+    if (!oldRoot.constant) ballot.vote(oldRoot, newRoot, weight);
+    if (oldRoot !== oldValue && newRoot !== newValue) ballot.vote(oldValue, newValue, SLIGHT);
+  } else if (!oldValue.constant && !newValue.constant) ballot.vote(oldValue, newValue, weight);
 }
 
-function voteForPair(ballot: Ballot<Value>, a: Node, b: Node): void {
+function voteForPair(ballot: Ballot<Value>, a: FlowNode, b: FlowNode): void {
   const operands = operandPairs(a, b);
   const isAlike = sameOperation(a, b) && !respelled(a, b);
-  const faults = operands.filter(([left, right]) => !correspond(left, right)).length;
+  const faults = operands.filter(([oldValue, newValue]) => !correspond(oldValue, newValue)).length;
   const isUnchanged = respelled(a, b) || (isAlike && faults === 0);
   a.writes.forEach((value, slot) => {
     if (b.writes[slot]) ballot.vote(value, b.writes[slot], isUnchanged ? UNCHANGED_WRITE : SLIGHT);
   });
   if (a.kind === 'copy' || b.kind === 'copy') return;
-  for (const [left, right] of operands) {
-    if (left.writer?.kind === 'label') continue;
+  for (const [oldValue, newValue] of operands) {
+    if (oldValue.writer?.kind === 'label') continue;
     // One link does not save a statement that needs several.
     const share = isAlike ? USE / Math.max(1, faults) : SLIGHT;
-    voteForOperand(ballot, left, right, !left.writer === !right.writer ? share : share * UNWRITTEN_USE);
+    voteForOperand(ballot, oldValue, newValue, !oldValue.writer === !newValue.writer ? share : share * UNWRITTEN_USE);
   }
 }
 
@@ -40,16 +41,16 @@ function voteForPair(ballot: Ballot<Value>, a: Node, b: Node): void {
  * Links each value with the one that most of its users read in its place. So the users of a changed
  * result stay unmarked, and the statement that computes it is marked instead.
  */
-export function relink([before, after]: Sides<Graph>): void {
+export function relink({ old: oldGraph, new: newGraph }: Both<FlowGraph>): void {
   const ballot = new Ballot<Value>();
-  const nodes = before.nodes.concat(before.merges);
+  const nodes = oldGraph.nodes.concat(oldGraph.merges);
   for (const node of nodes) if (node.partner) voteForPair(ballot, node, node.partner);
   for (const node of nodes) {
     for (const value of node.writes) unpair(value);
     for (const value of node.reads) if (!value.constant) unpair(value);
   }
-  ballot.bestOverall().forEach((right, left) => void pair(left, right));
-  for (const merge of before.merges.concat(after.merges)) {
+  ballot.bestOverall().forEach((newValue, oldValue) => void pair(oldValue, newValue));
+  for (const merge of oldGraph.merges.concat(newGraph.merges)) {
     const other = merge.writes[0]!.partner?.writer;
     merge.partner = other?.kind === 'merge' ? other : undefined;
   }

@@ -1,5 +1,5 @@
-import type { Graph } from './graph.js';
-import type { Node, Value } from './nodes.js';
+import type { FlowGraph } from '../graph/graph.js';
+import type { FlowNode, Value } from '../graph/nodes.js';
 
 export function mix(hash: number, part: number): number {
   const mixed = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) + Math.imul(part ^ (part >>> 13), 0x297a2d39) + 1;
@@ -7,7 +7,7 @@ export function mix(hash: number, part: number): number {
 }
 
 /** A hash of an operation and of what `hashOf` says about its operands. */
-export function hashOfOperands(node: Node, hashOf: (root: Value) => number): number {
+export function hashOfOperands(node: FlowNode, hashOf: (root: Value) => number): number {
   let hash = node.operation;
   for (let slot = 0; slot < node.reads.length; slot++) {
     hash += mix(node.step.commutes && slot === 1 ? 0 : slot, hashOf(node.reads[slot]!.root));
@@ -19,7 +19,7 @@ export function hashOfOperands(node: Node, hashOf: (root: Value) => number): num
  * Hashes of each statement's place in the dataflow, by index, from the most telling to the least. A
  * change spoils the deep ones for everything before or after it, and the shallow ones only nearby.
  */
-export function signaturesOf(graph: Graph): Int32Array[] {
+export function signaturesOf(graph: FlowGraph): Int32Array[] {
   const { nodes } = graph;
   const code = graph.code.filter((node) => node.kind !== 'copy');
   function fromOperands(known?: Int32Array): Int32Array {

@@ -1,16 +1,19 @@
 // What it means for values and statements of the two sides to stand for each other.
-import type { Node, Value } from './nodes.js';
+import type { FlowNode, Value } from '../graph/nodes.js';
+
+/** How many of a merge's distinct operands are compared. */
+const MOST_INPUTS = 8;
 
 interface Partnered<T> {
   partner: T | undefined;
 }
 
 /** Makes partners of two statements, values, runs or edges, in place of any that they had. */
-export function pair<T extends Partnered<T>>(before: T, after: T): void {
-  unpair(before);
-  unpair(after);
-  before.partner = after;
-  after.partner = before;
+export function pair<T extends Partnered<T>>(oldOne: T, newOne: T): void {
+  unpair(oldOne);
+  unpair(newOne);
+  oldOne.partner = newOne;
+  newOne.partner = oldOne;
 }
 
 export function unpair<T extends Partnered<T>>(side: T): void {
@@ -34,13 +37,13 @@ export function correspond(a: Value, b: Value): boolean {
 }
 
 /** Two statements that compute one value in different ways. */
-export function respelled(a: Node, b: Node): boolean {
+export function respelled(a: FlowNode, b: FlowNode): boolean {
   // How memory is read counts, whatever the value.
   const isAlike = a.kind === b.kind && (a.kind !== 'load' || a.operation === b.operation);
   return isAlike && a.writes.length === 1 && b.writes.length === 1 && provedEqual(a.writes[0]!, b.writes[0]!);
 }
 
-export function sameOperation(a: Node, b: Node): boolean {
+export function sameOperation(a: FlowNode, b: FlowNode): boolean {
   return a.operation === b.operation && a.kind === b.kind && (a.kind === 'merge' || a.reads.length === b.reads.length);
 }
 
@@ -48,42 +51,42 @@ function swapped(reads: Value[]): Value[] {
   return [reads[1]!, reads[0]!, ...reads.slice(2)];
 }
 
-function allPass(lefts: Value[], rights: Value[], test: (a: Value, b: Value) => boolean): boolean {
-  for (let slot = 0; slot < lefts.length; slot++) if (!test(lefts[slot]!, rights[slot]!)) return false;
+function allPass(olds: Value[], news: Value[], test: (a: Value, b: Value) => boolean): boolean {
+  for (let slot = 0; slot < olds.length; slot++) if (!test(olds[slot]!, news[slot]!)) return false;
   return true;
 }
 
 /** Whether each operand of `a` passes `test` with its counterpart, in either order where order does not count. */
-export function operandsPass(a: Node, b: Node, test: (a: Value, b: Value) => boolean): boolean {
+export function operandsPass(a: FlowNode, b: FlowNode, test: (a: Value, b: Value) => boolean): boolean {
   return allPass(a.reads, b.reads, test) || (a.step.commutes === true && allPass(a.reads, swapped(b.reads), test));
 }
 
 function likeness(a: Value, b: Value): number {
   if (correspond(a, b)) return 4;
-  const [left, right] = [a.root, b.root];
-  if (left.constant && right.constant) return 1;
-  if (left.partner || right.partner) return 0;
-  return left.writer?.operation === right.writer?.operation ? 2 : 1;
+  const [oldValue, newValue] = [a.root, b.root];
+  if (oldValue.constant && newValue.constant) return 1;
+  if (oldValue.partner || newValue.partner) return 0;
+  return oldValue.writer?.operation === newValue.writer?.operation ? 2 : 1;
 }
 
 /** The operands of `b` in the order that best suits those of `a`. There are as many on each side. */
-export function operandsLike(a: Node, b: Node): Value[] {
+export function operandsLike(a: FlowNode, b: FlowNode): Value[] {
   if (!a.step.commutes) return b.reads;
   const fit = (first: number) => likeness(a.reads[0]!, b.reads[first]!) + likeness(a.reads[1]!, b.reads[1 - first]!);
   return fit(1) > fit(0) ? swapped(b.reads) : b.reads;
 }
 
 /** Where a merge's operands come in an order of their own: those from each edge, by what precedes the edge. */
-function mergedPairs(a: Node, b: Node): [Value, Value][] {
-  const [left, right] = [a.reads, b.reads].map((reads) => [...new Set(reads)].slice(0, 8)) as [Value[], Value[]];
-  const open = (own: Value[], other: Value[], isOld: boolean) =>
-    own.filter((value) => !other.some((rival) => (isOld ? correspond(value, rival) : correspond(rival, value))));
-  const [lefts, rights] = [open(left, right, true), open(right, left, false)];
-  return lefts.length === rights.length ? lefts.map((value, index) => [value, rights[index]!]) : [];
+function mergedPairs(a: FlowNode, b: FlowNode): [Value, Value][] {
+  const inputsOf = ({ reads }: FlowNode) => [...new Set(reads)].slice(0, MOST_INPUTS);
+  const inputs = { old: inputsOf(a), new: inputsOf(b) };
+  const olds = inputs.old.filter((value) => !inputs.new.some((rival) => correspond(value, rival)));
+  const news = inputs.new.filter((value) => !inputs.old.some((rival) => correspond(rival, value)));
+  return olds.length === news.length ? olds.map((value, index) => [value, news[index]!]) : [];
 }
 
 /** Each operand of `a` with the operand of `b` that stands for it. */
-export function operandPairs(a: Node, b: Node): [Value, Value][] {
+export function operandPairs(a: FlowNode, b: FlowNode): [Value, Value][] {
   if (a.kind === 'merge') return mergedPairs(a, b);
   if (a.reads.length !== b.reads.length) return [];
   const others = operandsLike(a, b);

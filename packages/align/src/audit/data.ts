@@ -1,0 +1,175 @@
+// Marks the statements that compute something else than their partners, or from other operands.
+
+import type { Both } from '@asmgold/base';
+import { groupBy } from '@asmgold/base';
+import type { Local } from '@asmgold/languages';
+import { reaches } from '../graph/control-flow.js';
+import type { FlowGraph } from '../graph/graph.js';
+import type { Edge, FlowNode, Value } from '../graph/nodes.js';
+import { correspond, operandPairs, operandsPass, respelled, sameOperation } from '../match/correspondence.js';
+import type { Point, Skeleton } from '../match/skeleton.js';
+import type { ControlAudit } from './control.js';
+import type { Marks } from './marks.js';
+
+/** How many merges deep the cause of a merge is looked for, and how many rivals one of its operands is compared with. */
+const MAX_SEARCH = 16;
+
+const REWIRED = 'dataflow: an operand has another source';
+const REDIRECTED = 'dataflow: the result has other users';
+
+export class DataAudit {
+  constructor(
+    private readonly graphs: Both<FlowGraph>,
+    private readonly skeleton: Skeleton,
+    private readonly control: ControlAudit,
+    private readonly cancelled: Set<FlowNode>,
+    private readonly oldLocals: Map<Local, Local>,
+    private readonly marks: Marks,
+  ) {}
+
+  run(): void {
+    const { old: oldGraph, new: newGraph } = this.graphs;
+    for (const node of oldGraph.nodes.concat(newGraph.nodes)) if (node.run && !node.partner) this.marks.add(node);
+    const controlChanged = this.control.redirected.size > 0 || oldGraph.runs.length !== newGraph.runs.length;
+    for (const node of oldGraph.nodes) {
+      const { partner } = node;
+      if (!partner) continue;
+      if (!respelled(node, partner)) this.checkOperands(node, partner);
+      this.checkRewrites(node, partner);
+      if (!controlChanged) this.checkWrittenFirst(node, partner);
+    }
+    for (const node of oldGraph.nodes.concat(oldGraph.merges))
+      for (const value of node.writes) this.checkLink(value, value.partner);
+    for (const node of newGraph.nodes)
+      for (const value of node.writes) if (!value.partner?.writer) this.checkLink(value.partner, value);
+    for (const merge of oldGraph.merges) if (merge.partner) this.checkMerge(merge, merge.partner);
+  }
+
+  private checkOperands(oldNode: FlowNode, newNode: FlowNode): void {
+    const isCancelled = this.cancelled.has(oldNode);
+    if (!sameOperation(oldNode, newNode) || (!oldNode.step.negated !== !newNode.step.negated && !isCancelled))
+      this.marks.add(oldNode);
+    else if (oldNode.step.selects && !isCancelled) {
+      if (!oldNode.reads.every((value, slot) => this.agree(value, newNode.reads[slot]!)))
+        this.marks.add(oldNode, REWIRED);
+    } else if (!operandsPass(oldNode, newNode, (a, b) => this.agree(a, b))) this.marks.add(oldNode, REWIRED);
+  }
+
+  /** Where a name is one value however often it is written, each write must go to the corresponding name. */
+  private checkRewrites(oldNode: FlowNode, newNode: FlowNode): void {
+    oldNode.writes.forEach((value, slot) => {
+      const other = newNode.writes[slot];
+      const isRewrite = value.writer !== oldNode || other?.writer !== newNode;
+      if (other && isRewrite && !this.sameName(value, other)) this.marks.add(oldNode, REDIRECTED);
+    });
+  }
+
+  private sameName(oldValue: Value, newValue: Value): boolean {
+    return oldValue.local !== undefined && this.oldLocals.get(newValue.local!) === oldValue.local;
+  }
+
+  /** Operands agree where they correspond, or where they read alike and a marked line shows what differs. */
+  private agree(oldValue: Value, newValue: Value): boolean {
+    if (oldValue.writer?.kind === 'label') return this.skeleton.labels.get(oldValue.local!) === newValue.local;
+    return (
+      correspond(oldValue, newValue) ||
+      (this.sameName(oldValue, newValue) && (this.isExplained(oldValue) || this.isExplained(newValue)))
+    );
+  }
+
+  private isDisturbed({ run }: FlowNode): boolean {
+    const { partner, incoming } = run!;
+    return (
+      incoming.length !== partner?.incoming.length ||
+      [run!, partner].some((join) =>
+        join.incoming.slice(0, MAX_SEARCH).some((edge) => this.originsOf(edge).some(this.control.isLoose)),
+      )
+    );
+  }
+
+  /** Whether a marked line shows why the other side has no such value. */
+  private isExplained(value: Value): boolean {
+    const values = new Set([value]);
+    for (const { writer } of values) {
+      if (!writer || values.size > MAX_SEARCH) continue;
+      if (writer.kind !== 'merge') {
+        if (this.marks.has(writer)) return true;
+      } else if (!writer.partner || writer.run!.partner !== writer.partner.run) {
+        if (this.isDisturbed(writer)) return true;
+        for (const input of writer.reads.slice(0, MAX_SEARCH)) values.add(input);
+      }
+    }
+    return false;
+  }
+
+  /** A register that is written once is taken for one value, which is wrong where a read comes first. */
+  private checkWrittenFirst(oldNode: FlowNode, newNode: FlowNode): void {
+    for (const [{ writer: oldWriter }, { writer: newWriter }] of operandPairs(oldNode, newNode)) {
+      if (!oldWriter?.run || !newWriter?.run || oldWriter.kind === 'effect') continue;
+      if (oldWriter.kind === 'merge' || newWriter.kind === 'merge') continue;
+      const wasFirst = reaches(oldWriter, oldNode, this.graphs.old.dominators);
+      if (wasFirst === reaches(newWriter, newNode, this.graphs.new.dominators)) continue;
+      this.marks.addMoved(wasFirst ? newWriter : oldWriter, 'order: moved past a use of its result');
+    }
+  }
+
+  /** Users may have linked two values whose writers are not partners. Then a marked line must show it. */
+  private checkLink(oldValue: Value | undefined, newValue: Value | undefined): void {
+    if (!oldValue || !newValue || (oldValue.root.partner === newValue.root && oldValue.root !== oldValue)) return;
+    const [oldWriter, newWriter] = [oldValue.writer, newValue.writer];
+    if (
+      oldWriter?.partner === newWriter &&
+      oldWriter?.writes.indexOf(oldValue) === newWriter?.writes.indexOf(newValue)
+    ) {
+      if (oldWriter?.kind !== 'merge' || oldWriter.run!.partner === newWriter!.run) return;
+    }
+    if (oldValue.root.number !== 0 && oldValue.root.number === newValue.root.number) return;
+    const isShown = this.isExplained(oldValue) || this.isExplained(newValue);
+    for (const [value, isOld] of [
+      [oldValue, true],
+      [newValue, false],
+    ] as const) {
+      const { writer } = value;
+      if (!writer) continue;
+      if (writer.kind === 'merge') {
+        if (!isShown && oldWriter?.kind === newWriter?.kind) this.markUsers(value);
+        continue;
+      }
+      const other = writer.partner?.writes[writer.writes.indexOf(value)];
+      const readsAlike = other && (isOld ? this.sameName(value, other) : this.sameName(other, value));
+      if (!isShown && readsAlike) this.marks.addMoved(writer, REDIRECTED);
+      else if (!readsAlike) this.marks.add(writer, REDIRECTED);
+    }
+  }
+
+  private markUsers({ users }: Value): void {
+    for (const user of users) this.marks.add(user, REWIRED);
+  }
+
+  private originsOf(edge: Edge): Point[] {
+    return edge.partner || edge.imagined ? [edge] : this.skeleton.originsOf(edge.from);
+  }
+
+  /** Each way into a join must bring the value that it brought before. */
+  private checkMerge(oldNode: FlowNode, newNode: FlowNode): void {
+    if (oldNode.run!.partner !== newNode.run) return;
+    const inputsOf = ({ run, reads }: FlowNode) =>
+      run!.incoming.flatMap((edge, index) => this.originsOf(edge).map((origin) => ({ origin, value: reads[index]! })));
+    const rivalsFrom = groupBy(inputsOf(newNode), ({ origin }) => origin.partner);
+    for (const { origin, value } of inputsOf(oldNode)) {
+      const rivals = rivalsFrom
+        .get(origin)
+        ?.slice(0, MAX_SEARCH)
+        .map((rival) => rival.value);
+      if (!rivals || this.control.redirected.has(origin) || rivals.some((rival) => correspond(value, rival))) continue;
+      if ([value, ...rivals].some((it) => this.isExplained(it) || this.isExplained(it.root))) continue;
+      const [rival] = rivals as [Value];
+      if (!value.root.writer && !rival.root.writer && !value.root.constant && !rival.root.constant) continue;
+      // Of two writes, the later is the one that came between.
+      const writers = [value.writer?.partner, rival.writer].filter((node) => node?.statement) as FlowNode[];
+      const culprit = writers.sort((a, b) => b.order - a.order)[0];
+      if (culprit) this.marks.addMoved(culprit, 'dataflow: the result reaches other paths');
+      else this.markUsers(oldNode.writes[0]!);
+    }
+  }
+}

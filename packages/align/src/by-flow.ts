@@ -1,0 +1,94 @@
+// Aligns by dataflow and control flow, in three stages. Matching guesses which statements stand for each other; the
+// audits mark every statement that a guess does not account for; and mending makes what is shown read as correct code.
+import { type Both, SIDES } from '@asmgold/base';
+import type { Item, Local } from '@asmgold/languages';
+import type { Alignment } from './alignment.js';
+import { ControlAudit } from './audit/control.js';
+import { DataAudit } from './audit/data.js';
+import { Marks } from './audit/marks.js';
+import { mend } from './audit/mend.js';
+import { cancelledNegations } from './audit/negation.js';
+import { isJoin } from './graph/control-flow.js';
+import { type FlowGraph, type GraphOptions, graphsOf } from './graph/graph.js';
+import type { FlowNode } from './graph/nodes.js';
+import { listingOf } from './listing.js';
+import { match } from './match/match.js';
+import { nameInsertionsInPlace, oldLocalsOf } from './match/naming.js';
+import { skeletonOf } from './match/skeleton.js';
+
+export interface FlowOptions extends GraphOptions {
+  /** Where the verdict came from: the line of each side, or else the index of the first statements that differ. */
+  parting?: { lines: Both<number | undefined>; index: number };
+}
+
+const labelOf = ({ kind, step }: FlowNode) => (kind === 'label' ? step.writes[0] : step.targets![0]);
+
+/**
+ * Labels and jumps are layout, like the order of blocks. They are shown where a join is on one side only, where a
+ * marked statement would otherwise name a label that is nowhere to be seen, and amid code that came or went.
+ */
+function markLayout(graphs: Both<FlowGraph>, labels: Map<Local, Local>, marks: Marks): void {
+  for (const side of SIDES) {
+    const { nodes, runs } = graphs[side];
+    const shown = new Set<Local | undefined>();
+    for (const run of runs) {
+      if (!isJoin(run) || run.partner || run.nodes[0]?.kind === 'exit') continue;
+      if (!run.labels.some(({ step }) => labels.has(step.writes[0]!))) shown.add(run.labels.at(-1)?.step.writes[0]);
+    }
+    for (const node of nodes) {
+      if (marks.has(node))
+        for (const target of node.step.targets ?? []) if (target && !labels.has(target)) shown.add(target);
+      const previous = nodes[node.index - 1];
+      const followsLoneBranch = previous?.kind === 'branch' && !previous.partner;
+      if (node.kind === 'jump' && followsLoneBranch && !labels.has(labelOf(node)!)) shown.add(labelOf(node));
+    }
+    shown.delete(undefined);
+    for (const node of nodes) if (!node.run && shown.has(labelOf(node))) marks.add(node);
+  }
+}
+
+/** Where every statement has a partner that may stand for it, the reviewer is shown where the verdict came from. */
+function markParting(graphs: Both<FlowGraph>, { lines, index }: NonNullable<FlowOptions['parting']>, marks: Marks) {
+  for (const side of SIDES) {
+    const { nodes } = graphs[side];
+    const node = nodes.find(({ statement }) => statement!.line === lines[side]) ?? nodes[index];
+    if (node) marks.add(node, 'not proved equivalent from here on; all else is respelled or moved');
+  }
+}
+
+/** A marked statement that reads like its partner needs a reason, and layout alone says little: both cost more. */
+function costOf(marks: Marks, oldLocals: Map<Local, Local>): number {
+  const readsAlike = ({ statement, partner }: FlowNode) =>
+    statement!.tokens.every(({ text, local }, at) => {
+      const other = partner?.statement?.tokens[at];
+      return other?.local ? oldLocals.get(other.local) === local : other?.text === text;
+    });
+  let cost = 0;
+  for (const node of marks) cost += 1 + (readsAlike(node) ? 2 : 0) + (node.run ? 0 : 1);
+  return cost;
+}
+
+export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment {
+  const graphs = graphsOf(items, options);
+  match(graphs);
+  const skeleton = skeletonOf(graphs);
+  const cancelled = cancelledNegations(graphs.old, skeleton.reversed);
+  const oldLocals = oldLocalsOf(graphs, skeleton.labels);
+  nameInsertionsInPlace(graphs, oldLocals);
+  const marks = new Marks();
+  const control = new ControlAudit(graphs, skeleton, cancelled, marks);
+  control.run();
+  new DataAudit(graphs, skeleton, control, cancelled, oldLocals, marks).run();
+  if (!graphs.old.ordered) mend(graphs, oldLocals, marks);
+  markLayout(graphs, skeleton.labels, marks);
+  if (marks.size === 0 && options.parting) markParting(graphs, options.parting, marks);
+  const listing = listingOf(graphs, marks);
+  return { listing, oldLocals, cost: costOf(marks, oldLocals) };
+}
+
+/** The old locals whose names the new ones can take, one to one and without a change of type. */
+export function reusableLocals([oldItem, newItem]: readonly [Item, Item], options: GraphOptions): Map<Local, Local> {
+  const graphs = graphsOf({ old: oldItem, new: newItem }, options);
+  match(graphs);
+  return oldLocalsOf(graphs, skeletonOf(graphs).labels, (oldLocal, newLocal) => oldLocal.type === newLocal.type);
+}

@@ -1,0 +1,74 @@
+// Hunks must read as correct code: the old side with the hunks applied is proved equivalent to the new side.
+import { expect, test } from 'vitest';
+import { diff, edited, kernel, markedLines, ptxModule } from './support.js';
+
+const program = (statements) => ptxModule(kernel('k', `mov.u32 %r1, %tid.x; mov.u32 %r9, %ctaid.x; ${statements}`));
+
+function applied(text, { hunks }) {
+  const lines = text.split('\n').map((line) => [line]);
+  for (const { oldStart, rows } of hunks) {
+    let at = oldStart - 1;
+    for (const { mark, oldLine, segments } of rows) {
+      at = oldLine ?? at;
+      if (mark === '-') lines[at - 1][0] = '';
+      if (mark === '+') lines[at - 1].push(segments.map(({ text }) => text).join(''));
+    }
+  }
+  return lines.flat().join('\n');
+}
+
+// Each also stores another constant, so that the function is changed.
+test.each([
+  [
+    'a sum that was regrouped',
+    'add.s32 %r2, %r1, 8192; add.s32 %r3, %r2, %r9; st.global.u32 [%rd1], %r3;',
+    'add.s32 %r2, %r1, %r9; add.s32 %r3, %r2, 8192; st.global.u32 [%rd1], %r3;',
+    2,
+  ],
+  [
+    'a constant that became an immediate',
+    'mov.u32 %r2, 77; xor.b32 %r3, %r1, %r2; st.global.u32 [%rd1], %r3;',
+    'xor.b32 %r3, %r1, 77; st.global.u32 [%rd1], %r3;',
+    2,
+  ],
+  [
+    'a comparison that is no longer repeated',
+    'setp.eq.s32 %p1, %r1, 0; setp.eq.b32 %p2, %r1, 0; @%p1 st.global.u32 [%rd1], %r9; @%p2 st.global.u32 [%rd1+4], %r9;',
+    'setp.eq.b32 %p1, %r1, 0; @%p1 st.global.u32 [%rd1], %r9; @%p1 st.global.u32 [%rd1+4], %r9;',
+    2,
+  ],
+  [
+    'an operand that the old side computes later',
+    'st.global.u32 [%rd1], %r1; bar.sync 0; popc.b32 %r2, %r9; st.global.u32 [%rd1+4], %r2;',
+    'popc.b32 %r2, %r9; xor.b32 %r3, %r2, %r1; st.global.u32 [%rd1], %r3; bar.sync 0; st.global.u32 [%rd1+4], %r2;',
+    7,
+  ],
+  [
+    'a changed value that a respelled statement also read',
+    'add.s32 %r2, %r1, 1; add.s32 %r3, %r2, 5; st.global.u32 [%rd1], %r3; st.global.u32 [%rd1+4], %r2;',
+    'add.s32 %r2, %r1, 2; add.s32 %r3, %r2, 4; st.global.u32 [%rd1], %r3; st.global.u32 [%rd1+4], %r2;',
+    6,
+  ],
+])('%s', (_, oldCode, newCode, mostLines) => {
+  const [oldText, newText] = [oldCode, newCode].map((code, side) =>
+    program(`${code} st.global.u32 [%rd1+8], ${side};`),
+  );
+  const file = diff(oldText, newText);
+  expect(['identical', 'renamed', 'equivalent']).toContain(diff(applied(oldText, file.functions[0]), newText).verdict);
+  expect(markedLines(file).length, markedLines(file).join('\n')).toBeLessThanOrEqual(mostLines);
+});
+
+test('the few edits of a long function are shown as they stand, in the old names', () => {
+  const chain = (first) =>
+    Array.from({ length: 5200 }, (_, index) => `xor.b32 %x${first + index + 1}, %x${first + index}, ${index};`).join(
+      ' ',
+    );
+  const long = (first) =>
+    program(`.reg .b32 %x<6000>; mov.u32 %x${first}, %r1; ${chain(first)} st.global.u32 [%rd1], %x${first + 5200};`);
+  const newText = edited(edited(long(7), ', 3000;', ', 1;'), ', 4000;', ', 4000;\nbar.sync 0;');
+  expect(markedLines(diff(long(0), newText))).toEqual([
+    '-xor.b32 %x3001, %x3000, 3000;',
+    '+xor.b32 %x3001, %x3000, 1;',
+    '+bar.sync 0;',
+  ]);
+});
