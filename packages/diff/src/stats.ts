@@ -4,7 +4,7 @@ import { InputError, listed, tidy } from '@asmgold/base';
 import { type Survey, survey } from '@asmgold/census';
 import type { Subject } from '@asmgold/census/expectations';
 import type { PtxasFigures } from '@asmgold/census/ptxas-log';
-import type { ReadOptions } from '@asmgold/languages';
+import type { Item, Language, ReadOptions, Resources } from '@asmgold/languages';
 import { isFunction, languageFor, referencesOf } from '@asmgold/languages';
 import { codeOf } from './census.js';
 
@@ -15,8 +15,10 @@ export interface StatsOptions extends ReadOptions {
   functions?: RegExp;
 }
 
-export interface FunctionStats extends Survey {
+export interface FunctionStats extends Omit<Survey, 'census'> {
   name: string;
+  /** Absent where the file is read as plain text. */
+  census?: Survey['census'];
   /** `kernel` or `function`. */
   kind: string;
   /** Which module it is in, where the file holds several: `sm_80`. */
@@ -24,6 +26,7 @@ export interface FunctionStats extends Survey {
   /** The first and the last. */
   lines: [number, number];
   ptxas?: PtxasFigures;
+  resources?: Resources;
 }
 
 export interface FileStats {
@@ -41,6 +44,11 @@ function read(written: string, options: StatsOptions) {
   return { language, modules: language.read(text, options).modules };
 }
 
+function surveyOf(item: Item, language: Language): Survey | Omit<Survey, 'census'> {
+  if (item.plainBecause === undefined) return survey(codeOf(item, language));
+  return { findings: [], notes: [`read as plain text, so nothing is counted: ${item.plainBecause}`] };
+}
+
 /** The census and the findings of each function with a body. */
 export function stats(text: string, options: StatsOptions = {}): FileStats {
   const { file, functions: pattern } = options;
@@ -53,7 +61,8 @@ export function stats(text: string, options: StatsOptions = {}): FileStats {
         kind: item.kind,
         ...(modules.length > 1 && { module: module.name ?? `module ${index + 1}` }),
         lines: item.lines,
-        ...survey(codeOf(item, language)),
+        ...surveyOf(item, language),
+        ...(item.resources && { resources: item.resources }),
       })),
   );
   if (pattern && functions.length === 0) {
@@ -71,7 +80,10 @@ export function subjectsOf(text: string, options: StatsOptions): Subject[] {
   return modules.flatMap(({ items }) => {
     const subjects = new Map<string, Subject>();
     for (const item of items.filter(isFunction)) {
-      const { name, stem = name, kind } = item;
+      const { name, stem = name, kind, plainBecause } = item;
+      // No instruction is known there, so a rule that forbids one would hold whatever the text said.
+      if (plainBecause)
+        throw new InputError(`is read as plain text, so no rule can be checked: ${plainBecause}`, options);
       const callees = () => referencesOf(item).flatMap((callee) => subjects.get(callee) ?? []);
       subjects.set(name, { name, key: stem, isKernel: kind === 'kernel', code: codeOf(item, language), callees });
     }

@@ -17,6 +17,8 @@ export enum Char {
   Semicolon = 59,
   Equals = 61,
   At = 64,
+  SmallB = 98,
+  SmallF = 102,
   Bar = 124,
 }
 

@@ -13,3 +13,20 @@ export function isMainSource(path: string): boolean {
   const lastPart = path.slice(path.lastIndexOf('/') + 1);
   return /<stdin>|<source>|^-$/.test(path) || /example\../.test(lastPart);
 }
+
+const HEADER = /(?:\.(?:h|hh|hpp|hxx|h\+\+|cuh|tcc|inc|inl|ipp|def)|(?:^|[\\/])[^.<\\/-]+)$/i;
+/** Rust and Zig compile their libraries' sources into the user's code, as C++ does with headers. */
+const INSTALLED =
+  /^\/(?:rustc|rust\/deps|usr\/(?:include|lib))\/|[\\/](?:\.cargo|\.rustup|site-packages|lib[\\/]std)[\\/]/;
+
+/**
+ * Which of a listing's files hold the user's own code. That is Compiler Explorer's main source where there is one, and
+ * otherwise each source that is no header and belongs to no installed library. If none is, no code is a library's.
+ */
+export function ownSourcesAmong(paths: Iterable<string>): Set<string> {
+  const all = [...new Set(paths)];
+  const sources = all.filter((path) => !HEADER.test(path));
+  const own = sources.some(isMainSource) ? [] : sources.filter((path) => !INSTALLED.test(path));
+  const main = all.filter(isMainSource);
+  return new Set(own.length + main.length > 0 ? own.concat(main) : all);
+}

@@ -70,7 +70,7 @@ describe('labels', () => {
     [' jmp f', true],
     [' nop # f', true],
     [' jmp g@f', true],
-    ['.L3: jmp f', false],
+    ['.L3: jmp f', true],
     [' .size f, 4', false],
   ])('after %j, f is used: %s', (line, used) => {
     expect(texts('directives,labels', ['f:', line]).includes('f:')).toBe(used);
@@ -244,4 +244,41 @@ describe('library', () => {
 test('an instruction that follows a directive in inline assembly is kept, with the label that it uses', () => {
   const text = '.L1:\n#APP\n\t.p2align 4; jmp .L1\n\t.ident "a; b"\n#NO_APP\n\t.p2align 2 ; a comment';
   expect(texts(ALL, [text]).map((line) => line.trim())).toEqual(['.L1:', '.p2align 4; jmp .L1']);
+});
+
+describe('a label that a kept line names stays', () => {
+  test.each([
+    ['a numeric one', ['1:', '\tjz 2f', '\tjmp 1b', '2:', '3:', '\tret'], ['1:', '2:'], '3:'],
+    ['an indented one', ['\tloop a9, .Lend', '\t.Lend:', '\t.Lidle:', '\tret'], ['.Lend:'], '.Lidle:'],
+    ['an indented one with code', ['\t.Lidle: ret', '.Lno:'], ['.Lidle: ret'], '.Lno:'],
+    ['one that an alias names', ['\tjmp w', '\t.set w, .Lf', '.Lf:', '.Lno:', '\tret'], ['.Lf:'], '.Lno:'],
+    ['one that an assignment names', ['\tmov $n, %eax', 'n = .Lend - 4', '.Lend:', '.Lno:'], ['.Lend:'], '.Lno:'],
+    ['one in data that is not indented', ['\tjmp *t', 't:', '.quad .Lf', '.Lf:', '\tret', '.Lno:'], ['.Lf:'], '.Lno:'],
+  ])('%s', (_, lines, kept, unused) => {
+    const shown = texts('directives,labels', lines).map((line) => line.trim());
+    expect(shown).toEqual(expect.arrayContaining(kept));
+    expect(shown).not.toContain(unused);
+  });
+});
+
+describe('library, on a source that is not called example', () => {
+  const unit = (...files: string[]) =>
+    files.flatMap((file, at) => [
+      `\t.file ${at + 1} ${file}`,
+      '\t.text',
+      `\t.globl f${at}`,
+      `f${at}:`,
+      `\t.loc ${at + 1} 1 0`,
+      '\tret',
+    ]);
+  const kept = (lines: string[]) => texts('directives,labels,library', lines).filter((line) => line.endsWith(':'));
+
+  test.each([
+    ['"unit.c"', '"/usr/include/stdio.h"'],
+    ['"/home/a" "src/k.cpp"', '"/opt/gcc/include/c++/vector"'],
+    ['"src/lib.rs"', '"/rustc/59807616e/library/core/src/cmp.rs"'],
+    ['"/app/example.c"', '"/app/included.c"'],
+  ])('keeps %s and drops %s', (own, other) => expect(kept(unit(own, other))).toEqual(['f0:']));
+
+  test('keeps all where only headers have code', () => expect(kept(unit('"a.h"', '"b.h"'))).toEqual(['f0:', 'f1:']));
 });

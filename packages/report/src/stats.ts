@@ -26,6 +26,16 @@ const PTXAS_LABELS = {
   sharedBytes: 'shared bytes',
 } as const;
 
+const RESOURCE_LABELS: Record<keyof NonNullable<FunctionStats['resources']>, string> = {
+  vectorRegisters: 'VGPRs',
+  accumulatorRegisters: 'AGPRs',
+  scalarRegisters: 'SGPRs',
+  ldsBytes: 'LDS bytes',
+  scratchBytes: 'scratch bytes',
+  vectorSpills: 'VGPR spills',
+  scalarSpills: 'SGPR spills',
+};
+
 const partsOf = (entries: [string, number][]) => entries.map(([label, count]) => `${grouped(count)} x ${label}`);
 
 function tallyRow(label: string, tally: Tally): Row {
@@ -58,6 +68,12 @@ function ptxasRows(figures: PtxasFigures = {}): Row[] {
   });
 }
 
+function resourceRows(resources: Record<string, number | undefined>): Row[] {
+  return Object.entries(RESOURCE_LABELS).flatMap(([key, label]): Row[] =>
+    resources[key] === undefined ? [] : [[label, resources[key]]],
+  );
+}
+
 /** A comma list that goes on below its own start. */
 function wrapped(start: string, parts: string[]): string[] {
   const lines = [start];
@@ -69,10 +85,10 @@ function wrapped(start: string, parts: string[]): string[] {
   return lines.map((line) => line.trimEnd());
 }
 
-function tableLines({ census, ptxas }: FunctionStats, options: StatsRenderOptions): string[] {
-  const all = censusRows(census);
+function tableLines({ census, ptxas, resources }: FunctionStats, options: StatsRenderOptions): string[] {
+  const all = census ? censusRows(census) : [];
   const zeros = all.filter(([, count]) => count === 0);
-  const rows = [...all.filter(([, count]) => count > 0), ...ptxasRows(ptxas)];
+  const rows = [...all.filter(([, count]) => count > 0), ...ptxasRows(ptxas), ...resourceRows({ ...resources })];
   const labelWidth = rows.reduce((most, [label]) => Math.max(most, label.length), MEASURES.tensorCore.length);
   const none =
     zeros.length > 0

@@ -3,7 +3,7 @@
 import { withFinalNewline } from '@asmgold/base';
 import type { GoldenDocument, GoldenLine } from '../document.js';
 import type { Settings } from '../options.js';
-import { isMainSource } from '../source-files.js';
+import { isMainSource, ownSourcesAmong } from '../source-files.js';
 import { expandTabs } from '../tabs.js';
 import { splitLines } from '../text.js';
 import { trimLine } from '../trim.js';
@@ -80,6 +80,12 @@ export function readGroups(text: string, syntax: GroupedSyntax, settings: Settin
     });
   }
   return listing;
+}
+
+/** Tells whether a group's file is a library's. One that the listing does not name is not. */
+export function libraryTest(groups: Group[]): (group: Group) => boolean {
+  const own = ownSourcesAmong(groups.flatMap(({ file }) => (file === undefined ? [] : (file ?? '<source>'))));
+  return ({ file }) => typeof file === 'string' && !own.has(file);
 }
 
 export function writeGroups({ preamble, groups, end }: GroupedListing): GoldenDocument {

@@ -1,6 +1,6 @@
 import type { GoldenDocument } from '../document.js';
 import type { Settings } from '../options.js';
-import { type GroupedSyntax, readGroups, writeGroups } from './grouped.js';
+import { type GroupedSyntax, libraryTest, readGroups, writeGroups } from './grouped.js';
 
 const DIRECTIVES = [
   'NAME|MODULE|PROGRAM|LIBRARY|RTMODEL|AAPCS|PRESERVE8|REQUIRE8|CASEON|CASEOFF|RADIX|CFI',
@@ -24,6 +24,9 @@ const IAR: GroupedSyntax = {
 /** Reads the assembler listing of an IAR compiler (`-lB`). It has no unused labels and no binary form. */
 export function filterIar(text: string, settings: Settings): GoldenDocument {
   const listing = readGroups(text, IAR, settings);
-  if (settings.library) listing.groups = listing.groups.filter(({ file }) => typeof file !== 'string');
+  if (settings.library) {
+    const isLibrary = libraryTest(listing.groups);
+    listing.groups = listing.groups.filter((group) => !isLibrary(group));
+  }
   return writeGroups(listing);
 }

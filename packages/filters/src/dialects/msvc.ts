@@ -1,6 +1,13 @@
 import type { GoldenDocument, GoldenLine } from '../document.js';
 import type { Settings } from '../options.js';
-import { type Group, type GroupedListing, type GroupedSyntax, readGroups, writeGroups } from './grouped.js';
+import {
+  type Group,
+  type GroupedListing,
+  type GroupedSyntax,
+  libraryTest,
+  readGroups,
+  writeGroups,
+} from './grouped.js';
 
 // Compiler Explorer knows only these segments, so `_DATA SEGMENT` stays in its goldens.
 const SEGMENT = /(?:CONST|_BSS|_TEXT|voltbl|\.?(?:[prx]?data|CRT|text)(?:\$[A-Za-z]+)?)\s+(?:SEGMENT|ENDS)\b/;
@@ -64,7 +71,9 @@ export function filterMsvc(text: string, settings: Settings): GoldenDocument {
   let groups = listing.groups.map(named);
   if (settings.library) {
     const namesFiles = groups.some(({ file }) => file !== undefined);
-    groups = groups.filter(({ file, name }) => (file === null || !namesFiles) && !name.startsWith('std::'));
+    const isLibrary = libraryTest(groups);
+    const isOwn = (group: Group) => (group.file === undefined ? !namesFiles : !isLibrary(group));
+    groups = groups.filter((group) => isOwn(group) && !group.name.startsWith('std::'));
   }
   return writeGroups({ preamble, groups: inSourceOrder(groups), end: listing.end });
 }

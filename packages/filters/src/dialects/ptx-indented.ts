@@ -22,7 +22,7 @@ export function filterIndentedPtx(text: string, settings: Settings): GoldenDocum
   const listing = classify(text, { ptx: true });
   const { count, traits } = listing;
   const fates = new Uint8Array(count);
-  if (settings.labels) removeLabels(listing, findUses(listing, settings.directives), fates);
+  if (settings.labels) removeLabels(listing, findUses(listing, settings), fates);
   // Here a position outlasts a closing brace.
   const { all, current } = trackPositions({ ...listing, traits: traits.map((found) => found & ~Trait.BlockEnd) }, true);
 

@@ -67,10 +67,16 @@ function labelTraits(listing: Listing, line: number, start: number, colon: numbe
   const { codes } = listing;
   listing.defines[line] = listing.symbols.add(start, colon);
   if (codes[start] === Char.Dollar) listing.dollarNames = true;
+  if (isIn(Class.Digit, codes[start]!)) listing.numericLabels = true;
   const rest = skip(Class.Blank, codes, colon + 1);
   if (rest === listing.ends[line]) return Trait.Label | Trait.Bare;
   const labelsInstruction = startsInstruction(listing, line, rest) && assignedNameEnd(codes, rest) === -1;
   return labelsInstruction ? Trait.Label | Trait.Instruction : Trait.Label;
+}
+
+function indentedLabelTraits(listing: Listing, line: number, start: number, colon: number): number {
+  const hasInstruction = labelTraits(listing, line, start, colon) & Trait.Instruction;
+  return Trait.IndentedLabel | (hasInstruction || Trait.Directive);
 }
 
 function assignmentTraits(listing: Listing, line: number, start: number, end: number): number {
@@ -120,6 +126,8 @@ function lineTraits(listing: Listing, line: number, inInlineAsm: boolean, syntax
 
   if (first === Char.Dot) {
     if (inInlineAsm && THEN_INSTRUCTION.test(lineText(listing, line))) return Trait.Instruction;
+    const indentedColon = labelColon(codes, at);
+    if (indentedColon !== -1) return indentedLabelTraits(listing, line, at, indentedColon);
     const trait = directiveTrait(codes, at);
     if (trait === Trait.Alias) return aliasTraits(listing, line);
     return trait === Trait.FunctionType ? functionTypeTraits(listing, line, at) : Trait.Directive | trait;

@@ -12,7 +12,8 @@ export function removeDirectives(listing: Listing, used: Uint8Array, fates: Fate
     if (found & Trait.Definition) {
       if (fates[line] === Fate.UnusedLabel) underLabel = false;
       else if (!(found & Trait.Alias) && isLiveDefinition(listing, used, line)) underLabel = true;
-    } else if (found & Trait.Directive && !(found & Trait.Code)) {
+    } else if (found & Trait.IndentedLabel && used[listing.defines[line]!]) underLabel = true;
+    else if (found & Trait.Directive && !(found & Trait.Code)) {
       fates[line] = found & Trait.Data && underLabel ? Fate.Kept : Fate.Directive;
     }
   }

@@ -20,17 +20,18 @@ export function filterGnu(text: string, settings: Settings, syntax: Syntax = {})
   const positions = shared(`positions ${length} ${dontMaskFilenames}`, () =>
     trackPositions(listing, dontMaskFilenames),
   );
-  const used = shared(`uses ${length} ${directives}`, () => findUses(listing, directives));
+  const removers = directives ? 'directives' : settings.labels;
+  const used = shared(`uses ${length} ${removers}`, () => findUses(listing, settings));
 
   const fates = new Uint8Array(listing.count);
   if (settings.comments) removeComments(listing, fates);
   if (settings.labels) removeLabels(listing, used, fates);
   if (settings.directives) removeDirectives(listing, used, fates);
   if (settings.library) {
-    removeLibrary(listing, used, positions, fates);
+    removeLibrary(listing, used, positions, fates, settings);
     // The labels that went with the library no longer hold the data after it.
     if (settings.directives) removeDirectives(listing, used, fates);
   }
-  const outcome = `document ${length} ${dontMaskFilenames} ${directives} ${settings.trim} ${textOf(fates)}`;
+  const outcome = `document ${length} ${dontMaskFilenames} ${removers} ${settings.trim} ${textOf(fates)}`;
   return shared(outcome, () => writeDocument(listing, used, positions, fates, settings.trim));
 }

@@ -1,25 +1,62 @@
+import type { Settings } from '../options.js';
+import { isMainSource, ownSourcesAmong } from '../source-files.js';
 import { isLiveDefinition } from './labels.js';
 import { Fate, type Fates, type Listing, Trait } from './listing.js';
-import { isInMainSource, type Positions } from './positions.js';
+import type { Positions } from './positions.js';
 
-/** For each line, whether a main-source position starts between it and the end of its block. */
-function mainSourceAhead({ count, traits }: Listing, { all, current }: Positions): Uint8Array {
+/**
+ * gcc before DWARF 5, given an absolute path: it names the unit `foo.cc`, its file 1 `/src/foo.cc`, and has no file 0.
+ * Compiler Explorer's goldens hold such a listing, with none of its code.
+ */
+function isGoldenWithoutOwnCode(text: string): boolean {
+  const unit = /^\s*\.file\s+"([^"\n]+)"/.exec(text)?.[1];
+  const first = /^[ \t]*\.file[ \t]+(\d+)[ \t]+"(\/[^"\n]+)"(.*)/m.exec(text);
+  return (
+    unit !== undefined &&
+    first?.[1] === '1' &&
+    first[2]!.endsWith(`/${unit}`) &&
+    first[3] === '' &&
+    !text.includes('.file 0')
+  );
+}
+
+/** For each position, whether it is in the user's own code. */
+function ownPositions({ text }: Listing, { all, paths }: Positions, { warn }: Settings): boolean[] {
+  let own = ownSourcesAmong(paths.filter((path) => path !== undefined));
+  if (![...own].some(isMainSource) && isGoldenWithoutOwnCode(text)) {
+    own = new Set();
+    warn(
+      "'library' takes all code for a library's here, as Compiler Explorer does; compile with -gdwarf-5 or a relative path",
+    );
+  }
+  return all.map((position, index) => position !== null && (paths[index] === undefined || own.has(paths[index])));
+}
+
+/** For each line, whether a position in the user's code starts between it and the end of its block. */
+function ownCodeAhead({ count, traits }: Listing, { current }: Positions, own: boolean[]): Uint8Array {
   const ahead = new Uint8Array(count + 1);
   for (let line = count - 1; line >= 0; line--) {
     if (traits[line]! & Trait.BlockEnd) continue;
-    const position = current[line] === (current[line - 1] ?? 0) ? null : all[current[line]!];
-    ahead[line] = position && isInMainSource(position) ? 1 : ahead[line + 1]!;
+    const isNew = current[line] !== (current[line - 1] ?? 0);
+    ahead[line] = isNew && own[current[line]!] ? 1 : ahead[line + 1]!;
   }
   return ahead;
 }
 
-/** The `library` filter: removes functions that hold no code of the main source. */
-export function removeLibrary(listing: Listing, used: Uint8Array, positions: Positions, fates: Fates): void {
+/** The `library` filter: removes functions that hold none of the user's code. */
+export function removeLibrary(
+  listing: Listing,
+  used: Uint8Array,
+  positions: Positions,
+  fates: Fates,
+  settings: Settings,
+): void {
   const { count, traits, ptxFrom } = listing;
-  const ahead = mainSourceAhead(listing, positions);
+  const own = ownPositions(listing, positions, settings);
+  const ahead = ownCodeAhead(listing, positions, own);
   const shown: number[] = [];
-  let mainSourceSeen = false;
-  let mainSourceComing = false;
+  let ownCodeSeen = false;
+  let ownCodeComing = false;
   let stretch: 'none' | 'kept' | 'removed' = 'none';
 
   /** A stretch goes if it has a label to itself. Anything else before it makes it part of a function that stays. */
@@ -38,16 +75,16 @@ export function removeLibrary(listing: Listing, used: Uint8Array, positions: Pos
       continue;
     }
     const position = positions.all[positions.current[line]!];
-    if (found & Trait.BlockEnd) mainSourceSeen = false;
-    else if (position && isInMainSource(position)) mainSourceSeen = true;
+    if (found & Trait.BlockEnd) ownCodeSeen = false;
+    else if (own[positions.current[line]!]) ownCodeSeen = true;
 
-    if (!position || mainSourceSeen || mainSourceComing) stretch = 'none';
+    if (!position || ownCodeSeen || ownCodeComing) stretch = 'none';
     else if (stretch === 'none') stretch = enterStretch();
 
     if (stretch === 'removed') fates[line] = Fate.Library;
     if (fates[line] !== Fate.Kept) continue;
     shown.push(line);
     if (line < ptxFrom && !(found & Trait.Alias) && isLiveDefinition(listing, used, line))
-      mainSourceComing = ahead[line] === 1;
+      ownCodeComing = ahead[line] === 1;
   }
 }

@@ -39,6 +39,8 @@ export enum Trait {
   RawOpcode = 1 << 20,
   /** Holds `.entry` or `.func`. */
   PtxKeyword = 1 << 21,
+  /** An indented `.name:`. Compiler Explorer takes it for a directive, and so do we unless it is used. */
+  IndentedLabel = 1 << 22,
 }
 
 /** Classified lines. `starts`, `ends`, `traits` and `defines` have one entry a line. */
@@ -56,6 +58,8 @@ export class Listing {
   ptxFrom = 0;
   /** Whether names may start with `$`, as on MIPS. */
   dollarNames = false;
+  /** Whether any label is a number, which `1b` or `1f` names. */
+  numericLabels = false;
 
   /** Splits a text that ends with a line feed. No line has a trait yet. */
   constructor(readonly text: string) {

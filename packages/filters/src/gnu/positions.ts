@@ -7,9 +7,12 @@ import { type Listing, lineText, Trait } from './listing.js';
 export interface Positions {
   all: (SourcePosition | null)[];
   current: Int32Array;
+  /** For each of `all`, its file's path as written. Undefined where the listing only says that it is the main source. */
+  paths: (string | undefined)[];
 }
 
 interface SourceFile {
+  written: string;
   path: string;
   main: boolean;
 }
@@ -21,7 +24,7 @@ const MAIN_SOURCE_LINE = /^\s*(?:\.d2line\s+(\d+)|\.stabn\s+68,0,(\d+),)/;
 const SOURCE_END_STAB = /^\s*\.stabn\s+(?:100|132),0,\d+,/;
 
 function sourceFile(path: string): SourceFile {
-  return { path: withoutSandbox(path), main: isMainSource(path) };
+  return { written: path, path: withoutSandbox(path), main: isMainSource(path) };
 }
 
 function numberedFiles(listing: Listing): Map<number, SourceFile> {
@@ -44,17 +47,16 @@ function decimal(codes: Codes, start: number, end: number): number {
   return value;
 }
 
-export function isInMainSource(position: SourcePosition): boolean {
-  return position.file === null || position.mainsource === true;
-}
-
 /** Follows the line directives through the listing. Also marks the stabs that are a `Trait.SourceEnd`. */
 export function trackPositions(listing: Listing, showMainName: boolean): Positions {
   const { text, codes, count, starts, traits } = listing;
   const files = numberedFiles(listing);
+  const all: Positions['all'] = [null];
+  const paths: Positions['paths'] = [undefined];
 
   function position(file: SourceFile | undefined, line: number, column: number): SourcePosition | undefined {
     if (file === undefined) return undefined;
+    paths[all.length] = file.written;
     const found: SourcePosition = { file: file.main && !showMainName ? null : file.path, line };
     if (column !== 0) found.column = column;
     if (showMainName) found.mainsource = file.main;
@@ -87,7 +89,6 @@ export function trackPositions(listing: Listing, showMainName: boolean): Positio
     return main ? { file: null, line: Number(main[1] ?? main[2]) } : undefined;
   }
 
-  const all: Positions['all'] = [null];
   const current = new Int32Array(count);
   let index = 0;
   for (let line = 0; line < count; line++) {
@@ -96,5 +97,5 @@ export function trackPositions(listing: Listing, showMainName: boolean): Positio
     if (traits[line]! & (Trait.BlockEnd | Trait.SourceEnd)) index = 0;
     current[line] = index;
   }
-  return { all, current };
+  return { all, current, paths };
 }

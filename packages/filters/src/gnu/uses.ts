@@ -1,4 +1,5 @@
 import { Char, Class, isIn, skip } from '../characters.js';
+import type { Settings } from '../options.js';
 import { type Listing, Trait } from './listing.js';
 import { NO_SYMBOL } from './symbols.js';
 
@@ -8,7 +9,7 @@ const NONE = -1;
 class Uses {
   readonly used: Uint8Array;
   private readonly pending: number[] = [];
-  /** For each symbol, a chain through the lines that it owns from: its labels, and `.set name, .`. */
+  /** For each symbol, a chain through the lines that it owns from: its labels, and the assignments to it. */
   private readonly lastOwning: Int32Array;
   private readonly earlierOwning: Int32Array;
   /** Data lines that count only once an owner is used. Most are debug data, and are never read. */
@@ -17,7 +18,11 @@ class Uses {
   private readonly walked: Uint8Array;
   private readonly aliasWalked: Uint8Array;
 
-  constructor(private readonly listing: Listing) {
+  constructor(
+    private readonly listing: Listing,
+    /** Also counts the uses that Compiler Explorer misses: `1b`, and the names after `.L3:` or in an assignment. */
+    private readonly isThorough: boolean,
+  ) {
     const { count, symbols } = listing;
     this.used = new Uint8Array(symbols.count);
     this.lastOwning = new Int32Array(symbols.count).fill(NONE);
@@ -43,11 +48,21 @@ class Uses {
   }
 
   private addAllOn(line: number): void {
-    const { codes, starts, ends, dollarNames } = this.listing;
+    const { codes, starts, ends, dollarNames, numericLabels } = this.listing;
     for (let at = starts[line]!, end = ends[line]!; at < end; ) {
       const code = codes[at]!;
-      at = isIn(Class.NameStart, code) || (code === Char.Dollar && dollarNames) ? this.addName(at) : at + 1;
+      if (isIn(Class.NameStart, code) || (code === Char.Dollar && dollarNames)) at = this.addName(at);
+      else at = numericLabels && this.isThorough && isIn(Class.Digit, code) ? this.addNumeric(at) : at + 1;
     }
+  }
+
+  /** Adds the label of a `1b` or `1f` that starts at `start`, and returns the end of its digits. */
+  private addNumeric(start: number): number {
+    const { codes, symbols } = this.listing;
+    const end = skip(Class.Digit, codes, start);
+    const hasDirection = codes[end] === Char.SmallB || codes[end] === Char.SmallF;
+    if (hasDirection && !isIn(Class.NamePart, codes[end + 1]!)) this.add(symbols.find(symbols.words, start, end));
+    return end;
   }
 
   private addExportOn(line: number): void {
@@ -62,17 +77,18 @@ class Uses {
   addRoots(dataNeedsOwner: boolean): void {
     const { text, codes, count, starts, ends, traits, defines, symbols } = this.listing;
     const sieve = symbols.sieve(text);
+    const countsInColumn0 = Trait.FunctionType | (this.isThorough ? Trait.Instruction | Trait.Data : 0);
     let inFunction = false;
     for (let line = 0; line < count; line++) {
       const found = traits[line]!;
       if (found & Trait.BlockStart) inFunction = true;
       else if (found & Trait.BlockEnd) inFunction = false;
-      if (found & (Trait.Label | Trait.AliasOfNext)) {
+      if (found & (Trait.Definition | Trait.IndentedLabel | Trait.AliasOfNext)) {
         this.earlierOwning[line] = this.lastOwning[defines[line]!]!;
         this.lastOwning[defines[line]!] = line;
       }
       if (found & Trait.Export) this.addExportOn(line);
-      if (!(found & Trait.FunctionType) && codes[starts[line]!] === Char.Dot) continue;
+      if (!(found & countsInColumn0) && codes[starts[line]!] === Char.Dot) continue;
       if (!dataNeedsOwner || found & (Trait.Instruction | Trait.FunctionType) || (inFunction && found & Trait.Data)) {
         if (sieve.passes(starts[line]!, ends[line]!)) this.addAllOn(line);
       } else if (found & Trait.Data) this.deferred[line] = 1;
@@ -83,8 +99,10 @@ class Uses {
   followPending(): void {
     for (let symbol = this.pending.pop(); symbol !== undefined; symbol = this.pending.pop()) {
       for (let line = this.lastOwning[symbol]!; line !== NONE; line = this.earlierOwning[line]!) {
-        if (this.listing.traits[line]! & Trait.Label) this.addOwnedData(line);
-        else this.addNextLabels(line);
+        const found = this.listing.traits[line]!;
+        if (found & (Trait.Label | Trait.IndentedLabel)) this.addOwnedData(line);
+        else if (found & Trait.AliasOfNext) this.addNextLabels(line);
+        else if (this.isThorough && line < this.listing.ptxFrom) this.addAllOn(line);
       }
     }
   }
@@ -113,10 +131,13 @@ class Uses {
   }
 }
 
-/** Which symbols are used: one entry a symbol. `dataNeedsOwner` is whether the `directives` filter is on. */
-export function findUses(listing: Listing, dataNeedsOwner: boolean): Uint8Array {
-  const uses = new Uses(listing);
-  uses.addRoots(dataNeedsOwner);
+/** Which symbols are used: one entry a symbol. Where no filter removes a label, a use only decides what is linked. */
+export function findUses(
+  listing: Listing,
+  { labels, directives }: Pick<Settings, 'labels' | 'directives'>,
+): Uint8Array {
+  const uses = new Uses(listing, labels || directives);
+  uses.addRoots(directives);
   uses.followPending();
   return uses.used;
 }

@@ -3,7 +3,7 @@ import type { Naming } from '../listing/document.js';
 
 /** ELF's `.L`, and what MIPS and Intel's compiler write. An exception table's symbol is local and numbered. */
 const TEMPORARY =
-  /^(?:\.L(?!.*\$local$)|\$(?:BB|JTI|CPI|tmp|func_|exception|ttbase|cst_|L|\.str|ehgcr_)|\.\.(?:B\d|LN|___tag|TXTST)|GCC_except_table\d)/;
+  /^(?:\.L(?!.*\$local$)|\$(?:BB|JTI|CPI|tmp|func_|exception|ttbase|cst_|L|\.str|ehgcr_|.*\.DW\.stub$)|\.\.(?:B\d|LN|___tag|TXTST)|GCC_except_table\d)/;
 /** What LLVM writes for Mach-O and 32-bit Windows. */
 const LLVM_TEMPORARY =
   /^(?:L(?:BB\d+_|JTI\d+_|CPI\d+_|tmp|func_(?:begin|end)|loh|exception|ttbase(?:ref)?|cst_(?:begin|end)|set)\d+$|l(?:CPI\d+_|tmp|JTI\d+_)\d+$|[lL]_[._])/;
@@ -12,7 +12,7 @@ const GCC_TEMPORARY = /^L(?:[A-Z]{0,8}\d+(?:_\d+)?|\d+_\d+_set_\d+|\d+\$pb|secti
 
 /** Local labels that name a whole constant, rather than a place within something else. */
 const CONSTANT =
-  /^(?:(?:\.L|[Ll$]|\$L)(?:C\d+|CPI[\d_]+|JTI[\d_]+|ANCHOR\d+|LSDAC?\d+|exception\d+)|GCC_except_table\d+|(?:\.L|[lL]_|\$)(?:\.str|__unnamed_|__const|__func__|__PRETTY_|switch\.table|anon\.|alloc_|_MergedGlobals|constinit|str\b|vtable\.).*|\.L.*\.DW\.stub)$/;
+  /^(?:(?:\.L|[Ll$]|\$L)(?:C\d+|CPI[\d_]+|JTI[\d_]+|ANCHOR\d+|LSDAC?\d+|exception\d+)|GCC_except_table\d+|(?:\.L|[lL]_|\$)(?:\.str|__unnamed_|__const|__func__|__PRETTY_|switch\.table|anon\.|alloc_|_MergedGlobals|constinit|str\b|vtable\.).*|(?:\.L|\$).*\.DW\.stub)$/;
 
 const NUMBERED_CONSTANT =
   /^(\.L|(?:\.L|[Ll$]|\$L)(?:C|CPI|JTI|ANCHOR|LSDAC?|exception|__unnamed_)|GCC_except_table)[\d_]+$/;
