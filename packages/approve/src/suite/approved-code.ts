@@ -4,6 +4,7 @@ import { InputError } from '@asmgold/base';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
+import { compareNormalized } from '../compare/normalized.js';
 import { isStillHeld } from '../compare/outdated.js';
 import { changed, isChanged, isChurn, passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
@@ -67,7 +68,8 @@ export function approvedCode(job: Job, output: Code): ApprovedCode {
     const comparison = lazy((): Comparison => {
       if (stored === undefined) return { verdict: 'new' };
       if (baseline && isSourceOf(baseline, stored)) return againstBaseline!();
-      return compareCode({ file: pathFrom(root, file), text: stored }, output, reading);
+      const hasOldListing = job.filtered.length > 0 && baseline?.form !== 'raw';
+      return compareNormalized({ file: pathFrom(root, file), text: stored }, output, reading, hasOldListing);
     });
     function text(): string {
       const { verdict } = comparison();

@@ -2,10 +2,11 @@ import { InputError } from '@asmgold/base';
 import { type Verdict, worstVerdict } from '@asmgold/diff';
 import { type FilterOptions, filterAssembly, goldenJson } from '@asmgold/filters';
 import { detectLanguage } from '@asmgold/languages';
-import { compareCode, normalizeLike } from '../compare/code.js';
+import { normalizeLike } from '../compare/code.js';
 import { refuseDamage } from '../compare/damage.js';
 import { compareListings } from '../compare/filtered.js';
 import { linePatch, preview } from '../compare/line-patch.js';
+import { compareNormalized } from '../compare/normalized.js';
 import { changed, passes } from '../compare/verdict.js';
 import { requireString } from '../require-string.js';
 import type { Comparison, GoldenResult } from '../result.js';
@@ -27,12 +28,14 @@ export interface Compared {
   replacement?: string;
 }
 
-function compareNormalized(text: string, golden: string | undefined, accept: Verdict = 'renamed'): Compared {
+function compareAsCode(text: string, golden: string | undefined, accept: Verdict = 'renamed'): Compared {
   const output = { file: 'received', text };
   const language = detectLanguage(text) ?? (golden === undefined ? undefined : detectLanguage(golden));
   if (language === undefined) throw new InputError('the text is in no language that can be normalized');
   const comparison: Comparison =
-    golden === undefined ? { verdict: 'new' } : compareCode({ file: 'approved', text: golden }, output, { language });
+    golden === undefined
+      ? { verdict: 'new' }
+      : compareNormalized({ file: 'approved', text: golden }, output, { language });
   if (passes(comparison, worstVerdict([accept, 'renamed']))) return { kind: 'normalized', comparison };
   const replacement = normalizeLike(output, { language }, golden);
   if (golden === undefined) comparison.patch = preview(replacement);
@@ -56,7 +59,7 @@ export function compareToGolden(
   if (options.filter && (options.normalize || options.accept))
     throw new TypeError('`filter` excludes `normalize` and `accept`');
   if (options.filter ?? options.normalize ?? options.accept) refuseDamage(text, 'received');
-  if (options.normalize ?? options.accept) return compareNormalized(text, golden, options.accept);
+  if (options.normalize ?? options.accept) return compareAsCode(text, golden, options.accept);
 
   const output = tidy(options.filter ? goldenJson(filterAssembly(text, options.filter)) : text);
   // Nothing here shows what the filters hide, so no difference counts as churn.
