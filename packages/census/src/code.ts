@@ -3,7 +3,7 @@ import type { Instruction, PtxFunction } from '@asmgold/ptx';
 /** A statement as the diff's readers give it. Joined, its tokens are its text. */
 export interface Statement {
   line: number;
-  tokens: readonly { text: string; role: string }[];
+  tokens: readonly { text: string; role: string; quiet?: boolean }[];
 }
 
 /** One function's body: PTX as syntax, any other language as tokens. */
@@ -12,4 +12,4 @@ export type Code = { ptx: PtxFunction } | { ptx?: undefined; language: string; b
 export const instructionsOf = ({ body = [] }: PtxFunction): Instruction[] =>
   body.filter((statement) => statement.kind === 'instruction');
 
-export const textOf = ({ tokens }: Statement): string => tokens.map(({ text }) => text).join('');
+export const textOf = ({ tokens }: Statement): string => tokens.map(({ text, quiet }) => (quiet ? '' : text)).join('');

@@ -4,7 +4,7 @@ import { llvm } from './llvm/index.js';
 import { mlir } from './mlir/index.js';
 import { objdump } from './objdump/index.js';
 import { ptx } from './ptx/index.js';
-import { sass } from './sass.js';
+import { sass } from './sass/index.js';
 import { text as plainText } from './text.js';
 import type { Language } from './view.js';
 

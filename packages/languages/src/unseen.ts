@@ -4,6 +4,8 @@ export type Unseen =
   | 'structure'
   /** The instructions' bytes. Two encodings can be printed alike. */
   | 'encodings'
+  /** Where each row of an objdump listing lies, and so which field a relocation fills. */
+  | 'addresses'
   /** The stalls and barriers that order SASS instructions. */
   | 'scheduling'
   /** A cubin's constant banks, variables and kernel attributes. */

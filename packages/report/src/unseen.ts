@@ -10,6 +10,7 @@ const WORDS: Record<Unseen, string> = {
   relocations: 'relocations',
   scheduling: 'scheduling bits',
   encodings: 'encodings',
+  addresses: 'addresses',
   zeros: 'the length of runs of zeros',
 };
 

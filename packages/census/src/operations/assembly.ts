@@ -5,7 +5,7 @@ const SASS_ACCESS = /^(?:U?LD[CGLS]?|LDCU|LDGSTS|ST[GLS]?|ATOM[GS]?|REDG?)$/;
 const SASS_PRODUCT = /^(?:UTC)?[A-Z]G?MMA$/;
 
 export const wordsOf = ({ tokens }: Statement, role: string): string[] =>
-  tokens.filter((token) => token.role === role).map(({ text }) => text);
+  tokens.filter((token) => token.role === role && !token.quiet).map(({ text }) => text);
 
 export function sassOperation(name: string, statement: Statement): Operation {
   const modifiers = wordsOf(statement, 'modifier').map((word) => word.slice(1));

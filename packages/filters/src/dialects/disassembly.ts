@@ -7,8 +7,8 @@ import { trimLine } from '../trim.js';
 export interface Disassembler {
   /** Captures a path and a line number. */
   position: RegExp;
-  /** Captures the name of a function or label. */
-  header: RegExp;
+  /** The name of the function or label that starts here. */
+  header(line: string): string | undefined;
   /** Labels that lie within a function and are hidden with it. */
   localLabel?: RegExp;
   /** Whether code may come before the first header, as in an excerpt. */
@@ -33,12 +33,12 @@ export function filterDisassembly(lines: string[], disassembler: Disassembler, s
 
   for (const line of lines) {
     const position = disassembler.position.exec(line);
-    const header = position ? null : disassembler.header.exec(line);
+    const header = position ? undefined : disassembler.header(line);
     if (position) {
       const file = settings.dontMaskFilenames ? withoutSandbox(position[1]!) : null;
       source = { file, line: Number(position[2]), mainsource: true };
-    } else if (header) {
-      name = header[1]!;
+    } else if (header !== undefined) {
+      name = header;
       if (!disassembler.localLabel?.test(name)) hidden = settings.hidesFunction(name);
       if (!hidden) labelDefinitions[name] = asm.push({ text: `${name}:`, source: null, labels: [] });
     } else if (!hidden && settings.library && source === null) {

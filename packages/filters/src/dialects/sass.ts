@@ -1,31 +1,32 @@
 import type { GoldenDocument, LazyDocument } from '../document.js';
 import { filterGnu } from '../gnu/index.js';
 import type { Settings } from '../options.js';
+import { readSassRow, SASS_FUNCTION, SASS_POSITION, SASS_WORD } from '../syntax/sass.js';
 import { splitLines } from '../text.js';
 import { type Disassembler, filterDisassembly, instructionText } from './disassembly.js';
 
 // A `{` opens a pair of instructions that issue together, and a `}` stands for the `;` of the second.
-const INSTRUCTION = /^\s*\/\*([\da-f]+)\*\/\s*(?:\{\s*)?([@A-Z][^;]*)(.*)/;
-const ENCODING = /\/\* 0x([\da-f]+) \*\//;
-const CUOBJDUMP_FUNCTION = /^[ \t]*Function : /m;
+const INSTRUCTION = /^(?:\{\s*)?([@A-Z][^;]*)(.*)/;
+const LABEL = /^(?!\.text\.)(\S*[^\s:]):\s*$/;
 
-/** Reads the output of `nvdisasm` or `cuobjdump -sass`. */
+/** Reads the output of `nvdisasm`, `cuobjdump -sass` or Triton. */
 export function filterSassListing(text: string, settings: Settings): GoldenDocument {
   const nvdisasm: Disassembler = {
-    position: /^\s*\/\/## File "([^"]+)", line (\d+)\s*$/,
-    header: /^(?:\s*Function : |(?=\S+:\s*$)(?!\.text\.))(\S*[^\s:]):?\s*$/,
-    localLabel: /^\.L/,
+    position: SASS_POSITION,
+    header: (line) => (SASS_FUNCTION.exec(line) ?? LABEL.exec(line))?.[1],
+    localLabel: /^(?:\.L|LBB\d+$)/,
     readsHeaderless: true,
     code(line, source) {
-      const [, address, statement, rest] = INSTRUCTION.exec(line) ?? [];
+      const { address, text = '' } = readSassRow(line) ?? {};
+      const [, statement, rest] = INSTRUCTION.exec(text) ?? [];
       if (statement === undefined) return undefined;
       const brace = rest === '' ? statement.lastIndexOf('}') : -1;
       return {
         text: instructionText(brace === -1 ? statement : statement.slice(0, brace), settings),
         source,
         labels: [],
-        address: Number.parseInt(address!, 16),
-        opcodes: ENCODING.exec(line)?.slice(1) ?? [],
+        ...(address !== undefined && { address }),
+        opcodes: SASS_WORD.exec(line)?.slice(1) ?? [],
       };
     },
   };
@@ -37,7 +38,7 @@ export function filterSassListing(text: string, settings: Settings): GoldenDocum
  * In them `comments` without `binary` removes instructions, and to match them so must we.
  */
 export function commentsLoseInstructions(text: string): boolean {
-  return ENCODING.test(text) && !CUOBJDUMP_FUNCTION.test(text);
+  return SASS_WORD.test(text) && !SASS_FUNCTION.test(text);
 }
 
 /** Reads SASS as assembler source. */

@@ -6,6 +6,16 @@ const CLOSERS = new Map(['()', '[]', '{}'].map((pair) => [pair[0]!, pair[1]!]));
 export const depthChange = (piece: string) =>
   CLOSERS.has(piece) ? 1 : piece === ')' || piece === ']' || piece === '}' ? -1 : 0;
 
+/** Where the bracket at `open` is closed, or -1. */
+export function closerOf(pieces: string[], open: number): number {
+  let depth = 0;
+  for (let at = open; at < pieces.length; at++) {
+    depth += depthChange(pieces[at]!);
+    if (depth === 0) return at;
+  }
+  return -1;
+}
+
 /** Parts lines into runs, each of which ends where its brackets are closed. */
 export function balancedRuns(lines: SplitLine[], file: string | undefined): SplitLine[][] {
   const runs: SplitLine[][] = [];

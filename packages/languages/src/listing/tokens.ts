@@ -44,3 +44,10 @@ export function lineRange(header: Statement[], body: Statement[]): Item['lines']
   }
   return range;
 }
+
+const [OPENING, BETWEEN, CLOSING] = [' /* ', ' ', ' */'].map((text): Token => ({ text, role: 'plain', quiet: true }));
+
+/** An encoding, as the normal form prints it after its instruction. */
+export function quiet(parts: Token[]): Token[] {
+  return parts.flatMap((part, index) => [index === 0 ? OPENING! : BETWEEN!, part]).concat(CLOSING!);
+}

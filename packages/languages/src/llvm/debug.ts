@@ -1,3 +1,4 @@
+import { closerOf } from '../listing/brackets.js';
 import { BLANK, type SplitLine, solid } from '../listing/split.js';
 
 const DEBUG_ATTACHMENTS = new Set(['!dbg', '!DIAssignID', '!heapallocsite', '!srcloc']);
@@ -7,7 +8,8 @@ const NOT_CODE = new Set(['source_filename', '!llvm.dbg.cu', '!llvm.ident']);
 export const isNode = (piece: string | undefined) => /^!\d+$/.test(piece ?? '');
 
 /** Takes out line info and the banner. The nodes that only they named are then unreached, and do not count. */
-export function withoutDebugData(lines: SplitLine[]): { lines: SplitLine[]; producer: string | undefined } {
+export function withoutDebugData(entities: SplitLine[][]): { entities: SplitLine[][]; producer: string | undefined } {
+  const lines = entities.map((entity) => entity[0]!);
   const nodes = new Map(lines.filter(({ pieces }) => isNode(pieces[0])).map(({ pieces }) => [pieces[0]!, pieces]));
   const debugNodes = new Set<string>();
   for (const [name, pieces] of nodes) {
@@ -18,20 +20,22 @@ export function withoutDebugData(lines: SplitLine[]): { lines: SplitLine[]; prod
     .get(ident ?? '')
     ?.find((piece) => piece.startsWith('"'))
     ?.slice(1, -1);
-  const kept = lines.flatMap(({ line, pieces }) => {
-    if (NOT_CODE.has(pieces[0]!) || isDebugRecord(pieces)) return [];
+  const code = ({ line, pieces }: SplitLine): SplitLine[] => {
     const isList = pieces[0]!.startsWith('!') && pieces.includes('{');
     const rest = isList ? withoutElements(pieces, debugNodes) : withoutAttachments(pieces);
+    if (NOT_CODE.has(pieces[0]!) || isDebugRecord(rest)) return [];
     const isEmptied = pieces[0] === '!llvm.module.flags' && !rest.some(isNode);
     return isEmptied || rest.length === 0 ? [] : [{ line, pieces: rest }];
-  });
-  return { lines: kept, producer };
+  };
+  return { entities: entities.map((entity) => entity.flatMap(code)).filter((entity) => entity.length > 0), producer };
 }
 
+/** With nothing else on its line. */
 function isDebugRecord(pieces: string[]): boolean {
-  if (pieces[0]!.startsWith('#dbg_')) return true;
-  const at = pieces.findIndex((piece) => piece.startsWith('@llvm.dbg.'));
-  return at !== -1 && /^(?:(?:tail )?call|declare) void$/.test(solid(pieces.slice(0, at)).join(' '));
+  const at = pieces.findIndex((piece) => piece.startsWith('#dbg_') || piece.startsWith('@llvm.dbg.'));
+  if (at === -1 || !/^(?:|(?:(?:tail )?call|declare) void)$/.test(solid(pieces.slice(0, at)).join(' '))) return false;
+  const end = closerOf(pieces, at + 1);
+  return end > at + 1 && solid(pieces.slice(end + 1)).every((piece) => /^(?:#\d+|nounwind|readnone)$/.test(piece));
 }
 
 function withoutAttachments(pieces: string[]): string[] {

@@ -1,5 +1,5 @@
-import { depthChange } from '../listing/brackets.js';
-import { BLANK, type SplitLine } from '../listing/split.js';
+import { closerOf, depthChange } from '../listing/brackets.js';
+import { BLANK, type SplitLine, solid } from '../listing/split.js';
 import { mention, plain } from '../listing/tokens.js';
 import type { Local, Statement, Token } from '../view.js';
 
@@ -48,10 +48,12 @@ export function functionStatements(written: SplitLine[], context: FunctionContex
 }
 
 function parametersOf(header: string[]): string[] {
-  const start = header.findIndex((piece) => piece.startsWith('@'));
-  return header.filter(
-    (piece, at) => at > start && piece.startsWith('%') && (header[at + 1] === ',' || header[at + 1] === ')'),
+  const start = header.indexOf(
+    '(',
+    header.findIndex((piece) => piece.startsWith('@')),
   );
+  const list = solid(header.slice(start, closerOf(header, start) + 1));
+  return list.filter((piece, at) => piece.startsWith('%') && (list[at + 1] === ',' || list[at + 1] === ')'));
 }
 
 /** An entry block with no label takes the number after the unnamed parameters, and a `phi` may name it. */
@@ -71,10 +73,7 @@ function localsOf(lines: SplitLine[], parameters: string[], context: FunctionCon
   }
   const locals = new Map(definitions.map(({ name, type }) => [name, { name: name.slice(1), type }]));
   const isUnclear = (piece: string) => piece.startsWith('%') && locals.has(piece) === context.isType(piece);
-  const isUnclearNumber = (piece: string) => isUnclear(piece) && (locals.has(piece) || /^%(?:v|bb)?\d+$/.test(piece));
-  return locals.size < definitions.length || lines.some(({ pieces }) => pieces.some(isUnclearNumber))
-    ? undefined
-    : locals;
+  return locals.size < definitions.length || lines.some(({ pieces }) => pieces.some(isUnclear)) ? undefined : locals;
 }
 
 function operationIndex(pieces: string[]): number {

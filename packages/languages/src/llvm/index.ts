@@ -1,21 +1,22 @@
 import { cached, InputError } from '@asmgold/base';
 import { hasGeneratedPart, isMadeByJulia, renumberMangled } from '@asmgold/ptx';
-import { balancedRuns } from '../listing/brackets.js';
 import { documentOf, type Naming, type PrintedLine, stemOf } from '../listing/document.js';
 import { ARRAY_SECTION } from '../listing/sections.js';
-import { BLANK, type SplitLine, type Syntax, sampleOf, solid, splitLines } from '../listing/split.js';
+import { type SplitLine, type Syntax, sampleOf, solid, splitLines } from '../listing/split.js';
 import { plain, reference, remark, uniqueNames } from '../listing/tokens.js';
 import type { Item, Language, Statement, Token } from '../view.js';
 import { isNode, withoutDebugData } from './debug.js';
+import { splitEntities } from './entities.js';
 import { functionStatements } from './function.js';
+import { withOneSpelling } from './spelling.js';
 
 const SYNTAX: Syntax = {
   word: /[%@$]"[^"]*"|[%@!#^]?[\w.$-]+/y,
   startsComment: (line, at) => line[at] === ';',
+  hasBlockComments: true,
 };
 const MARK =
   /^(?:; ModuleID = |target (?:triple|datalayout) = "|(?:define|declare) [^\n@]{1,4096}@|@[\w.$"-]{1,4096} = )/m;
-const STARTS_ENTITY = /^(?:[%@$!^].|(?:define|declare|target|attributes|module|uselistorder\w*)$)/;
 
 const NAMING: Naming = {
   item(name, number) {
@@ -41,42 +42,20 @@ export const llvm: Language = {
   extensions: ['.ll', '.llir'],
   recognizes: (text) => MARK.test(sampleOf(text)),
   read(text, { file }) {
-    const { lines, producer } = withoutDebugData(splitLines(text, SYNTAX, file));
-    const entities = withInlineAttributes(joinHeaders(balancedRuns(lines, file), file));
+    const written = splitEntities(splitLines(withOneSpelling(text, file), SYNTAX, file), file);
+    const { entities: kept, producer } = withoutDebugData(written);
+    const entities = withInlineAttributes(kept);
     if (entities.length === 0) throw new InputError('holds no LLVM IR', { file, line: 1, column: 1 });
     return documentOf([{ ...listingOf(entities), facts: { producer } }], NAMING);
   },
 };
-
-const joined = (lines: SplitLine[]) => lines.flatMap(({ pieces }, at) => (at === 0 ? pieces : [BLANK].concat(pieces)));
-
-/** Gives each function one line up to its `{`, and refuses what is no LLVM IR. */
-function joinHeaders(runs: SplitLine[][], file: string | undefined): SplitLine[][] {
-  const entities: SplitLine[][] = [];
-  for (let index = 0; index < runs.length; index++) {
-    let run = runs[index]!;
-    const { line, pieces } = run[0]!;
-    if (!STARTS_ENTITY.test(pieces[0]!))
-      throw new InputError('expected a definition or a declaration of LLVM IR', { file, line });
-    if (pieces[0] === 'define') {
-      if (runs[index + 1]?.[0]?.pieces[0] === '{') run = run.concat(runs[++index]!);
-      if (run.at(-1)!.pieces.at(-1) !== '}')
-        throw new InputError('this function has no body: is the file truncated?', { file, line });
-      const size = run.findIndex((each) => each.pieces.at(-1) === '{') + 1 || 1;
-      const header = joined(run.slice(0, size));
-      run = [{ line, pieces: header }].concat(run.slice(size));
-    }
-    entities.push(run);
-  }
-  return entities;
-}
 
 /** Writes each attribute group's content in place of its number. */
 function withInlineAttributes(entities: SplitLine[][]): SplitLine[][] {
   const groups = new Map<string, string[]>();
   const rest = entities.filter((run) => {
     if (run[0]!.pieces[0] !== 'attributes') return true;
-    const pieces = joined(run);
+    const { pieces } = run[0]!;
     if (groups.has(pieces[2]!)) return true;
     const content = pieces
       .slice(pieces.indexOf('{') + 1, pieces.lastIndexOf('}'))
@@ -105,8 +84,17 @@ function listingOf(entities: SplitLine[][]): { items: Item[]; lines: PrintedLine
     return [types.has(piece) || isNode(piece) || piece.startsWith('$') ? reference(piece) : plain(piece)];
   };
   const addressed = new Set<string | undefined>();
-  for (const { pieces } of entities.flat()) {
-    pieces.forEach((piece, at) => void (piece === 'blockaddress' && addressed.add(pieces[at + 2])));
+  const namedInAssembly = new Set<string>();
+  for (const run of entities) {
+    if (!run.some(({ pieces }) => pieces.includes('blockaddress') || pieces.includes('asm'))) continue;
+    const words = run.flatMap(({ pieces }) => solid(pieces));
+    for (const [at, word] of words.entries()) {
+      if (word === 'blockaddress') addressed.add(words[at + 2]);
+      const code = word === 'asm' ? words.slice(at, at + 6).find((it) => it[0] === '"') : undefined;
+      // A private name takes the target's prefix, and a `$` marks an immediate.
+      for (const name of code?.replace(/\\\w\w/g, ' ').match(/[\w.$]+/g) ?? [])
+        namedInAssembly.add(name).add(name.replace(/^\$*(?:\.L|[Ll]?_)?/, ''));
+    }
   }
   const globals = entities.flatMap(([first]) => first!.pieces.filter((piece) => piece.startsWith('@')));
   const byJulia = isMadeByJulia(globals.map((name) => name.slice(1)));
@@ -122,7 +110,9 @@ function listingOf(entities: SplitLine[][]): { items: Item[]; lines: PrintedLine
       : run.map(({ line, pieces }) => ({ line, tokens: pieces.flatMap(tokensOf) }));
     const described = describe(symbol ?? words[0]!, words, byJulia);
     const item: Item = {
-      ...described,
+      ...(namedInAssembly.has(described.name) && described.kind !== 'declaration'
+        ? { kind: described.kind }
+        : described),
       name: unique(described.name),
       header: isFunction ? statements.slice(0, 1) : [],
       body: isFunction ? statements.slice(1) : statements,

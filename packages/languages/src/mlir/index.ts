@@ -1,18 +1,30 @@
 import { InputError } from '@asmgold/base';
+import { closerOf } from '../listing/brackets.js';
 import { documentOf } from '../listing/document.js';
 import { type SplitLine, type Syntax, sampleOf, splitLines } from '../listing/split.js';
 import type { Language } from '../view.js';
-import { isAlias, ModuleReader, NAMING } from './module.js';
+import { ModuleReader, NAMING } from './module.js';
+import { isAlias } from './runs.js';
 import { withoutLocations } from './statements.js';
 
 const SYNTAX: Syntax = {
-  word: /@"[^"\\]*"|[%^@][\w.$-]+|[#!]?[\w.$]+/y,
+  // A name that starts with a digit has only digits, so `%0-1` is a subtraction.
+  word: /@"(?:[^"\\]|\\.){0,4096}"|[%^#!](?:\d+|[A-Za-z_$.-][\w.$-]*)|@?[\w.$]+/y,
   startsComment: (line, at) => line.startsWith('//', at),
 };
 const MARK =
   /^[ \t]*(?:(?:builtin\.)?module(?: @| attributes | \{)|"\w{1,64}\.[\w.]{1,64}"\(|\w{1,64}\.func |(?:%[\w:]{1,64} = )[a-z_]{2,64}\.[a-z][\w.]{0,64} )/m;
 // What `--split-input-file` and `--mlir-print-ir-after-all` put between modules.
 const SEPARATOR = /^\/\/ -----/;
+
+/** With the locations gone, nothing names these, unless an attribute holds one as data. */
+function withoutLocationAliases(lines: SplitLine[]): SplitLine[] {
+  const isLocation = (line: SplitLine) =>
+    isAlias(line) && line.pieces[4] === 'loc' && closerOf(line.pieces, 5) === line.pieces.length - 1;
+  const names = new Set(lines.filter(isLocation).map(({ pieces }) => pieces[0]));
+  const rest = lines.filter((line) => !isLocation(line));
+  return rest.some(({ pieces }) => pieces.some((piece) => names.has(piece))) ? lines : rest;
+}
 
 export const mlir: Language = {
   name: 'mlir',
@@ -24,10 +36,10 @@ export const mlir: Language = {
     const modules: SplitLine[][] = [[]];
     for (const line of splitLines(text, SYNTAX, file)) {
       while (separators[modules.length - 1]! < line.line) modules.push([]);
-      const bare = withoutLocations(line);
-      if (!(isAlias(bare) && bare.pieces.at(-1) === '=')) modules.at(-1)!.push(bare);
+      modules.at(-1)!.push(withoutLocations(line));
     }
     const listings = modules
+      .map(withoutLocationAliases)
       .filter((lines) => lines.length > 0)
       .map((lines, index) => ({
         ...new ModuleReader(options).read(lines),

@@ -1,10 +1,10 @@
 import { append, InputError } from '@asmgold/base';
 import { DEFAULT_MAX_SCOPE_DEPTH, tooDeep } from '@asmgold/ptx';
-import { balancedRuns } from '../listing/brackets.js';
 import type { Listing, Naming, PrintedLine } from '../listing/document.js';
-import { after, type SplitLine } from '../listing/split.js';
+import type { SplitLine } from '../listing/split.js';
 import { aliasItem, plain, remark, uniqueNames } from '../listing/tokens.js';
 import type { Item, ReadOptions } from '../view.js';
+import { isAlias, isLoneAlias, splitRuns } from './runs.js';
 import { operationOf, statementsOf, symbolOf } from './statements.js';
 
 interface Container {
@@ -21,7 +21,6 @@ export const NAMING: Naming = {
   allows: (local, name) => name[0] === local.name[0],
 };
 
-export const isAlias = ({ pieces }: SplitLine) => /^[#!][A-Za-z_]/.test(pieces[0]!) && pieces[after(pieces, 0)] === '=';
 const isContainer = (run: SplitLine[]) =>
   /(?:^|\.)module$/.test(operationOf(run[0]!)) && run[0]!.pieces.at(-1) === '{' && run.at(-1)!.pieces[0] === '}';
 const definesSymbol = (run: SplitLine[]) =>
@@ -34,7 +33,7 @@ function withoutImplicitModule(runs: SplitLine[][], file: string | undefined): S
   const [only, ...others] = runs.filter((run) => !isAlias(run[0]!));
   if (!only || others.length > 0 || only[0]!.pieces.join('') !== 'module {' || only.at(-1)!.pieces.length > 1)
     return runs;
-  const inner = balancedRuns(only.slice(1, -1), file);
+  const inner = splitRuns(only.slice(1, -1), file);
   const isNeeded = inner.length === 0 || (inner.length === 1 && isContainer(inner[0]!));
   return isNeeded ? runs : runs.flatMap((run) => (run === only ? inner : [run]));
 }
@@ -50,7 +49,7 @@ export class ModuleReader {
 
   read(written: SplitLine[]): Listing {
     const { file } = this.options;
-    const runs = withoutImplicitModule(balancedRuns(written, file), file);
+    const runs = withoutImplicitModule(splitRuns(written, file), file);
     const lines = runs.flat();
     const indents = indentsOf(lines, this.options);
     const definitions = runs.filter((run) => isAlias(run[0]!));
@@ -58,7 +57,8 @@ export class ModuleReader {
     for (const run of definitions) {
       const name = run[0]!.pieces[0]!;
       if (this.unique(name) !== name) throw new InputError(`'${name}' is defined twice`, { file, line: run[0]!.line });
-      this.add({ kind: 'declaration', name, stem: NAMING.item(name, 0), incidental: true }, run);
+      const naming = isLoneAlias(run) ? { stem: NAMING.item(name, 0), incidental: true } : {};
+      this.add({ kind: 'declaration', name, ...naming }, run);
     }
     const containers: Container[] = [{ path: '', frame: [], runs: runs.filter((run) => !isAlias(run[0]!)) }];
     for (const container of containers) for (const inner of this.readContainer(container)) containers.push(inner);
@@ -72,7 +72,8 @@ export class ModuleReader {
   /** Makes an item of each symbol in a module and one of the rest, and gives back the modules within. */
   private readContainer({ path, frame, runs }: Container): Container[] {
     // Any operation after a value may use it, so then they must all stay together.
-    const hasValues = runs.some((run) => run[0]!.pieces[0]!.startsWith('%'));
+    const isValue = (piece: string) => piece.startsWith('%');
+    const hasValues = runs.some((run) => isValue(run[0]!.pieces[0]!)) || (frame[0]?.pieces.some(isValue) ?? false);
     const isAlone = runs.filter((run) => isContainer(run) || definesSymbol(run)).length === 1;
     const inner: Container[] = [];
     const rest: SplitLine[][] = [frame.slice(0, 1)];
@@ -80,7 +81,7 @@ export class ModuleReader {
       const symbol = symbolOf(run);
       if (hasValues || !(isContainer(run) || definesSymbol(run))) rest.push(run);
       else if (isContainer(run)) {
-        const runs = balancedRuns(run.slice(1, -1), this.options.file);
+        const runs = splitRuns(run.slice(1, -1), this.options.file);
         // A module with no name needs one only where an operation could also stand outside it.
         const name = symbol ?? (isAlone ? undefined : this.unique('module'));
         inner.push({ path: name === undefined ? path : `${path}${name}::`, frame: [run[0]!, run.at(-1)!], runs });
@@ -98,14 +99,18 @@ export class ModuleReader {
     const isKernel = run[0]!.pieces.concat(run.at(-1)!.pieces).some((piece) => /^(?:\w+\.)?kernel$/.test(piece));
     const code = isKernel ? 'kernel' : 'function';
     const kind = operation.includes('global') ? 'variable' : hasBody ? code : 'declaration';
-    const item = this.add({ kind, name }, run);
+    const item = this.add({ kind, name }, run, true);
     if (kind === code) item.header = item.body.splice(0, 1);
     if (path !== '') item.header.push(remark(run[0]!.line, 'in', plain(path.slice(0, -2))));
     append(this.symbols, name, { item, path });
   }
 
-  private add(description: Pick<Item, 'kind' | 'name' | 'stem' | 'incidental'>, run: SplitLine[]): Item {
-    const body = statementsOf(run, this.aliases);
+  private add(
+    description: Pick<Item, 'kind' | 'name' | 'stem' | 'incidental'>,
+    run: SplitLine[],
+    isSymbol = false,
+  ): Item {
+    const body = statementsOf(run, this.aliases, isSymbol);
     const item: Item = { ...description, header: [], body, lines: [run[0]!.line, run.at(-1)!.line] };
     this.items.push(item);
     for (const { line, tokens } of body) this.printed.set(line, { item, indent: '', tokens });

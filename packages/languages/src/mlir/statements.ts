@@ -1,10 +1,16 @@
-import { depthChange } from '../listing/brackets.js';
+import { closerOf, depthChange } from '../listing/brackets.js';
 import { after, BLANK, type SplitLine } from '../listing/split.js';
 import { mention, plain, reference } from '../listing/tokens.js';
 import type { Statement, Token } from '../view.js';
 import { resolveNames, resultsEnd } from './values.js';
 
+const BEFORE_VALUE = new Set('=,:[(<{');
+const AFTER_LOCATION = new Set([undefined, ',', ')', '}']);
+
 const unquoted = (piece: string) => (piece.startsWith('"') ? piece.slice(1, -1) : piece);
+
+/** `@"main"` is `@main`. */
+const symbolName = (written: string) => (/^"[A-Za-z_][\w.$]*"$/.test(written) ? unquoted(written) : written);
 
 function operationIndex(pieces: string[]): number {
   const end = resultsEnd(pieces);
@@ -21,7 +27,7 @@ export function withoutLocations({ line, pieces }: SplitLine): SplitLine {
     const end =
       pieces[at] === 'loc' && pieces[at - 1] === BLANK && pieces[at + 1] === '(' ? closerOf(pieces, at + 1) : -1;
     // As the value of an attribute or an element of one, a location is data.
-    const isData = pieces[at - 2] === ',' || (pieces[at - 2] === '=' && !pieces[0]!.startsWith('#loc'));
+    const isData = end !== -1 && (BEFORE_VALUE.has(pieces[at - 2]!) || !AFTER_LOCATION.has(pieces[after(pieces, end)]));
     if (end === -1 || isData) kept.push(pieces[at]!);
     else {
       kept.pop();
@@ -31,24 +37,17 @@ export function withoutLocations({ line, pieces }: SplitLine): SplitLine {
   return { line, pieces: kept };
 }
 
-function closerOf(pieces: string[], open: number): number {
-  let depth = 0;
-  for (let at = open; at < pieces.length; at++) {
-    depth += depthChange(pieces[at]!);
-    if (depth === 0) return at;
-  }
-  return -1;
-}
-
-export function statementsOf(lines: SplitLine[], aliases: Set<string>): Statement[] {
-  const mentions = resolveNames(lines);
+/** Outside a symbol, as in an excerpt, a name with no definition may come from anywhere. Then no name is renamed. */
+export function statementsOf(lines: SplitLine[], aliases: Set<string>, isSymbol: boolean): Statement[] {
+  const { mentions, areAllResults } = resolveNames(lines);
+  const mayRename = isSymbol || areAllResults;
   return lines.map(({ line, pieces }, index) => {
     const operation = operationIndex(pieces);
     const tokens = pieces.flatMap((piece, at): Token | Token[] => {
-      const named = mentions[index]![at];
+      const named = mayRename ? mentions[index]![at] : undefined;
       if (named) return mention(named.local, named.defines);
       if (aliases.has(piece)) return reference(piece);
-      if (piece.length > 1 && piece.startsWith('@')) return [plain('@'), reference(piece.slice(1))];
+      if (piece.length > 1 && piece.startsWith('@')) return [plain('@'), reference(symbolName(piece.slice(1)))];
       if (at !== operation) return plain(piece);
       const name: Token = { text: unquoted(piece), role: 'opcode' };
       return name.text === piece ? name : [plain('"'), name, plain('"')];
@@ -62,13 +61,11 @@ export function symbolOf(run: SplitLine[]): string | undefined {
   const { pieces } = run[0]!;
   if (!pieces[0]!.startsWith('"')) {
     const end = pieces.findIndex((piece) => depthChange(piece) > 0);
-    return pieces
-      .slice(0, end === -1 ? undefined : end)
-      .find((piece) => piece.startsWith('@'))
-      ?.slice(1);
+    const symbol = pieces.slice(0, end === -1 ? undefined : end).find((piece) => piece.startsWith('@'));
+    return symbol && symbolName(symbol.slice(1));
   }
   const ends = pieces.concat(run.at(-1)!.pieces);
   const at = ends.indexOf('sym_name');
   const name = at === -1 ? undefined : ends[after(ends, after(ends, at))];
-  return name !== undefined && /^"[\w.$-]+"$/.test(name) ? unquoted(name) : name;
+  return name && symbolName(name);
 }

@@ -30,7 +30,7 @@ export function resultsEnd(pieces: string[]): number {
  * of its regions, so two mentions of such a name are taken for one value unless they clearly are not. That can
  * only hide a renaming, whereas taking one value for two could hide a change.
  */
-export function resolveNames(lines: SplitLine[]): (Mention | undefined)[][] {
+export function resolveNames(lines: SplitLine[]): { mentions: (Mention | undefined)[][]; areAllResults: boolean } {
   let scope: Scope = { defined: new Map(), end: Infinity };
   const placed = lines.map(({ pieces }, index) => {
     const definitionsEnd = pieces[0]!.startsWith('^') ? blockHeaderEnd(pieces) : resultsEnd(pieces);
@@ -47,7 +47,7 @@ export function resolveNames(lines: SplitLine[]): (Mention | undefined)[][] {
   });
 
   const regionArguments = new Map<string, { local: Local; region: Scope }>();
-  return lines.map(({ pieces }, index) => {
+  const mentions = lines.map(({ pieces }, index) => {
     const { scopes, definitionsEnd } = placed[index]!;
     return pieces.map((piece, at) => {
       if (!isName(piece)) return undefined;
@@ -63,6 +63,7 @@ export function resolveNames(lines: SplitLine[]): (Mention | undefined)[][] {
       return { local, defines: true };
     });
   });
+  return { mentions, areAllResults: regionArguments.size === 0 };
 }
 
 function blockHeaderEnd(pieces: string[]): number {

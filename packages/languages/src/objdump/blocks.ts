@@ -1,14 +1,23 @@
-import { ASSEMBLY_WORD } from '../gnu/comments.js';
-import { fallsThrough, isPadding } from '../listing/flow.js';
-import { type Syntax, splitLines } from '../listing/split.js';
-import { ENCODING, withoutEncoding } from './encodings.js';
+// Parts a listing into object files, and those into symbols and tables. A line of no known kind, such as interleaved
+// source, is kept as if it were code.
+import {
+  hasPrefixedAddresses,
+  inUsualLayout,
+  isRelocation,
+  OBJDUMP_SYMBOL,
+  readObjdumpRow,
+  showsBytes,
+} from '@asmgold/filters/syntax/objdump';
+import { isUntold, PRINTED_BYTES, UNTOLD } from './encodings.js';
 
-/** A line of a symbol's listing, without its encoding. A filtered listing has no addresses. */
+/** A line of a symbol's listing. A filtered listing and the normal form have no addresses. */
 export interface Row {
   line: number;
   kind: 'instruction' | 'relocation' | 'label';
   address: bigint | undefined;
   text: string;
+  /** In hex, or empty where the listing does not show them. */
+  bytes: string;
   source?: string;
 }
 
@@ -20,85 +29,122 @@ export interface Block {
   rows: Row[];
 }
 
+export interface Line {
+  line: number;
+  text: string;
+}
+
+/** What objdump prints besides code: a section's contents, symbols, relocations, headers. */
+export interface Table {
+  heading: Line;
+  lines: Line[];
+}
+
 export interface ObjectFile {
-  format?: { line: number; text: string };
+  format?: Line;
+  /** What the normal form says in place of the addresses that it lacks. */
+  notes: string[];
   blocks: Block[];
+  tables: Table[];
 }
 
 export const LABEL = /^\.L\d+$/;
+export const ZEROS = '...';
 
 const FORMAT = /(?:^|:[ \t]{1,16})(file format \S+)$/;
+const NOTE = /^\(((?:not seen: |the order of).*)\)$/;
 const SECTION = /^Disassembly of section (.+):$/;
-const SYMBOL = /^(?:([\da-f]{1,16}) )?<(.+)>:$/;
+const TABLE =
+  /^(?:Contents of section .+:|(?:DYNAMIC )?SYMBOL TABLE:|RELOCATION RECORDS FOR \[.*\]:|DYNAMIC RELOCATION RECORDS|Sections:|Program Header:|Dynamic Section:)$/;
+const BARE_SYMBOL = /^<(.+)>:$/;
 const POSITION = /^(?:; )?((?:\/|[A-Za-z]:[\\/]).*:\d+)(?: \(discriminator \d+\))?$/;
 // `objdump -l` names the source function before a position.
 const FUNCTION_OR_ARCHIVE = /^(?:; )?\S.*\)(?: const)?:$|^In archive .*:$/;
-const ADDRESS = /^\s*([\da-f]{1,16}):(?:\s+|$)/;
-const RELOCATION = /^(?:R_[A-Z\d]+_|IMAGE_REL_|[A-Z][A-Z\d]+(?:_64)?_RELOC_)/;
 
-const SYNTAX: Syntax = { word: ASSEMBLY_WORD, isAssembly: true, startsComment: () => false };
-
-export const piecesOf = (text: string) => splitLines(text, SYNTAX, undefined)[0]?.pieces ?? [];
 const toAddress = (hex: string | undefined) => (hex === undefined ? undefined : BigInt(`0x${hex}`));
+const emptyFile = (format?: Line): ObjectFile => ({ format, notes: [], blocks: [], tables: [] });
 
-/** objdump writes `...` for a run of zeros, whose length shows only in the addresses around it. */
-function measureZeros({ rows, address, section }: Block, next: Block | undefined): void {
-  for (const [index, row] of rows.entries()) {
-    if (row.text !== '...') continue;
-    const previous = rows[index - 1];
-    // Zeros between a function's last jump and the next symbol are padding.
-    const isUnbounded = next?.section !== section || (previous && !fallsThrough([piecesOf(previous.text)]));
-    const from = previous ? previous.address : address;
-    const to = index + 1 < rows.length ? rows[index + 1]!.address : isUnbounded ? undefined : next?.address;
-    if (from !== undefined && to !== undefined) row.text = `... +0x${(to - from).toString(16)}`;
+function linesOf(source: string): Line[] {
+  const isPrefixed = hasPrefixedAddresses(source) && !/^(?:DYNAMIC )?SYMBOL TABLE:/m.test(source);
+  return source.split('\n').flatMap((written, index) => {
+    const text = written.trimEnd();
+    return text === '' ? [] : (isPrefixed ? inUsualLayout(text) : [text]).map((it) => ({ line: index + 1, text: it }));
+  });
+}
+
+/** `previous` takes in a line that only goes on with its encoding. */
+function rowOf({ line, text }: Line, withBytes: boolean, previous: Row | undefined): Row | undefined {
+  const row = readObjdumpRow(text, withBytes) ?? readObjdumpRow(text, false);
+  if (!row) {
+    const [printed = '', bytes = ''] = PRINTED_BYTES.exec(text) ?? [];
+    const bare = text.slice(0, text.length - printed.length).trim();
+    return { line, kind: isRelocation(bare) ? 'relocation' : 'instruction', address: undefined, text: bare, bytes };
   }
+  const address = toAddress(row.address);
+  if (row.kind === 'relocation') return { line, kind: row.kind, address, text: `${row.type} ${row.value}`, bytes: '' };
+  const bytes = row.bytes.join('');
+  if (
+    row.text === '' &&
+    previous?.kind === 'instruction' &&
+    previous.bytes !== '' &&
+    !previous.text.startsWith(UNTOLD)
+  ) {
+    previous.bytes += bytes;
+    return undefined;
+  }
+  if (bytes !== '' && isUntold(bytes, row.text))
+    return { line, kind: 'instruction', address, text: `${UNTOLD} ${row.bytes.join(' ')}`, bytes };
+  const code = row.target === undefined ? row.text : withTarget(row.text, row.target, bytes, address!);
+  return { line, kind: 'instruction', address, text: code, bytes };
 }
 
-/** How much padding ends a symbol depends on what comes after it. */
-function dropPadding(rows: Row[]): void {
-  const end = rows.findLastIndex(({ text }) => !isPadding(text)) + 1;
-  if (end > 0 && !fallsThrough([piecesOf(rows[end - 1]!.text)])) rows.length = end;
+/** An AMD GPU branch gives its distance in words, as an unsigned 16-bit number. Others give the address it leads to. */
+function withTarget(text: string, target: string, bytes: string, address: bigint): string {
+  const distance = / (\d{1,5})$/.exec(text);
+  if (!distance) return `${text} ${target}`;
+  const reached = address + BigInt(bytes.length / 2) + 4n * BigInt.asIntN(16, BigInt(distance[1]!));
+  return `${text.slice(0, distance.index)} ${BigInt.asUintN(64, reached).toString(16)} ${target}`;
 }
 
-/** A line that is none of the known kinds, such as interleaved source, is kept as if it were code. */
-export function readObjectFiles(text: string): ObjectFile[] {
-  const files: ObjectFile[] = [{ blocks: [] }];
-  const lines = text.split('\n').map((line) => line.trimEnd());
-  const isFiltered = !lines.some((line) => SYMBOL.test(line));
-  // `adde` and `fadd` are hex too, so it takes a digit to show that a listing has encodings.
-  const hasEncodings = lines.some(
-    (line) => ADDRESS.test(line) && /\d/.test(ENCODING.exec(line.replace(ADDRESS, ''))?.[0] ?? ''),
-  );
+export function readObjectFiles(source: string): ObjectFile[] {
+  const files = [emptyFile()];
+  const lines = linesOf(source);
+  const withBytes = showsBytes(lines.map(({ text }) => text));
+  const isFiltered = !lines.some(({ text }) => OBJDUMP_SYMBOL.test(text) || BARE_SYMBOL.test(text) || TABLE.test(text));
   let section: string | undefined;
-  let source: string | undefined;
-  for (const [index, content] of lines.entries()) {
-    const line = index + 1;
-    if (content === '') continue;
-    const { blocks } = files.at(-1)!;
-    const add = (kind: Row['kind'], row: string, address?: bigint) => {
-      if (blocks.length === 0) blocks.push({ name: '(start)', line, address, section, rows: [] });
-      blocks.at(-1)!.rows.push({ line, kind, address, text: row, source });
+  let position: string | undefined;
+  let table: Table | undefined;
+  for (const each of lines) {
+    const { line, text } = each;
+    const { blocks, tables, notes } = files.at(-1)!;
+    const add = (row: Row | undefined) => {
+      if (!row) return;
+      if (blocks.length === 0) blocks.push({ name: '(start)', line, address: row.address, section, rows: [] });
+      blocks.at(-1)!.rows.push(Object.assign(row, { source: position }));
     };
-    const addressed = ADDRESS.exec(content);
-    const heading = /^\S.*:$/.test(content) ? content.slice(0, -1) : undefined;
-    const [, start, name = isFiltered || LABEL.test(heading ?? '') ? heading : undefined] = SYMBOL.exec(content) ?? [];
-    const format = FORMAT.exec(content)?.[1];
-    if (format !== undefined) files.push({ format: { line, text: format }, blocks: [] });
-    else if (SECTION.test(content)) section = SECTION.exec(content)![1];
-    else if (name !== undefined && LABEL.test(name)) add('label', name, toAddress(start));
+    // Headings start in the first column, and rows only once their addresses fill it.
+    const heading = /^\s|^[\da-f]+:\t(?!file format)/.test(text) ? '' : text;
+    const bare = heading.endsWith(':') ? heading.slice(0, -1) : undefined;
+    const [
+      ,
+      start,
+      name = BARE_SYMBOL.exec(heading)?.[1] ?? (isFiltered || LABEL.test(bare ?? '') ? bare : undefined),
+    ] = OBJDUMP_SYMBOL.exec(heading) ?? [];
+    const format = FORMAT.exec(heading)?.[1];
+    if (format !== undefined || SECTION.test(heading)) table = undefined;
+
+    if (format !== undefined) files.push(emptyFile({ line, text: format }));
+    else if (NOTE.test(heading)) notes.push(NOTE.exec(heading)![1]!);
+    else if (SECTION.test(heading)) section = SECTION.exec(heading)![1];
+    else if (TABLE.test(heading)) {
+      table = { heading: each, lines: [] };
+      tables.push(table);
+    } else if (table) table.lines.push(each);
+    else if (name !== undefined && LABEL.test(name))
+      add({ line, kind: 'label', address: toAddress(start), text: name, bytes: '' });
     else if (name !== undefined) blocks.push({ name, line, address: toAddress(start), section, rows: [] });
-    else if (POSITION.test(content)) source = POSITION.exec(content)![1];
-    else if (!FUNCTION_OR_ARCHIVE.test(content)) {
-      const rest = content.slice(addressed?.[0].length);
-      const row = addressed && hasEncodings ? withoutEncoding(rest, blocks.at(-1)?.rows.at(-1)?.text) : rest.trim();
-      if (row !== '') add(RELOCATION.test(row) ? 'relocation' : 'instruction', row, toAddress(addressed?.[1]));
-    }
+    else if (POSITION.test(heading)) position = POSITION.exec(heading)![1];
+    else if (!FUNCTION_OR_ARCHIVE.test(heading)) add(rowOf(each, withBytes, blocks.at(-1)?.rows.at(-1)));
   }
-  for (const { blocks } of files) {
-    for (const [index, block] of blocks.entries()) {
-      measureZeros(block, blocks[index + 1]);
-      dropPadding(block.rows);
-    }
-  }
-  return files.filter(({ blocks }) => blocks.length > 0);
+  return files.filter(({ blocks, tables }) => blocks.length + tables.length > 0);
 }

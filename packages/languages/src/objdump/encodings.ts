@@ -1,24 +1,47 @@
-// Bytes or words in hex. A tab or two blanks must follow.
-export const ENCODING =
-  /^(?:[\da-f]{2}(?: [\da-f]{2}){0,31}|[\da-f]{4}(?: [\da-f]{4}){0,3}|[\da-f]{8})(?:\t| \t| {2}|$)/;
+// Two encodings can be printed alike, and data among code is printed as if it were code. So an instruction's bytes
+// count, but for those that only say how far away its target lies:
+//
+//   8b 15 d1 2f 00 00   mov 0x2fd1(%rip),%edx  # 4008 <count>      mov (%rip), %edx # <count> /* 8b15________ */
+import type { Row } from './blocks.js';
+
+/** How the normal form ends a line. */
+export const PRINTED_BYTES = / \/\* ([\da-f_]{2,512}) \*\/$/;
+/** Starts the text of a row that is nothing but its bytes. */
+export const UNTOLD = '.bytes';
+
 const UNDECODED = /\(bad\)|<unknown>/;
-const BYTES = '.bytes';
 
 const sortedCharacters = (text: string) => [...text.replace(/\s/g, '')].sort().join('');
 
 /** Data among code is shown as characters, with a dot for most bytes. Their order depends on the target. */
-function isDump(encoding: string, text: string): boolean {
-  if (text === '' || 2 * text.length > encoding.length) return false;
-  const bytes = encoding.match(/[\da-f]{2}/g)!.map((hex) => Number.parseInt(hex, 16));
-  const characters = bytes.map((byte) => (byte < 32 || byte > 126 ? '.' : String.fromCharCode(byte)));
+function isDump(bytes: string, text: string): boolean {
+  if (2 * text.length > bytes.length) return false;
+  const codes = bytes.match(/../g)!.map((hex) => Number.parseInt(hex, 16));
+  const characters = codes.map((code) => (code < 32 || code > 126 ? '.' : String.fromCharCode(code)));
   return sortedCharacters(characters.join('')) === sortedCharacters(text);
 }
 
-/** A row's text, or its bytes where the text does not tell them. A long encoding goes on in rows with no text. */
-export function withoutEncoding(row: string, previous = ''): string {
-  const encoding = ENCODING.exec(row)?.[0] ?? '';
-  const text = row.slice(encoding.length).trim();
-  if (encoding === '') return text;
-  const isUntold = text === '' ? previous.startsWith(`${BYTES} `) : UNDECODED.test(text) || isDump(encoding, text);
-  return isUntold ? `${BYTES} ${encoding.trim()}` : text;
+/** Whether a row's text is no instruction. */
+export const isUntold = (bytes: string, text: string) => text === '' || UNDECODED.test(text) || isDump(bytes, text);
+
+export const endOf = ({ address, bytes }: Row) =>
+  address === undefined ? undefined : address + BigInt(bytes.length / 2);
+
+/** On x86 the distance is a field of whole bytes. Elsewhere only the length is kept, and the text tells the rest. */
+export function withoutDistance(row: Row, target: bigint): string {
+  const { bytes } = row;
+  const distance = target - endOf(row)!;
+  for (const size of [4, 1].filter((it) => BigInt.asIntN(8 * it, distance) === distance)) {
+    const digits = BigInt.asUintN(8 * size, distance)
+      .toString(16)
+      .padStart(2 * size, '0');
+    const field = digits.match(/../g)!.reverse().join('');
+    // It follows the opcode, and only an immediate follows it.
+    for (let at = size === 1 ? bytes.length - 2 : 2; at > 0 && at < bytes.length; at += 2) {
+      const fits = size === 4 || (bytes.length === 4 && /^(?:7|e[0-3b])/.test(bytes));
+      if (fits && bytes.startsWith(field, at))
+        return bytes.slice(0, at) + '_'.repeat(2 * size) + bytes.slice(at + 2 * size);
+    }
+  }
+  return '_'.repeat(bytes.length);
 }

@@ -49,3 +49,8 @@ export function namesByAddress(
   }
   return (symbol, base) => names.get(`${base} ${symbol}`) ?? symbol;
 }
+
+/** The `puts` of `R_X86_64_PLT32 puts-0x4 at 1`. */
+export function symbolOfRelocation(text: string): string {
+  return text.replace(/^\S+\s*/, '').replace(/(?:[+-]0x[\da-f]{1,16})?(?: at -?\d+)?$/, '');
+}

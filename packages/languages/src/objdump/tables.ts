@@ -1,0 +1,53 @@
+// What `objdump -s`, `-t` and `-r` print. Each table is one item, whose rows are compared as they stand.
+import { lineRange, plain } from '../listing/tokens.js';
+import type { Item, Statement } from '../view.js';
+import type { Block, Table } from './blocks.js';
+import { UNTOLD } from './encodings.js';
+
+const CONTENTS = /^Contents of section (.+):$/;
+/** An address, and then a column of up to four words that is always as wide. The characters after it add nothing. */
+const CONTENTS_ROW = /^\s+[\da-f]+ ([\da-f ]{2,35})/;
+/** Captures the value, the flags, the section, the size and the rest. */
+const SYMBOL_ROW = /^([\da-f]{8,16}) (.{7}) (\S+)\s+([\da-f]{8,16}) ?(.*)$/;
+/** ELF reserves these for the compiler's banner and for a hash of the file, debug data included. */
+const NOT_CODE = new Set(['.comment', '.note.gnu.build-id']);
+
+export const sectionShownBy = ({ heading }: Table) => CONTENTS.exec(heading.text)?.[1];
+
+/** A function's place and size follow from the code, so its row keeps only which symbol it stands at. */
+function symbolRow(text: string, symbolAt: Map<string, string>): string | undefined {
+  const [, value, flags = '', section, , rest] = SYMBOL_ROW.exec(text) ?? [];
+  // The names of source files and of sections are for debuggers.
+  if (flags[5] === 'd') return undefined;
+  const symbol = value && symbolAt.get(`${section} ${BigInt(`0x${value}`)}`);
+  return symbol ? `<${symbol}> ${flags} ${section} ${rest}` : text;
+}
+
+function statementsOf({ heading, lines }: Table, symbolAt: Map<string, string>): Statement[] {
+  const [isContents, isSymbols] = [CONTENTS.test(heading.text), heading.text.endsWith('SYMBOL TABLE:')];
+  const rows = lines.flatMap(({ line, text }) => {
+    const words = isContents ? CONTENTS_ROW.exec(text)?.[1] : undefined;
+    const row = words === undefined ? (isSymbols ? symbolRow(text, symbolAt) : text) : `${UNTOLD} ${words}`;
+    return row === undefined ? [] : { line, text: row.trim().replace(/\s+/g, ' ') };
+  });
+  if (isSymbols) rows.sort((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text)));
+  return rows.map(({ line, text }) => ({ line, tokens: text.split(/( )/).map(plain) }));
+}
+
+export function tableItems(tables: Table[], blocks: Block[], unique: (name: string) => string): Item[] {
+  const symbolAt = new Map(blocks.map(({ name, section, address }) => [`${section} ${address}`, name]));
+  // Where its bytes are listed with its code, a section need not be compared twice.
+  const shown = new Set(
+    blocks.filter(({ rows }) => rows.some(({ bytes }) => bytes !== '')).map(({ section }) => section),
+  );
+  return tables.flatMap((table): Item[] => {
+    const { line, text } = table.heading;
+    const section = sectionShownBy(table);
+    if (section !== undefined && (NOT_CODE.has(section) || shown.has(section))) return [];
+    const [header, body] = [[{ line, tokens: [plain(text)] }], statementsOf(table, symbolAt)];
+    const name = unique(section ?? `(${text.replace(/^[A-Z ]+/, (words) => words.toLowerCase()).replace(/:$/, '')})`);
+    return [
+      { kind: section === undefined ? 'directive' : 'variable', name, header, body, lines: lineRange(header, body) },
+    ];
+  });
+}
