@@ -38,6 +38,8 @@ export type { Census, CensusDiff, CountChange, Finding, FindingKind, Tally } fro
 export type { CountRule, Expectation, ExpectationResult, TensorRule, TensorState } from '@asmgold/census/expectations';
 export type { PtxasFigures } from '@asmgold/census/ptxas-log';
 export {
+  type Behaviour,
+  type Difference,
   type DiffOptions,
   type DiffResult,
   diffResult,
@@ -46,6 +48,10 @@ export {
   type ItemDiff,
   type ItemVerdict,
   isAccepted,
+  type LaunchHints,
+  LEVELS,
+  type Level,
+  levelOf,
   type NormalizeOptions,
   normalize,
   type Reason,

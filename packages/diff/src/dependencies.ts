@@ -1,55 +1,41 @@
 import { append } from '@asmgold/base';
 import type { Item } from '@asmgold/languages';
-import type { Pairing } from './pairing.js';
-import type { ItemDiff } from './result.js';
+import type { Judgement } from './judge.js';
+import type { Pair } from './pairing.js';
+import type { References } from './references.js';
+import { isChange, verdictOf, worstVerdict } from './verdict.js';
 
 /** A dependant names no more causes than this, which keeps the work linear. */
 const MAX_CAUSES = 8;
 
-function isChange({ verdict }: ItemDiff): boolean {
-  return verdict === 'changed' || verdict === 'added' || verdict === 'removed';
-}
+const isPaired = ({ old, new: now }: Pair<Item>) => old !== undefined && now !== undefined;
 
-/**
- * Makes each verdict no better than that of anything that the item reaches. `diffs` holds the items' own
- * verdicts, in the order of the pairs; so functions that call each other change only for a cause.
- */
-export function spreadVerdicts({ pairs, referencesOf }: Pairing, diffs: ItemDiff[]): void {
-  const diffOf = new Map<Item, ItemDiff>();
-  pairs.forEach(({ old: before, new: after }, index) => {
-    for (const item of [before, after]) if (item) diffOf.set(item, diffs[index]!);
-  });
-  const users = new Map<ItemDiff, ItemDiff[]>();
-  for (const [item, diff] of diffOf) {
-    if (diff.verdict === 'added' || diff.verdict === 'removed') continue;
-    for (const target of referencesOf(item)) append(users, diffOf.get(target)!, diff);
-  }
-
-  const causes = new Map<ItemDiff, ItemDiff[]>();
-  for (const cause of diffs.filter(isChange)) {
-    const reached = new Set([cause]);
-    for (const diff of reached) {
-      if (diff !== cause) append(causes, diff, cause);
-      if (diff !== cause && isChange(diff)) continue;
-      for (const user of users.get(diff) ?? []) if ((causes.get(user)?.length ?? 0) < MAX_CAUSES) reached.add(user);
+/** Notes what each item reaches. It starts from the items' own verdicts, so functions that call each other change only for a cause. */
+export function noteDependencies(judgements: Map<Pair<Item>, Judgement>, references: References): void {
+  const own = new Map(Array.from(judgements, ([pair, { facts }]) => [pair, verdictOf(facts)]));
+  const causes = new Map<Pair<Item>, Pair<Item>[]>();
+  for (const [cause, verdict] of own) {
+    const reached = new Set(isChange(verdict) ? [cause] : []);
+    for (const pair of reached) {
+      if (pair !== cause) append(causes, pair, cause);
+      if (pair !== cause && isChange(own.get(pair)!)) continue;
+      for (const user of references.usersOf(pair)) {
+        if (own.has(user) && isPaired(user) && (causes.get(user)?.length ?? 0) < MAX_CAUSES) reached.add(user);
+      }
     }
   }
-  for (const [diff, all] of causes) {
+  for (const [pair, all] of causes) {
+    const { facts } = judgements.get(pair)!;
     // Its own lines already show that it uses something new, or no longer uses something.
-    const named = isChange(diff) ? all.filter((cause) => cause.verdict === 'changed') : all;
-    diff.verdict = 'changed';
-    if (named.length === 0) continue;
-    const names = named.map((cause) => cause.name);
-    diff.reasons.push({ kind: 'dependency', detail: `depends on ${names.join(', ')}`, names });
+    facts.causes = (isChange(own.get(pair)!) ? all.filter(isPaired) : all).map(
+      (cause) => (cause.new ?? cause.old)!.name,
+    );
   }
 
-  for (const verdict of ['equivalent', 'renamed'] as const) {
-    const reached = new Set(diffs.filter((diff) => diff.verdict === verdict));
-    for (const diff of reached) {
-      diff.verdict = verdict;
-      for (const user of users.get(diff) ?? []) {
-        if (user.verdict === 'identical' || user.verdict === 'renamed') reached.add(user);
-      }
+  for (const verdict of ['renamed', 'equivalent'] as const) {
+    for (const pair of references.above([...own.keys()].filter((it) => own.get(it) === verdict))) {
+      const facts = judgements.get(pair)?.facts;
+      if (facts) facts.reaches = worstVerdict([facts.reaches, verdict]);
     }
   }
 }

@@ -1,34 +1,28 @@
-import { type Excerpt, rawHunks, wholeHunks } from '@asmgold/align';
-import { both, tidy } from '@asmgold/base';
-import type { Item, Module, Token } from '@asmgold/languages';
-import { isFunction, languageFor, type Source, statementsOf, textOf } from '@asmgold/languages';
+import { type Excerpt, rawHunks } from '@asmgold/align';
+import { type Both, both, SIDES, tidy } from '@asmgold/base';
+import { type Item, isFunction, languageFor, type Module, type Source } from '@asmgold/languages';
+import { findBehaviours } from './behaviours.js';
 import { addCensus } from './census.js';
-import { spreadVerdicts } from './dependencies.js';
-import { type JudgeContext, judge } from './judge.js';
-import { type Pair, type Pairing, pairItems, pairModules } from './pairing.js';
+import { churnNotes } from './churn-notes.js';
+import { noteDependencies } from './dependencies.js';
+import { type Judgement, judge } from './judge.js';
+import type { DiffOptions, Share } from './options.js';
+import { type Pair, pairItems, pairModules } from './pairing.js';
 import { readSides } from './read-sides.js';
-import { type DiffResult, type FileDiff, type ItemDiff, type Skipped, worstVerdict } from './result.js';
+import { References } from './references.js';
+import type { DiffResult, FileDiff, ItemDiff, Skipped } from './result.js';
 import { scrubNames } from './scrub.js';
+import { pairsInShare } from './shares.js';
+import { reasonsOf, verdictOf, worstVerdict } from './verdict.js';
 
-export interface DiffOptions {
-  /** Default: detected from the texts, or else from the files' extensions. */
-  language?: string;
-  /** `false` gives verdicts and reasons alone, with no hunks, which is quicker. */
-  review?: boolean;
-  /** `false` leaves out the census difference. By default it comes with the hunks. */
-  census?: boolean;
-  /** Adds the plain line diff, as `raw`. */
-  raw?: boolean;
-  /** The most steps that the proof of one function may take. */
-  proofBudget?: number;
-  maxScopeDepth?: number;
-  /** Regular expressions for the parts of names that do not count, such as a generator's hash. */
-  scrub?: readonly (string | RegExp)[];
-  /** Called before a function that differs is proved and aligned, with the statements of both sides. It may throw. */
-  beforeAnalysis?(name: string, statements: number): void;
-  /** Called before each function is judged. */
-  onProgress?(progress: { done: number; total: number; name: string }): void;
+/** A part of a file's diff. It is plain data, so it can come from another thread. */
+export interface DiffShare {
+  file: Omit<FileDiff, 'verdict' | 'functions' | 'items'>;
+  /** Each with its module's number and its place there. */
+  entries: { place: [number, number]; isFunction: boolean; diff: ItemDiff }[];
 }
+
+const holdsFunction = ({ old, new: now }: Pair<Item>) => isFunction((now ?? old)!);
 
 function lineNumbers(item: Item | undefined): number[] {
   return item ? Array.from({ length: item.lines[1] - item.lines[0] + 1 }, (_, index) => item.lines[0] + index) : [];
@@ -42,124 +36,128 @@ function outsideFunctions(lines: string[], modules: Module[]): Excerpt {
   return { lines, numbers: Array.from({ length: count }, (_, index) => index + 1).filter((number) => !inside[number]) };
 }
 
-/** `nvcc 12.9` and `nvcc 13.3` make `nvcc 12.9 to 13.3`. */
-function transition(before: string, after: string): string {
-  const subject = before.slice(0, before.lastIndexOf(' ') + 1);
-  return `${before} to ${after.startsWith(subject) ? after.slice(subject.length) : after}`;
-}
-
-/** Whatever their order and names. */
-function isSameContent(before: Item[], after: Item[]): boolean {
-  if (before.every(({ written }, index) => written && written.text === after[index]!.written?.text)) return true;
-  const spell = ({ text, local, refers }: Token) => (local || refers ? '%' : text);
-  const contentOf = (items: Item[]) =>
-    items
-      .flatMap((item) => statementsOf(item).map((statement) => textOf(statement, spell)))
-      .sort()
-      .join('\n');
-  return contentOf(before) === contentOf(after);
-}
-
-function churnNotes({ old: before, new: after }: Pair<Module>, { unused }: Pairing): string[] {
-  if (!before || !after) return [];
-  const facts = Object.entries(before.facts ?? {}).flatMap(([key, fact]) => {
-    const other = after.facts?.[key];
-    return fact !== undefined && other !== undefined && fact !== other ? [transition(fact, other)] : [];
-  });
-  const notes = facts.length > 0 ? [facts.join(', ')] : [];
-  const [had, has] = [unused.old.length, unused.new.length];
-  if (had !== has) notes.push(`declarations that nothing uses: ${had} to ${has}`);
-  else if (!isSameContent(unused.old, unused.new)) notes.push('declarations that nothing uses differ');
-  return notes;
-}
-
-function diffItem({ old: before, new: after }: Pair<Item>, context: JudgeContext): ItemDiff {
-  const item = (after ?? before)!;
-  const mark = after ? '+' : '-';
+function itemDiffOf({ pair: { old, new: now }, facts, hunks, census }: Judgement): ItemDiff {
+  const { name, kind } = (now ?? old)!;
   const diff: ItemDiff = {
-    name: item.name,
-    kind: item.kind,
-    ...(before && after
-      ? judge(before, after, context)
-      : {
-          verdict: after ? 'added' : 'removed',
-          reasons: [],
-          rules: [],
-          hunks: context.review ? wholeHunks(item, mark, context.language) : [],
-        }),
+    name,
+    kind,
+    verdict: verdictOf(facts),
+    reasons: reasonsOf(facts),
+    rules: facts.rules,
+    hunks,
   };
-  if (before && before.name !== item.name) diff.oldName = before.name;
-  if (before) diff.oldLines = before.lines;
-  if (after) diff.newLines = after.lines;
+  if (census) diff.census = census;
+  if (old && old.name !== name) diff.oldName = old.name;
+  if (old) diff.oldLines = old.lines;
+  if (now) diff.newLines = now.lines;
   return diff;
 }
 
-/** Compares two versions of a file. A side is `null` where the file does not exist. */
-export function diffTexts(before: Source | null, after: Source | null, options: DiffOptions = {}): FileDiff {
-  const sources = [before, after].map((source) => source && { file: source.file, text: tidy(source.text) });
+function addRaw(diff: ItemDiff, pair: Pair<Item>, lines: Both<string[]>): void {
+  const parting = diff.reasons.find((reason) => reason.kind === 'code');
+  const excerpts = both((side) => ({
+    lines: lines[side],
+    numbers: lineNumbers(pair[side]),
+    cited: parting?.[`${side}Line`],
+  }));
+  diff.raw = rawHunks(excerpts.old, excerpts.new);
+}
+
+export function diffShare(given: Both<Source | null>, options: DiffOptions, share: Share): DiffShare {
+  const sources = both((side) => given[side] && { file: given[side].file, text: tidy(given[side].text) });
   const language = languageFor(
-    sources.filter((source) => source !== null),
+    SIDES.flatMap((side) => sources[side] ?? []),
     options.language,
   );
-  const sides = readSides(language, { old: sources[0]!, new: sources[1]! }, { maxScopeDepth: options.maxScopeDepth });
-  const { old: oldModules, new: newModules } = both((side) => scrubNames(sides.modules[side], options.scrub));
-  const [oldLines, newLines] = sources.map((source) => source?.text.split('\n') ?? []) as [string[], string[]];
-  const textAt = (lines: string[], { written, lines: [first, last] }: Item) =>
-    written?.text ?? lines.slice(first - 1, last).join('\n');
-  const isSameText = (old: Item, now: Item) => textAt(oldLines, old) === textAt(newLines, now);
+  const sides = readSides(language, sources, { maxScopeDepth: options.maxScopeDepth, isLazy: true });
+  const modules = both((side) => scrubNames(sides.modules[side], options.scrub));
+  let split: Both<string[]> | undefined;
+  const lines = () => {
+    split ??= both((side) => sources[side]?.text.split('\n') ?? []);
+    return split;
+  };
+  const isSameText = (items: Both<Item>) => {
+    const texts = both(
+      (side) =>
+        items[side].written?.text ??
+        lines()
+          [side].slice(items[side].lines[0] - 1, items[side].lines[1])
+          .join('\n'),
+    );
+    return texts.old === texts.new;
+  };
+  const { review = true, census = review, run = review, proofBudget, beforeAnalysis } = options;
 
-  const modules = pairModules(oldModules, newModules).map((pair) => ({
-    pair,
-    pairing: pairItems(pair.old?.items ?? [], pair.new?.items ?? []),
-  }));
-  const holdsFunction = ({ old: before, new: after }: Pair<Item>) => isFunction((after ?? before)!);
-  const total = modules.reduce((sum, { pairing }) => sum + pairing.pairs.filter(holdsFunction).length, 0);
-  const [functions, items, notes] = [[] as ItemDiff[], [] as ItemDiff[], new Set<string>()];
-  for (const [index, { pair, pairing }] of modules.entries()) {
+  const parts = pairModules(modules.old, modules.new).map((module) => {
+    const pairing = pairItems(module.old?.items ?? [], module.new?.items ?? []);
+    const references = new References(pairing);
+    return { module, pairing, references, pairs: pairsInShare(pairing, references, share) };
+  });
+  const progress = { done: 0, total: parts.reduce((sum, { pairs }) => sum + pairs.filter(holdsFunction).length, 0) };
+  const entries = parts.flatMap(({ module, pairing, references, pairs }, number) => {
+    // Runs must cover the marked statements, so they need the hunks too.
     const context = {
       language,
       keyOf: pairing.keyOf,
       isSameText,
-      proofBudget: options.proofBudget,
-      beforeAnalysis: options.beforeAnalysis,
-      review: options.review ?? true,
-      census: options.census ?? options.review ?? true,
+      proofBudget,
+      beforeAnalysis,
+      wantsHunks: review || run,
+      wantsCensus: census,
     };
-    const diffs = pairing.pairs.map((itemPair) => {
-      if (holdsFunction(itemPair))
-        options.onProgress?.({ done: functions.length, total, name: (itemPair.new ?? itemPair.old)!.name });
-      const diff = diffItem(itemPair, context);
-      if (modules.length > 1) diff.module = (pair.new ?? pair.old)!.name ?? `module ${index + 1}`;
-      (holdsFunction(itemPair) ? functions : items).push(diff);
-      if (options.raw && holdsFunction(itemPair)) {
-        const parting = diff.reasons.find((reason) => reason.kind === 'code');
-        diff.raw = rawHunks(
-          { lines: oldLines, numbers: lineNumbers(itemPair.old), cited: parting?.oldLine },
-          { lines: newLines, numbers: lineNumbers(itemPair.new), cited: parting?.newLine },
-        );
-      }
-      return diff;
-    });
-    spreadVerdicts(pairing, diffs);
-    if (context.census) for (const [at, diff] of diffs.entries()) addCensus(diff, pairing.pairs[at]!, language);
-    for (const note of churnNotes(pair, pairing)) notes.add(note);
-  }
+    const judgements = new Map<Pair<Item>, Judgement>();
+    for (const pair of pairs) {
+      if (holdsFunction(pair)) options.onProgress?.({ ...progress, name: (pair.new ?? pair.old)!.name });
+      judgements.set(pair, judge(pair, context));
+      if (holdsFunction(pair)) progress.done++;
+    }
+    noteDependencies(judgements, references);
+    const answers = findBehaviours(module, judgements, references, { ...options, run });
 
-  const verdicts = functions.concat(items).map(({ verdict }) => verdict);
-  if (notes.size > 0) verdicts.push('renamed');
-  if (!before || !after) verdicts.push('changed');
-  const diff: FileDiff = {
-    old: before?.file ?? null,
-    new: after?.file ?? null,
+    return pairing.pairs.flatMap((pair, at): DiffShare['entries'] => {
+      if (!judgements.has(pair)) return [];
+      const diff = { ...itemDiffOf(judgements.get(pair)!), ...answers.get(pair), ...(!review && { hunks: [] }) };
+      if (parts.length > 1) diff.module = (module.new ?? module.old)!.name ?? `module ${number + 1}`;
+      if (options.raw && holdsFunction(pair)) addRaw(diff, pair, lines());
+      if (census) addCensus(diff, pair, language);
+      return [{ place: [number, at], isFunction: holdsFunction(pair), diff }];
+    });
+  });
+
+  const outside = options.raw && share.index === 0 && both((side) => outsideFunctions(lines()[side], modules[side]));
+  const file = {
+    ...both((side) => given[side]?.file ?? null),
     language: language.name,
-    verdict: worstVerdict(verdicts),
-    notes: [...notes],
+    notes: [...new Set(parts.flatMap(({ module, pairing }) => churnNotes(module, pairing.unused)))],
     ...(sides.unseen.length > 0 && { unseen: sides.unseen }),
-    functions,
-    items: items.filter(({ verdict }) => verdict !== 'identical'),
+    ...(outside && { raw: rawHunks(outside.old, outside.new) }),
   };
-  if (options.raw) diff.raw = rawHunks(outsideFunctions(oldLines, oldModules), outsideFunctions(newLines, newModules));
-  return diff;
+  return { file, entries };
+}
+
+/** Takes every share, in order. */
+export function mergeShares(shares: DiffShare[]): FileDiff {
+  const { old, new: now, language, ...rest } = shares[0]!.file;
+  const entries = shares
+    .flatMap((share) => share.entries)
+    .sort(({ place: a }, { place: b }) => a[0] - b[0] || a[1] - b[1]);
+  const verdicts = entries.map(({ diff }) => diff.verdict);
+  if (rest.notes.length > 0) verdicts.push('renamed');
+  if (old === null || now === null) verdicts.push(old === null ? 'added' : 'removed');
+  return {
+    old,
+    new: now,
+    language,
+    verdict: worstVerdict(verdicts),
+    ...rest,
+    functions: entries.flatMap(({ isFunction, diff }) => (isFunction ? diff : [])),
+    items: entries.flatMap(({ isFunction, diff }) => (isFunction || diff.verdict === 'identical' ? [] : diff)),
+  };
+}
+
+/** Compares two versions of a file. A side is `null` where the file does not exist. */
+export function diffTexts(old: Source | null, now: Source | null, options: DiffOptions = {}): FileDiff {
+  return mergeShares([diffShare({ old, new: now }, options, { index: 0, count: 1 })]);
 }
 
 export function diffResult(files: FileDiff[], skipped: Skipped[] = []): DiffResult {

@@ -1,89 +1,67 @@
-// An item's own verdict, before what it refers to is taken into account.
-
-import type { Hunk } from '@asmgold/align';
-import { align, reviewHunks } from '@asmgold/align';
-import { compareCensus, type Evaluations } from '@asmgold/census';
-import type { Item, Language, Statement } from '@asmgold/languages';
-import { isFunction, isSameAsWritten, type KeyOf, Renaming, textOf } from '@asmgold/languages';
+// The facts about one item by itself, before what it refers to is taken into account.
+import { align, type Hunk, reviewHunks, wholeHunks } from '@asmgold/align';
+import { type Both, both } from '@asmgold/base';
+import { type CensusDiff, compareCensus, type Evaluations } from '@asmgold/census';
+import { type Item, isFunction, isSameAsWritten, type KeyOf, type Language, Renaming } from '@asmgold/languages';
 import type { Proof } from '@asmgold/prove';
 import { codeOf } from './census.js';
-import type { ItemDiff, Reason } from './result.js';
+import { type Facts, factsOf } from './facts.js';
+import { compareInterfaces, hasNewName } from './interface.js';
+import type { Pair } from './pairing.js';
+import type { Reason } from './result.js';
+import { isChange, verdictOf } from './verdict.js';
 
 export interface JudgeContext {
   language: Language;
   keyOf: KeyOf;
-  isSameText(before: Item, after: Item): boolean;
+  isSameText(items: Both<Item>): boolean;
   proofBudget: number | undefined;
   beforeAnalysis?(name: string, statements: number): void;
-  review: boolean;
-  census: boolean;
+  wantsHunks: boolean;
+  wantsCensus: boolean;
 }
 
-type Judgement = Pick<ItemDiff, 'verdict' | 'reasons' | 'rules' | 'hunks' | 'census'>;
-
-const MAX_QUOTE = 80;
-
-function quote(statement: Statement | undefined): string {
-  const text = statement ? textOf(statement).trim().replace(/[,;]$/, '') : 'nothing';
-  return text.length > MAX_QUOTE ? `${text.slice(0, MAX_QUOTE)}…` : text;
+export interface Judgement {
+  pair: Pair<Item>;
+  facts: Facts;
+  hunks: Hunk[];
+  census?: CensusDiff;
 }
 
-/** In more than a compiler-made part. */
-function hasNewName(before: Item, after: Item): boolean {
-  return before.name !== after.name && (before.stem === undefined || before.stem !== after.stem);
-}
-
-function interfaceReason(before: Item, after: Item, parting: number): Reason {
-  const [left, right] = [before.header, after.header];
-  const growth = right.length - left.length;
-  // Past the statements that both end with, what is left on one side only came or went.
-  const tail = (header: Statement[], skipped: number) =>
-    header
-      .slice(parting + skipped)
-      .map((it) => quote(it))
-      .join('\n');
-  let detail = `${quote(left[parting])} became ${quote(right[parting])}`;
-  if (growth > 0 && tail(left, 0) === tail(right, growth)) detail = `gained ${quote(right[parting])}`;
-  if (growth < 0 && tail(left, -growth) === tail(right, 0)) detail = `lost ${quote(left[parting])}`;
-  return { kind: 'interface', detail: isFunction(before) ? detail : `its declaration differs: ${detail}` };
-}
-
-function codeReason(before: Item, after: Item, parting: number, proof: Proof | undefined): Reason {
+function partingReason(items: Both<Item>, index: number, proof: Proof | undefined, context: JudgeContext): Reason {
+  const sole = context.language.soleDifference?.(items, context.keyOf);
+  if (sole !== undefined) return { kind: 'code', detail: sole, sole: true };
   if (proof?.outcome === 'budget') return { kind: 'budget', detail: proof.detail };
   const unproved = proof?.outcome === 'unproved' ? proof : undefined;
-  const lineOf = (item: Item) => item.body[parting]?.line ?? item.lines[1];
+  const lineOf = (item: Item) => item.body[index]?.line ?? item.lines[1];
   return {
     kind: 'code',
-    detail: unproved?.detail ?? (isFunction(before) ? 'its statements differ' : 'its definition differs'),
-    oldLine: unproved?.oldLine ?? lineOf(before),
-    newLine: unproved?.newLine ?? lineOf(after),
+    detail: unproved?.detail ?? (isFunction(items.old) ? 'its statements differ' : 'its definition differs'),
+    oldLine: unproved?.oldLine ?? lineOf(items.old),
+    newLine: unproved?.newLine ?? lineOf(items.new),
   };
 }
 
+/** `index` is that of the first statement that differs, counting the header's. */
 function hunksFor(
-  before: Item,
-  after: Item,
+  items: Both<Item>,
+  facts: Facts,
+  index: number,
+  proof: Proof | undefined,
   context: JudgeContext,
-  reasons: Reason[],
-  parting: number,
-  proof?: Proof,
 ): Hunk[] {
   const { language } = context;
   // A new name is an interface change, so it is shown as written.
-  const isNewName = hasNewName(before, after);
-  const keyOf: KeyOf = (name, side) =>
-    isNewName && side === 'new' && name === after.name ? name : context.keyOf(name, side);
-  const code = reasons.find((reason) => reason.kind === 'code');
-  const alignment = align(
-    { old: before, new: after },
-    {
-      language: isFunction(before) ? language : {},
-      keyOf,
-      values: proof?.values,
-      headerOnly: proof?.outcome === 'equivalent' && code === undefined,
-      parting: { lines: { old: code?.oldLine, new: code?.newLine }, index: parting },
-    },
-  );
+  const newName = hasNewName(items) ? items.new.name : undefined;
+  const keyOf: KeyOf = (name, side) => (side === 'new' && name === newName ? name : context.keyOf(name, side));
+  const code = facts.parting?.kind === 'code' ? facts.parting : undefined;
+  const alignment = align(items, {
+    language: isFunction(items.old) ? language : {},
+    keyOf,
+    values: proof?.values,
+    headerOnly: facts.body === 'equivalent' && facts.assumes.length + facts.tuning.length === 0,
+    parting: { lines: { old: code?.oldLine, new: code?.newLine }, index },
+  });
   return reviewHunks(alignment, keyOf, language);
 }
 
@@ -93,60 +71,58 @@ function lengthOf(item: Item, language: Language): number {
   return (code.ptx ? code.ptx.body! : code.body).length;
 }
 
-export function judge(before: Item, after: Item, context: JudgeContext): Judgement {
+function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'pair'> {
   const { language, keyOf } = context;
+  const { old, new: now } = items;
   const renaming = new Renaming(keyOf);
-  const headerParting = renaming.firstDifference(before.header, after.header);
-  const parameters = (item: Item) => item.header.filter(({ tokens }) => tokens.some((token) => token.local));
+  const headerParting = renaming.firstDifference(old.header, now.header);
+  const { changes, allowsProof } = compareInterfaces(items, headerParting, language);
+  // Parameters stand for each other by position, which a renaming that the bodies choose might not keep to.
+  const parameters = both((side) => items[side].header.filter(({ tokens }) => tokens.some(({ local }) => local)));
   const parametersAgree =
-    headerParting === undefined || renaming.firstDifference(parameters(before), parameters(after)) === undefined;
-  const findBodyParting = () => renaming.firstDifference(before.body, after.body);
+    headerParting === undefined || renaming.firstDifference(parameters.old, parameters.new) === undefined;
+  const findBodyParting = () => renaming.firstDifference(old.body, now.body);
   // Bodies that are then proved equivalent need never be built.
   const bodiesDiffer =
-    !isSameAsWritten(before, after, keyOf) &&
-    (language.plainlyDiffer?.(before, after) || findBodyParting() !== undefined);
+    !isSameAsWritten(old, now, keyOf) && (language.plainlyDiffer?.(old, now) || findBodyParting() !== undefined);
 
-  const reasons: Reason[] = [];
-  if (hasNewName(before, after)) {
-    reasons.push({ kind: 'interface', detail: `its name was ${before.name}` });
-  }
-  if (headerParting !== undefined) reasons.push(interfaceReason(before, after, headerParting));
+  const facts: Facts = {
+    ...factsOf(context.isSameText(items) ? 'identical' : 'renamed'),
+    interfaceChanges: changes,
+    allowsProof,
+  };
+  if (!bodiesDiffer && changes.length === 0) return { facts, hunks: [] };
+  if (isFunction(old)) context.beforeAnalysis?.(now.name, lengthOf(old, language) + lengthOf(now, language));
 
-  if (isFunction(before) && (bodiesDiffer || reasons.length > 0)) {
-    context.beforeAnalysis?.(after.name, lengthOf(before, language) + lengthOf(after, language));
-  }
-
-  // Where the interface has settled the verdict, a proof still keeps the body out of the review.
-  const wantsProof = bodiesDiffer && isFunction(before) && parametersAgree && (reasons.length === 0 || context.review);
   let evaluations: Evaluations | undefined;
   const onUnproved = (...sides: Evaluations) => {
-    if (context.census) evaluations = sides;
+    if (context.wantsCensus) evaluations = sides;
   };
-  const proof = wantsProof
-    ? language.prove?.(before, after, { keyOf, budget: context.proofBudget, onUnproved })
-    : undefined;
-  const isProved = proof?.outcome === 'equivalent' && proof.assumes.length + proof.tuning.length === 0;
-  const bodyParting = bodiesDiffer && !isProved ? findBodyParting() : undefined;
-  if (bodiesDiffer && !isProved) {
-    const reason = codeReason(before, after, bodyParting ?? 0, proof);
-    const detail = language.soleDifference?.({ old: before, new: after }, keyOf);
-    reasons.push(detail === undefined ? reason : { kind: 'code', detail, sole: true });
-  }
+  const wantsProof = (bodiesDiffer || !parametersAgree) && isFunction(old) && allowsProof;
+  const proof = wantsProof ? language.prove?.(old, now, { keyOf, budget: context.proofBudget, onUnproved }) : undefined;
+  let bodyParting: number | undefined;
+  if (proof?.outcome === 'equivalent') {
+    Object.assign(facts, { body: 'equivalent', rules: proof.rules, assumes: proof.assumes, tuning: proof.tuning });
+  } else if (bodiesDiffer) {
+    bodyParting = findBodyParting();
+    Object.assign(facts, { body: 'unproved', parting: partingReason(items, bodyParting ?? 0, proof, context) });
+  } else if (!parametersAgree) facts.allowsProof = false;
+  if (!isChange(verdictOf(facts))) return { facts, hunks: [] };
 
-  if (reasons.length > 0) {
-    const parting = headerParting ?? (bodyParting === undefined ? 0 : before.header.length + bodyParting);
-    // Now, while the proof's values are at hand. Other functions get theirs once the verdicts are final.
-    const census = evaluations && compareCensus(codeOf(before, language), codeOf(after, language), { evaluations });
-    // Alignment needs as much memory again.
-    evaluations = undefined;
-    return {
-      verdict: 'changed',
-      reasons,
-      rules: [],
-      hunks: context.review ? hunksFor(before, after, context, reasons, parting, proof) : [],
-      ...(census && { census }),
-    };
-  }
-  if (isProved) return { verdict: 'equivalent', reasons, rules: proof.rules, hunks: [] };
-  return { verdict: context.isSameText(before, after) ? 'identical' : 'renamed', reasons, rules: [], hunks: [] };
+  // Now, while the proof's values are at hand. Other functions get theirs once the verdicts are final.
+  const census =
+    evaluations && facts.body === 'unproved'
+      ? compareCensus(codeOf(old, language), codeOf(now, language), { evaluations })
+      : undefined;
+  // Alignment needs as much memory again.
+  evaluations = undefined;
+  const index = headerParting ?? (bodyParting === undefined ? 0 : old.header.length + bodyParting);
+  return { facts, hunks: context.wantsHunks ? hunksFor(items, facts, index, proof, context) : [], census };
+}
+
+export function judge(pair: Pair<Item>, context: JudgeContext): Judgement {
+  const { old, new: now } = pair;
+  if (old && now) return { pair, ...judgeBoth({ old, new: now }, context) };
+  const hunks = context.wantsHunks ? wholeHunks((now ?? old)!, now ? '+' : '-', context.language) : [];
+  return { pair, facts: factsOf(now ? 'added' : 'removed'), hunks };
 }

@@ -1,6 +1,7 @@
 import type { Hunk } from '@asmgold/align';
 import type { CensusDiff } from '@asmgold/census';
 import type { Unseen } from '@asmgold/languages';
+import type { Behaviour } from '@asmgold/witness';
 
 export type { Unseen };
 
@@ -9,23 +10,19 @@ export const VERDICTS = ['identical', 'renamed', 'equivalent', 'changed'] as con
 export type Verdict = (typeof VERDICTS)[number];
 export type ItemVerdict = Verdict | 'added' | 'removed';
 
-export function worstVerdict(verdicts: Iterable<ItemVerdict>): Verdict {
-  let worst = 0;
-  for (const verdict of verdicts) {
-    worst = Math.max(worst, VERDICTS.indexOf(verdict === 'added' || verdict === 'removed' ? 'changed' : verdict));
-  }
-  return VERDICTS[worst]!;
-}
-
-export function isAccepted(verdict: ItemVerdict, accept: Verdict): boolean {
-  return worstVerdict([verdict, accept]) === accept;
-}
+/** What may be accepted, from strictest to laxest: the verdicts, with the behaviours that pass between them. */
+export const LEVELS = ['identical', 'renamed', 'equivalent', 'proved', 'tested', 'rounding', 'changed'] as const;
+export type Level = (typeof LEVELS)[number];
 
 export type Reason =
   /** Its own statements differ. The lines are the first place where the sides part. With `sole`, `detail` is all that differs. */
   | { kind: 'code'; detail: string; oldLine?: number; newLine?: number; sole?: boolean }
   /** Its name, linkage, parameters or tuning directives differ. */
   | { kind: 'interface'; detail: string }
+  /** The bodies give the same results, but differ in a pragma, an access's width or the like. */
+  | { kind: 'tuning'; detail: string }
+  /** The bodies give the same results only under an assumption. */
+  | { kind: 'assumption'; detail: string }
   /** Something that it reaches changed; the lines are shown there. */
   | { kind: 'dependency'; detail: string; names: string[] }
   | { kind: 'budget'; detail: string };
@@ -42,7 +39,11 @@ export interface ItemDiff {
   verdict: ItemVerdict;
   /** Why it is `changed`. */
   reasons: Reason[];
-  /** The rule families that an `equivalent` proof used. */
+  /** For a changed PTX function: whether it still computes the same, with the evidence. */
+  behaviour?: Behaviour;
+  /** For a changed variable that the host cannot read: the level at which all functions that reach it pass. */
+  passesAt?: Level;
+  /** The rule families that the proof of its body used. */
   rules: string[];
   /** The first and last line on each side. */
   oldLines?: [number, number];

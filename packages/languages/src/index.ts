@@ -12,4 +12,16 @@ export {
   textOf,
 } from './statements.js';
 export type { Unseen } from './unseen.js';
-export type { Item, Language, Local, Module, ReadOptions, Resources, Role, Statement, Step, Token } from './view.js';
+export type {
+  InterfaceChanges,
+  Item,
+  Language,
+  Local,
+  Module,
+  ReadOptions,
+  Resources,
+  Role,
+  Statement,
+  Step,
+  Token,
+} from './view.js';

@@ -1,6 +1,7 @@
 // The language-neutral view. Pairing, verdicts and alignment see only this, so a language is just a reader.
 import type { Both } from '@asmgold/base';
 import type { Proof, ProveOptions } from '@asmgold/prove';
+import type { PtxModule } from '@asmgold/ptx';
 import type { Unseen } from './unseen.js';
 
 export type Role = 'opcode' | 'modifier' | 'register' | 'label' | 'symbol' | 'literal' | 'plain';
@@ -87,6 +88,8 @@ export interface Module<I extends Item = Item> {
   facts?: Record<string, string | undefined>;
   unseen?: Unseen[];
   items: I[];
+  /** For PTX, what can be run. */
+  ptx?: PtxModule;
 }
 
 export interface Document<I extends Item = Item> {
@@ -124,6 +127,8 @@ export interface Step {
 export interface ReadOptions {
   file?: string;
   maxScopeDepth?: number;
+  /** Few bodies will be asked for, so a reader may leave them unparsed until then. */
+  isLazy?: boolean;
   /** What the other side does not show, and so is to be left out of this one. */
   without?: ReadonlySet<Unseen>;
 }
@@ -133,6 +138,13 @@ export interface ProofRequest {
   keyOf(name: string, side: 'old' | 'new'): string;
   budget?: number;
   onUnproved?: ProveOptions['onUnproved'];
+}
+
+export interface InterfaceChanges {
+  /** A phrase each. */
+  changes: string[];
+  /** Whether the same code under both interfaces gives the same results, on some launch that both accept. */
+  allowsProof: boolean;
 }
 
 export interface Language<I extends Item = Item> {
@@ -147,7 +159,9 @@ export interface Language<I extends Item = Item> {
   steps?(item: I): Step[];
   /** A quick look: true only if no renaming can make the bodies agree. */
   plainlyDiffer?(before: I, after: I): boolean;
-  /** Judges two bodies whose headers agree. Its value numbers are indexed like `body`. */
+  /** For two items whose headers differ. Without it, or with nothing to say, their first difference is quoted. */
+  compareInterfaces?(items: Both<I>): InterfaceChanges | undefined;
+  /** Judges two bodies, taking parameters by position. Its value numbers are indexed like `body`. */
   prove?(before: I, after: I, request: ProofRequest): Proof;
   /** Names a change in the field's terms. A side is absent where the statement has no partner. */
   describe?(before: Statement | undefined, after: Statement | undefined): string[];

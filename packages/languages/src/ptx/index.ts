@@ -4,6 +4,7 @@ import { normalizePtx, type PtxModule, type PtxSymbol, parsePtx, type Statement 
 import type { Item, Language, Local, Module } from '../view.js';
 import { describeChange } from './changes.js';
 import { decimalOf } from './floats.js';
+import { compareInterfaces } from './interface.js';
 import { ItemReader, isCode, type PtxItem, type PtxLocal } from './items.js';
 import { stepsOf } from './steps.js';
 
@@ -42,6 +43,7 @@ function moduleOf(module: PtxModule, text: string, lineOf: (directive: string) =
     });
   return {
     name: module.target[0],
+    ptx: module,
     facts: { producer: module.producer, version: module.version && `PTX ${module.version}` },
     items: items.concat(new ItemReader(text).itemsOf(module)),
   };
@@ -80,6 +82,8 @@ export const ptx: Language<PtxItem> = {
       before.body.some((statement, index) => operation(statement) !== operation(after.body[index]!))
     );
   },
+  compareInterfaces: ({ old, new: now }) =>
+    old.code && now.code && compareInterfaces({ old: old.code.syntax, new: now.code.syntax }),
   prove(before, after, { keyOf, ...options }) {
     const syntax = { old: before.code!.syntax, new: after.code!.syntax };
     const proof = prove(syntax.old, syntax.new, { symbolKey: ({ name }, side) => keyOf(name, side), ...options });

@@ -1,0 +1,93 @@
+// How two functions differ outside their bodies, and whether the same code then gives the same results.
+import { type Both, both, groupBy, listed } from '@asmgold/base';
+import {
+  type Declaration,
+  type Directive,
+  declarationText,
+  dimensionsText,
+  type PtxFunction,
+  printStatement,
+} from '@asmgold/ptx';
+import type { InterfaceChanges } from '../view.js';
+
+const shapeOf = (declaration: Declaration) =>
+  declarationText(declaration).replace(/^\.param /, '') + dimensionsText(declaration);
+
+const textOf = (directive: Directive) =>
+  printStatement(directive)
+    .map(({ text }) => text)
+    .join('')
+    .replace(/;$/, '');
+
+/** `.u32 became .u64`, `gained .maxnreg 32`. */
+function change({ old, new: now }: Both<string | undefined>): string | undefined {
+  if (old === now) return undefined;
+  return old && now ? `${old} became ${now}` : old ? `lost ${old}` : `gained ${now}`;
+}
+
+/** Parameters are counted from 0, as compilers name them. Those that changed alike are told together. */
+function parameterChanges(functions: Both<PtxFunction>): string[] {
+  const shapes = both((side) => functions[side].parameters.map(({ declaration }) => shapeOf(declaration!)));
+  const positions = Array.from({ length: Math.min(shapes.old.length, shapes.new.length) }, (_, at) => at);
+  const alike = groupBy(positions, (at) => change(both((side) => shapes[side][at])));
+  const changes = Array.from(
+    alike,
+    ([what, all]) => `parameter${all.length > 1 ? 's' : ''} ${listed(all.map(String))}: ${what}`,
+  );
+  const extra = both((side) => shapes[side].slice(positions.length));
+  const last = (all: string[]) =>
+    all.length === 0
+      ? undefined
+      : `${all.length > 1 ? `${all.length} last parameters` : 'a last parameter'}, ${listed(all)}`;
+  return changes.concat(change(both((side) => last(extra[side]))) ?? []);
+}
+
+function directiveChanges(functions: Both<PtxFunction>): string[] {
+  const topicOf = ({ name }: Directive) => (name === 'reqntid' ? 'maxntid' : name);
+  const topics = both((side) => groupBy(functions[side].directives, topicOf));
+  return [...new Set([...topics.old.keys(), ...topics.new.keys()])].flatMap(
+    (topic) => change(both((side) => topics[side].get(topic)?.map(textOf).join(' '))) ?? [],
+  );
+}
+
+/** The three sizes of a directive such as `.reqntid`. */
+export function sizesIn({ directives }: PtxFunction, name: string): number[] | undefined {
+  const operands = directives.find((directive) => directive.name === name)?.operands;
+  return operands && [0, 1, 2].map((at) => (operands[at]?.kind === 'integer' ? Number(operands[at].value) : 1));
+}
+
+/** A proof about the launches that both sides accept would be empty without one. */
+function shareABlockShape(functions: Both<PtxFunction>): boolean {
+  const threads = (sizes: number[]) => sizes[0]! * sizes[1]! * sizes[2]!;
+  const required = sizesIn(functions.old, 'reqntid') ?? sizesIn(functions.new, 'reqntid');
+  if (!required) return true;
+  return Object.values(functions).every(
+    (fn) =>
+      String(sizesIn(fn, 'reqntid') ?? required) === String(required) &&
+      threads(sizesIn(fn, 'maxntid') ?? required) >= threads(required),
+  );
+}
+
+/** These bound the launches or steer ptxas. Any other directive may change what the code means. */
+const TUNING = /^\.(?:maxntid|reqntid|minnctapersm|maxnctapersm|maxnreg|maxclusterrank|pragma "nounroll"$)/;
+
+export function compareInterfaces(functions: Both<PtxFunction>): InterfaceChanges {
+  const differing = (read: (fn: PtxFunction) => string | undefined) =>
+    change(both((side) => read(functions[side]))) ?? [];
+  const binding = [
+    differing(({ entry }) => (entry ? '.entry' : '.func')),
+    differing(({ results }) =>
+      results.length > 0 ? `the result ${listed(results.map(({ declaration }) => shapeOf(declaration!)))}` : undefined,
+    ),
+  ].flat();
+  const meaningful = differing(({ directives }) => String(directives.map(textOf).filter((text) => !TUNING.test(text))));
+  return {
+    changes: [
+      differing(({ linkage }) => linkage && `.${linkage}`),
+      binding,
+      parameterChanges(functions),
+      directiveChanges(functions),
+    ].flat(),
+    allowsProof: binding.length + meaningful.length === 0 && shareABlockShape(functions),
+  };
+}
