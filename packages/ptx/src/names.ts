@@ -20,7 +20,7 @@ const UNNAMED_VARIABLES: [pattern: RegExp, start: string][] = [
   [/^(?:alloc_[\da-f]{32}|anon_\$_[\da-f]{32}_\$_\d+|alloc_\$\d+)$/, 'alloc_$'],
 ];
 const OLD_NVCC_LOCAL = /^__cuda_local_var_\d+_\d+_(.*?)(?:__\d+)?$/;
-const SUPPLIED_BY_COMPILER = /^(?:_ZN\d+_INTERNAL_|_ZN08NumbaEnv|__cudart_|__const_\$_|switch_\$_table_\$_)/;
+const SUPPLIED_BY_COMPILER = /^(?:_ZN08NumbaEnv|__cudart_|__const_\$_|switch_\$_table_\$_)/;
 
 // A user may well write `exception1`, but hardly for a text with no linkage, as Julia's messages are.
 function isJuliaMessage({ name, declaration, initializer }: PtxSymbol): boolean {
@@ -71,9 +71,26 @@ export function isNumbered(symbol: PtxSymbol): boolean {
   return renumber(symbol, 0) !== symbol.name || renumber(symbol, 1) !== symbol.name;
 }
 
+/**
+ * nvcc copies the toolkit's own constants into each module: `nv::target`'s bits, and empty objects such as
+ * `cuda::std::ranges::begin`. A user's variable is registered for the host, even with internal linkage.
+ */
+function isToolkitConstant({ name, declaration, initializer }: PtxSymbol): boolean {
+  const [prefix, length] = /^_ZN(\d+)(?=_INTERNAL_)/.exec(name) ?? [];
+  if (!prefix) return false;
+  const rest = name.slice(prefix.length + Number(length));
+  const isEmpty = declaration?.type === 'b8' && String(declaration.dimensions) === '1' && !initializer;
+  return (
+    rest.startsWith('2nv6target6detail') || (isEmpty && /^(?:4cuda|6thrust|3cub|4cute|7cutlass|6ignoreE)/.test(rest))
+  );
+}
+
 /** True for a module variable that the host has no name for, so that it matters only where code reaches it. */
 export function isCompilerNamed(symbol: PtxSymbol): boolean {
-  return symbol.kind === 'variable' && (SUPPLIED_BY_COMPILER.test(symbol.name) || !!renumberUnnamed(symbol, 0));
+  return (
+    symbol.kind === 'variable' &&
+    (SUPPLIED_BY_COMPILER.test(symbol.name) || isToolkitConstant(symbol) || !!renumberUnnamed(symbol, 0))
+  );
 }
 
 /** True when only its function knows the name. An `.extern` in a body is the linker's. */

@@ -69,6 +69,8 @@ export interface PtxModule {
   /** From the banner: `nvcc 12.9`. */
   producer?: string;
   version?: string;
+  /** From a `cuobjdump` banner. The driver assembles the module with them. */
+  ptxasOptions?: string;
   /** `sm_80`, `debug`. */
   target: string[];
   addressSize?: number;

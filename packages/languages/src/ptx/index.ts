@@ -16,7 +16,7 @@ const MARKS =
 function lineFinder(text: string): (directive: string) => number {
   let [offset, line] = [0, 1];
   return (directive) => {
-    const pattern = new RegExp(`^[^/\\n]{0,80}\\${directive}\\b`, 'gm');
+    const pattern = new RegExp(`^[^/\\n]{0,80}${directive.replace('.', '\\.')}\\b`, 'gm');
     pattern.lastIndex = offset;
     const start = pattern.exec(text)?.index ?? offset;
     for (let end = text.indexOf('\n', offset); end !== -1 && end < start; end = text.indexOf('\n', end + 1)) line++;
@@ -27,6 +27,7 @@ function lineFinder(text: string): (directive: string) => number {
 
 function moduleOf(module: PtxModule, text: string, lineOf: (directive: string) => number): Module<PtxItem> {
   const settings = Object.entries({
+    ptxasOptions: module.ptxasOptions ?? '',
     '.target': module.target.join(', '),
     '.address_size': `${module.addressSize ?? ''}`,
   });

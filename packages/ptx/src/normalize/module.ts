@@ -56,6 +56,7 @@ function normalizeModule(module: PtxModule, preferred: PreferredName): string {
   };
 
   const header = [
+    module.ptxasOptions && `Fatbin ptx code:\n================\nptxasOptions = ${module.ptxasOptions}\n`,
     module.version && `.version ${module.version}\n`,
     module.target.length > 0 && `.target ${module.target.join(', ')}\n`,
     module.addressSize !== undefined && `.address_size ${module.addressSize}\n`,

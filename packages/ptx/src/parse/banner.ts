@@ -1,13 +1,24 @@
+import type { PtxModule } from '../syntax.js';
 import type { Lexer } from './lexer.js';
 
 const CUOBJDUMP_HEADING = /Fatbin \w+ code:[ \t]*\r?\n=+|member [^\n;]*:(?=[ \t]*\r?\n)/y;
 const CUOBJDUMP_FIELD = /(?:[a-z][\w ]* =[^\n;]*|compressed|has debug info)(?=[ \t]*\r?\n|$)/y;
 
-/** Passes over what `cuobjdump -ptx` prints between modules. */
-export function acceptCuobjdumpBanner(lexer: Lexer): boolean {
-  if (!lexer.is('word') || !lexer.skip(CUOBJDUMP_HEADING)) return false;
-  while (lexer.skip(CUOBJDUMP_FIELD));
-  return true;
+/** They change what ptxas prints or its debug data, and no code. */
+const IDLE_OPTION = /^(?:-v|--verbose|-lineinfo|--generate-line-info|-w|--disable-warnings|-Werror|--?warn[\w-]+)$/;
+
+export const atCuobjdumpBanner = (lexer: Lexer): boolean => lexer.is('word') && lexer.matches(CUOBJDUMP_HEADING);
+
+/** Reads what `cuobjdump -ptx` prints between modules, if that starts here. */
+export function acceptCuobjdumpBanner(lexer: Lexer): Pick<PtxModule, 'ptxasOptions'> | undefined {
+  if (!lexer.is('word') || !lexer.skip(CUOBJDUMP_HEADING)) return undefined;
+  const options: string[] = [];
+  for (let { start } = lexer; lexer.skip(CUOBJDUMP_FIELD); start = lexer.start) {
+    const field = lexer.source.slice(start, lexer.previousEnd);
+    const words = field.startsWith('ptxasOptions') ? (field.slice(field.indexOf('=') + 1).match(/\S+/g) ?? []) : [];
+    for (const word of words) if (!IDLE_OPTION.test(word)) options.push(word);
+  }
+  return { ptxasOptions: options.join(' ') || undefined };
 }
 
 /** The compiler that the comments above `.version` name. */

@@ -6,7 +6,7 @@ import {
   type PtxSymbol,
   type Statement,
 } from '../syntax.js';
-import { acceptCuobjdumpBanner, producerOf } from './banner.js';
+import { acceptCuobjdumpBanner, atCuobjdumpBanner, producerOf } from './banner.js';
 import { readCount } from './constants.js';
 import { atLinkage, readAttribute, readDeclaration, readLinkage, SPACES, withDimensions } from './declarations.js';
 import { readPragma, readTuning } from './directives.js';
@@ -67,12 +67,15 @@ class ModuleReader {
 
   read(): PtxModule {
     const { lexer, module } = this;
+    for (let banner = acceptCuobjdumpBanner(lexer); banner; banner = acceptCuobjdumpBanner(lexer)) {
+      module.ptxasOptions = banner.ptxasOptions;
+    }
     if (lexer.atDirective('version')) {
       module.producer = producerOf(lexer.source.slice(lexer.previousEnd, lexer.start));
       lexer.next();
       module.version = /^\d+\.\d+$/.test(lexer.text) ? lexer.next() : lexer.unexpected('a version such as 8.0');
     }
-    while (!lexer.is('end') && !lexer.atDirective('version') && !acceptCuobjdumpBanner(lexer)) this.item();
+    while (!lexer.is('end') && !lexer.atDirective('version') && !atCuobjdumpBanner(lexer)) this.item();
     this.statements.debug.finish();
     keepNamesakesApart(module);
     keepUsersNames(module);
