@@ -6,7 +6,7 @@ import type { Code, DiffLimits, Reading } from './code.js';
 import { asListing, type Listing, listingText } from './listing.js';
 
 const RENUMBERED =
-  /(?:\.L|\$L|L|\$)(?:[A-Z]*|func_end|tmp|\.?str\.?|anon\.)\d[\d_]*|(?<=\.|julia_\w{1,99}_)\d+|17h[\da-f]{16}E/g;
+  /(?:\.L|\$L|L|\$)(?:[A-Z]*|func_end|tmp|anon\.)\d[\d_]*|(?<=\.str)[.\d]+|(?<=\.|julia_\w{1,99}_)\d+|17h[\da-f]{16}E/g;
 const DATA = /^\.\w*[\d,-]/;
 
 const codeOf = (line: string) => line.replace(/(?:\/\/|\s[#;]\s).*/, '').replace(/\s+/g, '');
@@ -50,47 +50,49 @@ export function isStillHeld(baseline: Code, output: Code, reading: Reading): boo
   return lost.length === 0;
 }
 
-/** The words of a text, with numbers for the names that `isRenamed`. */
-function spelling(text: string, isRenamed: (word: string) => boolean): string {
-  const numberOf = numbering<string>();
-  const words = text.match(/"(?:[^"\\\n]|\\.)*"|'\\?.|[\w.$]+|\S/g) ?? [];
-  return words.map((word) => (isRenamed(word) ? `\0${numberOf(word)}` : word)).join(' ');
+const wordsOf = (text: string) => text.match(/[\w.$]+|\S/g) ?? [];
+
+function metadataOf(text: string): string | undefined {
+  const [start, end] = [text.indexOf('.amdgpu_metadata'), text.indexOf('.end_amdgpu_metadata')];
+  return start === -1 || end < start ? undefined : text.slice(start, end);
 }
 
-/**
- * Whether two normal forms of GNU assembly differ only in line breaks, blanks and the names of their own local labels.
- * 0.1.0 laid out what it did not understand, such as AMD's metadata, as if it were labels and instructions.
- */
-export function isLaidOutOtherwise(texts: Both<string>): boolean {
-  const spellings = both((side) => {
-    const defined = new Set(texts[side].match(/^\.L[\w.$]+(?=:)/gm));
-    return spelling(texts[side], (word) => defined.has(word));
-  });
-  return spellings.old === spellings.new;
+/** 0.1.0 laid out AMD's YAML as labels and instructions. Where its words are the output's, it gets that layout back. */
+export function withMetadataLaidOut(golden: string, output: string): string {
+  const held = metadataOf(golden);
+  const given = held && metadataOf(output);
+  const wasLaidOut = held && given && !/^ {2,}- /m.test(held) && isDeepStrictEqual(wordsOf(held), wordsOf(given));
+  return wasLaidOut ? golden.replace(held, () => given) : golden;
 }
 
 /** 0.1.0 took the number of any `julia_set_3` for a counter. Only a filtered golden then holds the true name. */
 export function isNumberedOtherwise(texts: Both<string>): boolean {
-  const spellings = both((side) => spelling(texts[side], (word) => word.includes('julia_')));
-  return spellings.old === spellings.new;
+  const spellings = both((side) => {
+    const numberOf = numbering<string>();
+    return wordsOf(texts[side]).map((word) => (word.includes('julia_') ? numberOf(word) : word));
+  });
+  return isDeepStrictEqual(spellings.old, spellings.new);
 }
 
 const LABEL = /^\s*[^\s:]+:/;
 const STUB = /@plt>?:\s*$/;
 
 /**
- * Whether a listing is an old golden with what `labels` and `library` used to lose: labels, and lines that the old
- * normal form, `approved`, shows to have been there.
+ * Whether a listing is an old golden with what the filters used to lose: for `labels` a label and its data, and for
+ * `library` any code. `held` is the old normal form, where it is not known to hold all of the code.
  */
-export function onlyRestores(golden: string, output: string, approved: string): boolean {
+export function onlyRestores(golden: string, output: string, filters: string, held: string | undefined): boolean {
   const linesOf = ({ asm }: Listing) => asm.filter(({ text }) => text.trim() !== '' && !STUB.test(text));
-  const held = linesOf(asListing(golden));
-  const known = new Set(approved.split('\n').map(shapeOf));
+  const listed = linesOf(asListing(golden));
+  const known = held === undefined ? undefined : new Set(held.split('\n').map(shapeOf));
+  const wasThere = (text: string) => !known || known.has(shapeOf(text));
+  const mayBeLost = (text: string) =>
+    filters.includes('library') || (filters.includes('labels') && (LABEL.test(text) || /^\s*\./.test(text)));
   let matched = 0;
   for (const { text, source } of linesOf(asListing(output))) {
-    const line = held[matched];
-    if (line && line.text === standardText(text) && isDeepStrictEqual(line.source, source)) matched++;
-    else if (!LABEL.test(text) && !known.has(shapeOf(text))) return false;
+    const line = listed[matched];
+    if (line?.text === standardText(text) && isDeepStrictEqual(line.source, source)) matched++;
+    else if (!mayBeLost(text) || !(LABEL.test(text) || wasThere(text))) return false;
   }
-  return matched === held.length;
+  return matched === listed.length;
 }

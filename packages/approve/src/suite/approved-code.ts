@@ -47,7 +47,7 @@ function compareToBaseline(job: Job, { form, assembly }: Baseline, output: Code,
     // The empty line stands for the heading, so that line numbers are the file's.
     if (form === 'raw') return compareCode({ file, text: `\n${assembly}` }, output, reading);
     const baseline = { file, text: assembly };
-    const comparison = compareCode(baseline, output, reading);
+    const comparison = compareNormalized(baseline, output, reading);
     const holdsLess = isChanged(comparison.verdict) && comparison.diff && isStillHeld(baseline, output, reading);
     return holdsLess ? { ...comparison, holdsLess } : comparison;
   } catch (error) {

@@ -43,10 +43,9 @@ export function filteredOutputs(job: Job, code: ApprovedCode): FilteredOutput[] 
     if (baseline?.form !== 'raw' && stored === standardText(text)) return { verdict: 'identical' };
     const { holdsLess, ...comparison } = code.comparison();
     if (holdsLess || passes(comparison, 'renamed')) {
-      const outdated =
-        baseline?.form === 'raw' || item.suite.filter ? undefined : (baseline ?? code.normalized)?.stored;
-      if (isFromOtherFolder(stored, text, folder()) || (outdated && onlyRestores(stored, text, outdated)))
-        return { verdict: 'identical' };
+      const isOutdated = baseline?.form !== 'raw' && !item.suite.filter;
+      const restores = () => onlyRestores(stored, text, golden.filters, holdsLess && baseline?.stored);
+      if (isFromOtherFolder(stored, text, folder()) || (isOutdated && restores())) return { verdict: 'identical' };
     }
     function doubt(): string | undefined {
       if (baseline?.form !== 'raw')
