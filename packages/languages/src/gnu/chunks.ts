@@ -6,7 +6,6 @@
 //   .size f, .-f    ┘
 //   .globl g        an attribute goes with the symbol that it names, wherever it stands
 import { append, cached } from '@asmgold/base';
-import { marksFile } from './modes.js';
 import { isConstantLabel, mayNameTable } from './names.js';
 import type { Section } from './sections.js';
 import type { AssemblyLine } from './statements.js';
@@ -58,7 +57,8 @@ class Cutter {
   readonly layout: Layout = { preamble: [], chunks: [], owners: new Map() };
   private readonly sections = new Map<Section, OpenSection>();
   private readonly attributes = new Map<string, AssemblyLine[]>();
-  private lastSection: Section | undefined;
+  /** Modes go with the next code in any section, so that the normal form keeps them before it. */
+  private readonly modes: AssemblyLine[] = [];
 
   constructor(
     private readonly symbols: Symbols,
@@ -79,21 +79,29 @@ class Cutter {
     const endsSymbol =
       name === '.size' && (pieces.includes('.') || (open.chunk && owners.get(subject!) === open.chunk));
     if (subject !== undefined && !endsSymbol) append(this.attributes, subject, line);
-    else if (kind === 'file' || (chunks.length === 0 && (marksFile(name) || name === '.headerflags')))
+    else if (kind === 'file' || (chunks.length === 0 && (kind === 'mode' || name === '.headerflags')))
       preamble.push(line);
     else if (kind === 'assignment' && !pieces.includes('.') && !TABLE_ENTRY.test(name)) {
       const chunk = this.start(name);
       chunk.partOf = FIGURE.exec(name)?.[1];
       this.place(line, chunk);
-    } else this.addToSection(line, open, leadsToCode);
+    } else if (kind === 'mode') this.modes.push(line);
+    else {
+      if (leadsToCode) for (const mode of this.modes.splice(0)) open.pending.push(mode);
+      this.addToSection(line, open, leadsToCode);
+    }
   }
 
   finish(): Layout {
     const { owners } = this.layout;
+    for (const mode of this.modes) this.sections.get(mode.section)!.pending.push(mode);
     for (const open of this.sections.values()) if (open.pending.length > 0) this.flush(open);
     for (const [name, lines] of this.attributes) {
       const owner = cached(owners, name, () => this.start(name));
-      for (const line of lines) owner.attributes.push(line);
+      // COFF's `.def` block may stand before or after the rest.
+      const isDefinition = ({ name }: AssemblyLine) =>
+        Number(/^\.(?:def|scl|endef)$/.test(name) || (name === '.type' && !this.symbols.isElf));
+      for (const line of lines.sort((a, b) => isDefinition(a) - isDefinition(b))) owner.attributes.push(line);
     }
     return this.layout;
   }
@@ -108,13 +116,12 @@ class Cutter {
     else if (isContent(line) && open.hasEnded && section.holds === 'code') this.startIn(open, undefined);
     open.isAnchored ||= isSymbol && name.includes('LANCHOR');
 
+    // LLVM pads an exception table at its end, and again at the next one's start.
+    if (kind === 'alignment' && section.holds === 'exceptions' && open.pending.length > 0) this.flush(open);
     open.pending.push(line);
     const isEnding = kind !== 'label' && ENDING.test(name);
-    const endsTable =
-      section.holds === 'exceptions' && (kind === 'label' || (kind === 'alignment' && section === this.lastSection));
-    this.lastSection = section;
-    // An exception table ends with labels and padding, and `length = . - text` measures what came before it.
-    const looksBack = kind === 'assignment' || endsTable;
+    // An exception table ends with labels, and `length = . - text` measures what came before it.
+    const looksBack = kind === 'assignment' || (kind === 'label' && section.holds === 'exceptions');
     if (isSymbol || isEnding || looksBack || isContent(line)) this.flush(open);
     if (isEnding || isContent(line)) open.hasEnded = isEnding;
     open.hasContent ||= isContent(line);

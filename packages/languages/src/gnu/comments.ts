@@ -33,10 +33,10 @@ const SIGNS: Record<Mark, RegExp> = {
     '[ \\t]*(?:\\.(?:syntax[ \\t]+unified|eabi_attribute|fpu|thumb|thumb_func)\\b|bx[ \\t]+lr\\b|push[ \\t]+\\{)',
     namedAfter('@'),
   ),
-  // AMD GPUs, AVR, and AArch64 for Apple
+  // AMD GPUs, AVR, MSP430, and AArch64 for Apple
   ';': anyLine(
     '[ \\t]*(?:\\.amd(?:gcn|hsa|gpu)_|s_(?:endpgm|waitcnt|load_)|v_mov_b32)',
-    '; %bb\\.\\d|__SP_H__ =',
+    '; (?:%bb\\.\\d|start of function$)|__SP_H__ =',
     namedAfter(';'),
   ),
   // AArch64 elsewhere

@@ -30,7 +30,7 @@ export const VALUE_BYTES: ReadonlyMap<string, number> = new Map(
 
 const NAMES: Partial<Record<DirectiveKind, string>> = {
   data: 'ascii asciz string string8 string16 string32 string64 base64 zero space skip fill incbin tc nops',
-  alignment: 'align p2align p2alignw p2alignl balign balignw balignl even',
+  alignment: 'align p2align p2alignw p2alignl balign balignw balignl even prefalign',
   attribute:
     'globl global weak weak_definition weak_def_can_be_hidden weak_reference weakref hidden protected internal local ' +
     'private_extern extern type size other comm lcomm largecomm tls_common tbss zerofill addrsig_sym no_dead_strip ' +

@@ -88,7 +88,7 @@ export class ItemBuilder {
       indent: '\t',
       tokens: this.tokenizer.statement(line).tokens,
     }));
-    this.items.push(...byName.values());
+    for (const item of byName.values()) if (item.body.length > 0) this.items.push(item);
     return lines;
   }
 

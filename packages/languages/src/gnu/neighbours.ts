@@ -56,7 +56,7 @@ export class Neighbours {
     for (const name of this.symbols.usedBy(line)) {
       this.used.add(name);
       if (isBranch) this.branchedTo.add(name);
-      if (!isRange && !/^\.?Lfunc_end/.test(name)) this.reachable.add(name);
+      if (!isRange && (isContent(line) || line.kind === 'assignment')) this.reachable.add(name);
     }
   }
 

@@ -41,7 +41,7 @@ export function documentOf(listings: Listing[], naming: Naming): Document {
 function print({ items, lines, heading }: Listing, naming: Naming, wanted: Wishes): string {
   const byName = new Map(items.map((item) => [item.name, item]));
   const reached = reachedItems(items, byName);
-  const shown = lines.filter(({ item }) => reached.has(item));
+  const shown = lines.filter(({ item }) => !item.incidental || reached.has(item));
   const renameable = (token: Token): Local | Item | undefined => {
     const item = token.refers ? byName.get(token.text) : undefined;
     return token.local ?? (item?.stem === undefined ? undefined : item);
