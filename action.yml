@@ -20,6 +20,9 @@ inputs:
   accept:
     description: The worst verdict that needs no review (identical, renamed or equivalent).
     default: equivalent
+  scrub:
+    description: Regular expressions for the parts of names that do not count, one a line.
+    default: ""
   fail-on-change:
     description: Fail the step when something needs review. A file that cannot be read always fails it.
     default: "false"
@@ -37,6 +40,9 @@ outputs:
   verdict:
     description: The worst verdict (identical, renamed, equivalent or changed).
     value: ${{ steps.diff.outputs.verdict }}
+  accepted:
+    description: Whether nothing needs review under "accept" (true or false).
+    value: ${{ steps.diff.outputs.accepted }}
   html:
     description: The path of the self-contained HTML report.
     value: ${{ steps.diff.outputs.html }}
@@ -63,12 +69,10 @@ runs:
     # dist/ is not committed. In a container only the variable, and not github.action_path, gives the right folder.
     - name: Build asmgold
       shell: bash
-      env:
-        TURBO_TELEMETRY_DISABLED: "1"
       run: |
         cd "$GITHUB_ACTION_PATH"
-        npm ci --ignore-scripts --include=dev --no-audit --no-fund
-        npm run --silent bundle
+        npm ci --workspace packages/cli --omit=dev --omit=peer --ignore-scripts --no-audit --no-fund
+        node --import tsx scripts/bundle-action.ts
     - name: Compare
       id: diff
       shell: bash
@@ -78,6 +82,7 @@ runs:
         INPUT_OLD: ${{ inputs.old }}
         INPUT_NEW: ${{ inputs.new }}
         INPUT_ACCEPT: ${{ inputs.accept }}
+        INPUT_SCRUB: ${{ inputs.scrub }}
         INPUT_FAIL_ON_CHANGE: ${{ inputs.fail-on-change }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_COMMENT_ID: ${{ inputs.comment-id }}

@@ -1,14 +1,10 @@
 // Builds dist/: the CLI and the library from source, with the declarations that `tsc -b` wrote.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { build } from 'esbuild';
-import { bundleAssets } from './bundle/assets.js';
+import { bundleModules } from './bundle/modules.js';
 import { licenceNotices } from './bundle/notices.js';
 import { configJsonSchema } from './bundle/schema.js';
 import { bundleVerify } from './bundle/verify.js';
-
-const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
-const define = { ASMGOLD_VERSION: JSON.stringify(manifest.version) };
 
 function copyDeclarations(): void {
   for (const name of readdirSync('packages')) {
@@ -30,29 +26,7 @@ function copyDeclarations(): void {
 }
 
 rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: {
-    action: 'packages/cli/src/action/main.ts',
-    cli: 'packages/cli/src/start.ts',
-    index: 'packages/cli/src/index.ts',
-    vitest: 'packages/approve/src/test-code/vitest.ts',
-    worker: 'packages/approve/src/suite/worker.ts',
-  },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  // valibot is a dependency only because the type of a config names it.
-  external: ['ts-morph', ...Object.keys(manifest.peerDependencies)],
-  // Bundled CommonJS dependencies call `require` for Node's own modules.
-  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
-  define,
-  plugins: [bundleAssets],
-  metafile: true,
-  logLevel: 'warning',
-});
+const metafile = await bundleModules();
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([metafile, await bundleVerify()]));
 writeFileSync('dist/asmgold.schema.json', configJsonSchema());
 copyDeclarations();

@@ -12,18 +12,28 @@ import { BASE, CHURNED, EDITED } from './support/kernel.js';
 const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 const MANIFEST = readFileSync(join(ROOT, 'action.yml'), 'utf8');
 
-/** GitHub's endpoints for the comments of pull request 7. */
-async function mockGitHub({ comments = [], user = BOT, writeStatus = 0 } = {}) {
+/**
+ * GitHub's endpoints for the comments of pull request 7. `fault` may answer a request in their place, with a status, a
+ * message and headers; with `isDone` the request takes effect all the same.
+ */
+async function mockGitHub({ comments = [], user = BOT, fault = () => undefined } = {}) {
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
-    const answer = (status, body = {}) => response.writeHead(status).end(JSON.stringify(body));
-    if (request.headers.authorization !== 'Bearer secret') return answer(401);
+    const failure = fault(request.method, pathname);
+    const send = (status, body, headers) =>
+      response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+    const answer = (status, body = {}, headers = {}) =>
+      failure
+        ? send(failure.status, { message: failure.message ?? 'No' }, failure.headers)
+        : send(status, body, headers);
+    if (failure && !failure.isDone) return answer();
+    if (request.headers.authorization !== 'token secret') return answer(401);
     if (pathname === '/user') return user === BOT ? answer(403) : answer(200, user);
-    if (request.method !== 'GET' && writeStatus) return answer(writeStatus);
     const route = `${request.method} ${pathname}`;
     if (route === 'GET /repos/o/r/issues/7/comments') {
-      const [page, size] = [Number(searchParams.get('page')), Math.min(100, Number(searchParams.get('per_page')))];
-      return answer(200, comments.slice((page - 1) * size, page * size));
+      const [page, size] = [Number(searchParams.get('page') ?? 1), Math.min(100, Number(searchParams.get('per_page')))];
+      const link = `<http://${request.headers.host}${pathname}?per_page=${size}&page=${page + 1}>; rel="next"`;
+      return answer(200, comments.slice((page - 1) * size, page * size), page * size < comments.length && { link });
     }
     const { body } = await json(request);
     if (route === 'POST /repos/o/r/issues/7/comments')
@@ -136,14 +146,66 @@ test('starts no comment where no assembly differs, and one for each comment-id',
 test.each([
   [403, /^::notice .*fork/],
   [500, /^::warning .*500/],
-])('when GitHub answers %i, the summary and the status stand', async (writeStatus, log) => {
-  const run = await runAction(pullRequest({ 'a.ptx': EDITED }), await mockGitHub({ writeStatus }), {
-    'fail-on-change': 'true',
-  });
+])('when GitHub answers %i, the summary and the status stand', async (status, log) => {
+  const github = await mockGitHub({ fault: (method) => method !== 'GET' && { status } });
+  const run = await runAction(pullRequest({ 'a.ptx': EDITED }), github, { 'fail-on-change': 'true' });
   expect(run).toMatchObject({
     status: 1,
     log: expect.stringMatching(log),
     summary: expect.stringContaining('add.s32'),
+  });
+});
+
+const STALE = { id: 1, user: BOT, body: '<!-- asmgold: -->\n### Only churn' };
+
+function failFirst(method, failure) {
+  let isFirst = true;
+  return (asked) => {
+    if (asked !== method || !isFirst) return undefined;
+    isFirst = false;
+    return failure;
+  };
+}
+
+test.each([
+  ['PATCH', { status: 403, headers: { 'retry-after': '1' } }],
+  ['PATCH', { status: 429, headers: { 'retry-after': '1' } }],
+  ['PATCH', { status: 502 }],
+  ['GET', { status: 403, headers: { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '1' } }],
+])('a %s that gets %j is sent again', async (method, failure) => {
+  const github = await mockGitHub({ comments: [{ ...STALE }], fault: failFirst(method, failure) });
+  const run = await runAction(pullRequest({ 'a.ptx': EDITED }), github);
+  expect(run).toMatchObject({ status: 0, log: expect.not.stringMatching(/fork|warning/) });
+  expect(github.comments.map(({ body }) => body)).toEqual([`<!-- asmgold: -->\n${run.summary}`]);
+});
+
+test.each([true, false])('a post that fails makes one comment, having taken effect: %s', async (isDone) => {
+  const github = await mockGitHub({ fault: failFirst('POST', { status: 502, isDone }) });
+  await runAction(pullRequest({ 'a.ptx': EDITED }), github);
+  expect(github.comments).toHaveLength(1);
+});
+
+test('a comment that cannot be brought up to date with a real change fails the step', async () => {
+  const limit = { status: 403, headers: { 'retry-after': '3600' } };
+  const github = await mockGitHub({ comments: [{ ...STALE }], fault: (method) => method === 'PATCH' && limit });
+  const run = await runAction(pullRequest({ 'a.ptx': EDITED }), github);
+  expect(run).toMatchObject({ status: 2, log: expect.stringMatching(/out of date: .*rate limit/) });
+});
+
+test('a comparison that fails takes back what the comment said', async () => {
+  const github = await mockGitHub({ comments: [{ ...STALE }] });
+  expect((await runAction(pullRequest({ 'a.ptx': EDITED }), github, { range: 'gone..HEAD' })).status).toBe(2);
+  expect(github.comments[0].body).toContain('The comparison failed');
+});
+
+test('the report shows what "accept" does not let pass', async () => {
+  const [github, pull] = [await mockGitHub(), pullRequest({ 'a.ptx': CHURNED })];
+  const run = (accept) => runAction(pull, github, { accept, comment: 'false' });
+  const row = expect.stringContaining('| renamed kernel |');
+  expect(await run('identical')).toMatchObject({ summary: row, outputs: { accepted: 'false' } });
+  expect(await run('renamed')).toMatchObject({
+    summary: expect.not.stringContaining('| renamed kernel |'),
+    outputs: { accepted: 'true' },
   });
 });
 

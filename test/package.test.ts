@@ -76,6 +76,17 @@ test('the tarball of a fresh clone works in an empty folder', { timeout: INSTALL
   expect(code.includes(checkout)).toBe(false);
 });
 
+test('the Action builds itself without the tools for development', { timeout: INSTALL_TIMEOUT }, async () => {
+  const checkout = copyCheckout();
+  const script = /name: Build asmgold\n.*?run: \|\n(.*?)\n {4}- /s.exec(
+    readFileSync(join(ROOT, 'action.yml'), 'utf8'),
+  )[1];
+  await run(checkout, `set -e; GITHUB_ACTION_PATH=.\n${script}`);
+  const installed = readdirSync(join(checkout, 'node_modules'));
+  expect(installed.filter((name) => /^(typescript|turbo|vitest|ts-morph|approvals)$/.test(name))).toEqual([]);
+  expect((await shell(checkout, 'node dist/action.js')).output).toMatch(/^::error title=asmgold::the "accept" input/);
+});
+
 test('the git URL works in an empty folder', { timeout: INSTALL_TIMEOUT }, async () => {
   const checkout = copyCheckout();
   await run(checkout, COMMIT_ALL);

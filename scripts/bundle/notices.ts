@@ -4,6 +4,7 @@ import type { Metafile } from 'esbuild';
 
 const PACKAGE_FOLDER = /(?<=^|asset:)[^:]*node_modules\/(@[^/]+\/)?[^/]+/;
 const NOTICE_FILE = /^(licen[cs]e|copying|notice)/i;
+const UNPUBLISHED = 'dist/action.js';
 const RULE = '='.repeat(80);
 
 const DEMANGLER = 'gecko-profiler-demangle';
@@ -47,7 +48,8 @@ function crateNotices(folder: string): string[] {
 /** The licences of the packages whose code is in the bundles. */
 export function licenceNotices(bundles: Metafile[]): string {
   const folders = bundles
-    .flatMap(({ outputs }) => Object.values(outputs))
+    .flatMap(({ outputs }) => Object.entries(outputs))
+    .flatMap(([file, output]) => (file === UNPUBLISHED ? [] : output))
     .flatMap(({ inputs }) => Object.keys(inputs))
     .flatMap((input) => input.replaceAll('\\', '/').match(PACKAGE_FOLDER)?.[0] ?? []);
   const notices = new Set([...new Set(folders)].flatMap((folder) => [notice(folder), ...crateNotices(folder)]).sort());

@@ -1,11 +1,10 @@
-// Keeps one comment on a pull request up to date, through GitHub's REST API.
+// Keeps one comment on a pull request up to date.
+import { type GitHub, type GitHubError, isForbidden } from './github.js';
 
 export interface PullRequest {
-  apiUrl: string;
-  /** `owner/name` */
-  repository: string;
-  number: number;
-  token: string;
+  owner: string;
+  repo: string;
+  issue_number: number;
 }
 
 interface User {
@@ -13,69 +12,60 @@ interface User {
   type: string;
 }
 
-interface Comment {
-  id: number;
-  body?: string;
-  user: User | null;
-}
-
-export class GitHubError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-const PAGE_SIZE = 100;
-const TIMEOUT_MS = 30_000;
-
-async function request<T>({ apiUrl, token }: PullRequest, method: string, path: string, body?: object): Promise<T> {
-  const response = await fetch(apiUrl + path, {
-    method,
-    headers: {
-      accept: 'application/vnd.github+json',
-      authorization: `Bearer ${token}`,
-      'content-type': 'application/json',
-      'user-agent': 'asmgold',
-    },
-    body: JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
-  if (!response.ok) throw new GitHubError(response.status, `GitHub answered ${response.status} to ${method} ${path}`);
-  return (await response.json()) as T;
-}
+/** Our comment was found, and still says what an earlier run found. */
+export class StaleCommentError extends Error {}
 
 /** A workflow's or an app's token belongs to no user, so GitHub refuses to name one; its comments are a bot's. */
-async function authorTest(pull: PullRequest): Promise<(user: User) => boolean> {
+async function authorTest(github: GitHub): Promise<(user: User) => boolean> {
   try {
-    const { login } = await request<User>(pull, 'GET', '/user');
-    return (user) => user.login === login;
+    const { data } = await github.request('GET /user');
+    return (user) => user.login === data.login;
   } catch (error) {
-    if (error instanceof GitHubError && error.status === 403) return (user) => user.type === 'Bot';
+    if (isForbidden(error as GitHubError)) return (user) => user.type === 'Bot';
     throw error;
   }
 }
 
-async function findComment(pull: PullRequest, marker: string): Promise<Comment | undefined> {
-  const isOurs = await authorTest(pull);
-  for (let page = 1; ; page++) {
-    const path = `/repos/${pull.repository}/issues/${pull.number}/comments?per_page=${PAGE_SIZE}&page=${page}`;
-    const comments = await request<Comment[]>(pull, 'GET', path);
-    const found = comments.find(({ body, user }) => body?.startsWith(marker) && user && isOurs(user));
-    if (found || comments.length < PAGE_SIZE) return found;
+async function findComment(github: GitHub, pull: PullRequest, marker: string) {
+  const isOurs = await authorTest(github);
+  const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
+  for await (const { data } of github.paginate.iterator(route, { ...pull, per_page: 100 })) {
+    const found = data.find(({ body, user }) => body?.startsWith(marker) && user && isOurs(user));
+    if (found) return found;
   }
+  return undefined;
 }
 
 /** Rewrites our comment that starts with `marker`. If there is none, starts one when `create` is set. */
-export async function keepComment(pull: PullRequest, marker: string, text: string, create: boolean): Promise<void> {
+export async function keepComment(github: GitHub, pull: PullRequest, marker: string, text: string, create: boolean) {
   const body = marker + text;
-  const issues = `/repos/${pull.repository}/issues`;
-  const comment = await findComment(pull, marker);
-  if (!comment) {
-    if (create) await request(pull, 'POST', `${issues}/${pull.number}/comments`, { body });
-  } else if (comment.body !== body) {
-    await request(pull, 'PATCH', `${issues}/comments/${comment.id}`, { body });
+  // A post that failed may have been made all the same, so it is repeated only after another look.
+  const post = () =>
+    github.request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', {
+      ...pull,
+      body,
+      request: { retries: 0 },
+    });
+  const comment = await findComment(github, pull, marker);
+  if (!comment && create) {
+    await post().catch(async (error: GitHubError) => {
+      if ((error.status ?? 0) < 500) throw error;
+      if (!(await findComment(github, pull, marker))) await post();
+    });
+  } else if (comment && comment.body !== body) {
+    const { owner, repo } = pull;
+    await github
+      .request('PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}', {
+        owner,
+        repo,
+        comment_id: comment.id,
+        body,
+      })
+      .catch((error: GitHubError) => {
+        throw isForbidden(error) ? error : new StaleCommentError(describe(error));
+      });
   }
 }
+
+export const describe = ({ status, message, response }: GitHubError): string =>
+  response ? `GitHub answered ${status} (${message})` : message;
