@@ -67,11 +67,12 @@ runs:
         node-version: 24
         package-manager-cache: false
     # dist/ is not committed. In a container only the variable, and not github.action_path, gives the right folder.
+    # --legacy-peer-deps leaves out TypeScript, which valibot names as an optional peer.
     - name: Build asmgold
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        npm ci --workspace packages/cli --omit=dev --omit=peer --ignore-scripts --no-audit --no-fund
+        npm ci --workspace packages/cli --omit=dev --legacy-peer-deps --ignore-scripts --no-audit --no-fund
         node --import tsx scripts/bundle-action.ts
     - name: Compare
       id: diff
