@@ -139,6 +139,8 @@ export const NEAR_MISSES: Record<string, string> = {
 
 const WGMMA =
   'wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {r, t}, x, x, 1, 1, 1, 0, 0; wgmma.commit_group.sync.aligned';
+const wgmmaOn = (fragment: string) =>
+  `wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {r, t}, {${fragment}, b, b, b}, x, 1, 1, 1, 0; wgmma.commit_group.sync.aligned`;
 const WGMMA_WAIT = 'wgmma.wait_group.sync.aligned 0';
 
 /** These differ by the PTX ISA, in ways that the interpreter does not model. */
@@ -160,6 +162,37 @@ export const UNRUNNABLE_MISSES: Record<string, string> = {
   'a video merge': 'vadd.u32.u32.u32 r.<h0|h1>, a, b, c',
   'packed lanes added as one word': 'add.<u16x2|u32> r, a, b',
   'a sum of unrounded products turned round': 'mul.f32 t, a, b; mul.f32 u, b, c; add.f32 r, <t, u|u, t>',
+  'a sum of approximate quotients turned round': 'div.approx.f32 t, a, b; div.full.f32 u, b, c; add.f32 r, <t, u|u, t>',
+  'a sum of scaled reciprocals turned round': 'rcp.approx.f32 t, a; rcp.approx.f32 u, b; add.f32 r, <t, u|u, t>',
+  'a product that joins its sum across a branch':
+    '<mul.f32 t, a, b; @yes bra S|@yes bra S; mul.f32 t, a, b>; add.f32 r, t, c; S:',
+  'a product that joins its sum across a guarded store':
+    '<mul.f32 t, a, b; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; mul.f32 t, a, b>; add.f32 r, t, c',
+  'a product that joins its sum across a division':
+    '<mul.f32 t, a, b; div.rn.f32 u, b, c|div.rn.f32 u, b, c; mul.f32 t, a, b>; add.f32 r, t, u',
+  'a product shared between its sum and a store':
+    'mul.f32 t, a, b; <mul.f32|mov.b32> u, <a, b|t>; add.f32 r, t, c; st.global.u32 [in], u',
+  'a sum that passes through a select':
+    'mul.f32 t, a, b; <selp.b32 t, t, a, yes; add.f32 r, t, c|add.f32 t, t, c; add.f32 u, a, c; selp.b32 r, t, u, yes>',
+  'a product negated by its sign bit': 'mul.f32 t, a, b; <neg.f32 t, t|xor.b32 t, t, 0x80000000>; add.f32 r, t, c',
+  'a negation that is stored, where NaN shows': '<neg.f32 r, a|xor.b32 r, a, 0x80000000>',
+  'a sign taken out of a product that rounds down':
+    '<neg.f32 t, a; mul.rm.f32 t, t, b|mul.rm.f32 t, a, b; neg.f32 t, t>; add.rn.f32 r, t, c',
+  'a flushing negation before a sum that does not flush': '<neg.ftz.f32|neg.f32> t, a; add.rn.f32 r, t, b',
+  'a negation of 16 bits, which ptxas does in 32':
+    'cvt.u16.u32 h, a; <neg.s16 h, h|mul.lo.s16 h, h, -1>; cvt.s32.s16 r, h',
+  'a subtraction of 16 bits from zero': 'cvt.u16.u32 h, a; <sub.s16 h, 0, h|mul.lo.s16 h, h, -1>; cvt.s32.s16 r, h',
+  'a negation of 16 bits extended another way':
+    'cvt.u16.u32 h, a; neg.s16 h, h; <cvt.s32.s16 r, h|cvt.u32.u16 r, h; bfe.s32 r, r, 0, 16>',
+  'a 16-bit shift by more than 16 bits hold': 'cvt.u16.u32 h, a; shr.s16 h, h, <65537|15>; cvt.u32.u16 r, h',
+  'a position past 255 in a field of 64 bits': 'mov.b32 t, <4|260>; bfe.u64 d, x, t, 8',
+  'a narrow store from a float register, which ptxas converts':
+    '.reg .f64 y; mov.b64 y, x; <st.global.b32 [in], y|cvt.u32.u64 t, x; st.global.b32 [in], t>',
+  'an element of an array taken for a byte': 'mov.u64 d, table<[1]|+1>',
+  'a fragment overwritten in flight': `.reg .b32 v; wgmma.fence.sync.aligned; ${wgmmaOn('a')};
+    ld.global.u32 <v|a>, [in]; ${WGMMA_WAIT}; ${wgmmaOn('<v|a>')}; ${WGMMA_WAIT}`,
+  'the fragment of a pending group overwritten': `${wgmmaOn('a')}; ${wgmmaOn('u')}; wgmma.wait_group.sync.aligned 1;
+    mov.b32 <a|u>, 0; ${WGMMA_WAIT}`,
   'a branch that gains .uni': '@yes bra<|.uni> S; mov.b32 r, a; S:',
   'a label that cuts a pragma off from its loop': 'L: <|M:> .pragma "nounroll"; add.s32 r, r, a; AGAIN',
   'a barrier split over two branches': '<bar.sync 0|@yes bar.sync 0; @!yes bar.sync 0>',

@@ -39,7 +39,7 @@ const FAILED_ATTEMPTS = 4;
 /** Each case within a case lengthens the condition, so following a difference past every branch is quadratic. */
 const MOST_OPEN_CASES = 32;
 /** Arithmetic knows nothing of these, so two of them are equal by their operands or not at all. */
-const UNINTERPRETED = new Set<Kind>(['opaque', 'symmetric', 'result']);
+const UNINTERPRETED = new Set<Kind>(['opaque', 'float', 'symmetric', 'result']);
 /** These have no arguments to compare. */
 const LEAVES = new Set<Kind>(['constant', 'input', 'variable', 'undefined', 'sum']);
 

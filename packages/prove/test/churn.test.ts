@@ -54,6 +54,13 @@ const BY_FAMILY = {
   floats: {
     'a comparison negated into its unordered twin':
       '<setp.lt.f32 p, f, g; selp.b32 r, 1, 2, p|setp.geu.f32 p, f, g; selp.b32 r, 2, 1, p>',
+    'a sign moved between factors': '<neg.f32 h, f; fma.rn.f32 r, h, g, c|neg.f32 h, g; fma.rn.f32 r, h, f, c>',
+    'a sign bit flipped before arithmetic': '<neg.f32 t, a|xor.b32 t, a, 0x80000000>; add.rn.f32 r, t, b',
+    'a sign bit cleared before arithmetic': '<abs.f32 t, a|and.b32 t, a, 0x7fffffff>; max.f32 r, t, b',
+    'a difference as a sum': '<sub.rn.f32 r, a, b|neg.f32 t, b; add.rn.f32 r, t, a>',
+    'constants folded': '<add.rn.f32 r, 0f3F800000, 0f3F800000|mov.b32 r, 0f40000000>',
+    'a sum of products that are also stored, turned round':
+      'mul.f32 t, a, b; mul.f32 u, b, c; st.global.v2.u32 [in], {t, u}; add.f32 r, <t, u|u, t>',
     'operands commuted': 'mul.rn.f32 h, <f, g|g, f>; mov.b32 r, h',
   },
   'disjoint stores': {
@@ -86,6 +93,16 @@ describe.each(Object.entries(BY_FAMILY))('%s', (family, cases) => {
 test.each(
   Object.entries({
     'an offset folded into an address': '<add.s64 d, in, 16; ld.global.u32 r, [d]|ld.global.u32 r, [in+16]>',
+    'an element as an offset': 'mov.u32 t, tile<[4]|+4>; ld.shared.u32 r, [t]',
+    'a shared address made generic and back':
+      '<mov.u64 d, tile; cvta.shared.u64 d, d; cvta.to.shared.u64 d, d; cvt.u32.u64 t, d|mov.u32 t, tile>; ld.shared.u32 r, [t]',
+    'a copy to a shared address in 32 or 64 bits':
+      'mov.u64 d, tile; mov.u32 t, tile; cp.async.cg.shared.global [<d|t>], [in], 16',
+    'a packed conversion by lane':
+      '.reg .b16 x, y; cvt.rn.f16.f32 x, a; cvt.rn.f16.f32 y, b; <mov.b32 r, {x, y}|cvt.rn.f16x2.f32 r, b, a>',
+    'a swizzle of the thread index in another order':
+      'mov.u32 i, %tid.x; bfe.u32 t, i, 3, 3; bfe.u32 u, i, 5, 2; <xor.b32 r, i, t; xor.b32 r, r, u|xor.b32 r, t, u; xor.b32 r, r, i>',
+    'a product that crosses a barrier': '<mul.f32 t, a, b; bar.sync 0|bar.sync 0; mul.f32 t, a, b>; add.f32 r, t, c',
     'abs as max': '<abs.s32 r, a|neg.s32 t, a; max.s32 r, a, t>',
     'a branch as a guarded write': 'setp.lt.s32 p, a, b; <@!p bra over; mov.b32 r, c; over:|@p mov.b32 r, c>',
     'a load sunk into the branch that uses it':

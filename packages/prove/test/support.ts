@@ -17,7 +17,7 @@ export function kernel(body, { declared = true } = {}) {
     '.extern .func (.param .b32 result) callee(.param .b32 first, .param .b32 second); .shared .align 4 .b8 tile[256];',
     '.entry k(.param .u64 k0, .param .u64 k1, .param .u32 k2, .param .u32 k3, .param .u32 k4) {',
     `${declared ? DECLARATIONS : ''} ${LOADS}`,
-    `${body};`.replaceAll(';', ';\n').replace(/([:}])\s*;/g, '$1'),
+    `${body};`.replaceAll(';', ';\n').replace(/(:|;\s*\})\s*;/g, '$1'),
     'st.global.u32 [out], r; ret; }',
   ].join('\n');
   const named = declared ? text : text.replace(/(?<![.\w%$])([a-jpqrtu]|in|out)\b/g, '%$1');

@@ -4,7 +4,6 @@ import { isCalculable } from './arithmetic.js';
 import { Conditions } from './conditions.js';
 import { Keys } from './keys.js';
 import { bitLength, mask, wrap } from './numbers.js';
-import { Overflow } from './overflow.js';
 import type { Condition, Expression, Kind, Operation, Part, Term } from './term.js';
 
 /**
@@ -69,7 +68,6 @@ function sharedIndex(kind: Kind, args: readonly Term[], parts: readonly Part[], 
 /** The terms of both sides of a proof. It stores them, and sends each operation through the rules. */
 export class Graph {
   readonly conditions: Conditions;
-  readonly overflow = new Overflow(this);
   /** Hears of each use of a rule family, with a token that is the same when the same thing was rewritten. */
   onUse: ((family: string, token: unknown) => void) | undefined;
   private readonly terms: Term[] = [];

@@ -19,6 +19,12 @@ export function trailingZeros(value: bigint): number {
   return bitLength(value & -value) - 1;
 }
 
+export function countOnes(value: bigint): number {
+  let count = 0;
+  for (let rest = value; rest > 0n; rest &= rest - 1n) count++;
+  return count;
+}
+
 export function greatest(values: readonly bigint[]): bigint {
   let best = 0n;
   for (const value of values) if (value > best) best = value;

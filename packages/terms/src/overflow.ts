@@ -6,7 +6,7 @@
 //
 // A fact holds only where its instruction runs. Otherwise an index that was narrowed would pass on the word of a branch
 // that is never taken.
-import { append } from '@asmgold/base';
+import { append, cached } from '@asmgold/base';
 import { type Alternative, alternativesOf, choose, select } from './choices.js';
 import type { Graph } from './graph.js';
 import { power } from './numbers.js';
@@ -21,7 +21,7 @@ interface Fact {
   when: Condition;
 }
 
-export class Overflow {
+class Overflow {
   private readonly facts = new Map<Term, Fact[]>();
   /** These were extended before any fact was known. They stay whole, so that every extension of one is one node. */
   private readonly closed = new Set<Term>();
@@ -70,3 +70,7 @@ export class Overflow {
     return fact ? select(graph, fact.when, fact.wide, plain, where) : plain;
   }
 }
+
+const known = new WeakMap<Graph, Overflow>();
+
+export const overflowOf = (graph: Graph): Overflow => cached(known, graph, () => new Overflow(graph));

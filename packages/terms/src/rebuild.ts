@@ -2,14 +2,12 @@ import { isCalculable } from './arithmetic.js';
 import { alternativesOf, choose } from './choices.js';
 import type { Graph } from './graph.js';
 import { resize, slice } from './sums.js';
-import type { Kind, Operation, Term } from './term.js';
-
-const ON_FIELDS = new Set<Kind>(['ubfe', 'sbfe', 'bfi', 'prmt']);
+import type { Operation, Term } from './term.js';
 
 /** The operands of a term that rules may rewrite once those are simpler. Other terms have none. */
 export function operandsOf(term: Term): readonly Term[] {
   if (term.kind === 'sum') return [...new Set(term.parts.map(({ atom }) => atom))];
-  return term.kind === 'choice' || isCalculable(term.kind) || ON_FIELDS.has(term.kind) ? term.args : [];
+  return term.kind === 'choice' || isCalculable(term.kind) ? term.args : [];
 }
 
 /** The same operation on other operands, in normal form. Each must be as wide as the one that it replaces. */
@@ -33,6 +31,5 @@ export function rebuild(graph: Graph, term: Term, replace: (operand: Term) => Te
   const args = term.args.map(replace);
   if (kind === 'product')
     return args.map((arg) => resize(graph, arg, width)).reduce((a, b) => graph.apply('mul', width, [a, b]));
-  if (ON_FIELDS.has(kind)) return graph.apply(kind as Operation, width, args);
   return args.reduce((a, b) => graph.apply(kind as Operation, width, [a, b]));
 }

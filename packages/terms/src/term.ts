@@ -39,15 +39,13 @@ export type Operation =
   | 'trunc'
   /** Lowest part first. */
   | 'concat'
-  | 'ubfe'
-  | 'sbfe'
-  | 'bfi'
-  | 'prmt'
   | 'eq'
   | 'ult'
   | 'slt'
   /** Named as in `setp`: `geu`, `lt.ftz`. */
   | 'fcompare'
+  /** Float arithmetic; `formOf` says which. */
+  | 'float'
   /** Any other pure instruction, named by its spelling. */
   | 'opaque';
 
@@ -60,7 +58,7 @@ export type Kind =
   | 'product'
   /** The argument whose condition holds. The conditions exclude each other and cover everything. */
   | 'choice'
-  /** An opaque instruction whose first two arguments commute. */
+  /** Float arithmetic whose first two arguments commute. */
   | 'symmetric'
   /** Fixed for a thread: a parameter, a special register, the address of a variable. */
   | 'input'

@@ -28,7 +28,7 @@ async function refute(state, tactics = ['simplify', 'fpa2bv', 'simplify', 'qfbv'
 
 function refuteRewrite({ node, result }) {
   return refute((script) => {
-    if (node.kind === 'opaque') return script.sameFloat(node, result);
+    if (node.kind === 'float') return script.sameFloat(node, result);
     const value = script.value(result);
     return `(and (= ${script.value(node)} ${value}) (bvule ${value} ${literal(result.width, maxOf(result))}))`;
   });
@@ -60,18 +60,30 @@ async function expectProved(rewrites) {
 }
 
 describe.each(RULE_FAMILIES)('$name', (family) => {
-  const { widths, build, only = {} } = EXAMPLES[family.name];
+  const { widths, build } = EXAMPLES[family.name];
 
   test.each(widths)('each rule fires and is proved at %i bits', async (width) => {
     const rewrites = rewritesOf(family, build, width);
     const fired = new Set(rewrites.filter(({ node }) => node.args[0].width === width).map(({ rule }) => rule));
-    const expected = family.rules.map(({ name }) => name).filter((name) => only[name]?.includes(width) ?? true);
+    const expected = family.rules.map(({ name }) => name);
     expect([...fired].sort()).toEqual(expected.sort());
     await expectProved(rewrites);
   });
 });
 
 const familyNamed = (name) => RULE_FAMILIES.find((family) => family.name === name);
+
+// With other signs on each side, Z3 has to compare two multipliers, which it can do only in a small format.
+test('signs move between factors, as is proved at 8 bits', async () => {
+  const build = ({ x, y, z, top, xor, float }) => {
+    const negated = float('neg', {}, x);
+    float('mul', { rounding: 'rm' }, y, negated);
+    float('mul', { rounding: 'rz' }, xor(y, top), negated);
+    float('fma', { rounding: 'rn' }, y, negated, xor(z, top));
+    float('round', { rounding: 'rn' }, float('mul', { rounding: 'rz' }, negated, z));
+  };
+  await expectProved(rewritesOf(familyNamed('floats'), build, 8));
+});
 
 test('comparisons are proved with their low bits tested one by one', async () => {
   await expectProved(rewritesOf(familyNamed('comparisons'), EXAMPLES.comparisons.build, 32, { lowBits: 4 }));

@@ -24,6 +24,7 @@ const SPECIAL_MAX = new Map([
 
 export function specialRegister(graph: Graph, name: string): Term {
   const max = SPECIAL_MAX.get(name);
+  if (/^%(?:tid|laneid)/.test(name) && max !== undefined) return graph.index(name, max);
   return max === undefined ? graph.input(name, 64) : graph.input(name, bitLength(max), max);
 }
 

@@ -4,7 +4,7 @@ import { type DataType, type Decoded, dataType, decode, operandType, semanticsOf
 import { type Directive, type Instruction, type Operand, printStatement } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
 import { readAddress, readAs, readWhole, widthOf, writeTo } from './operands.js';
-import { CARRY, IN_FLIGHT } from './storage.js';
+import { CARRY } from './storage.js';
 import type { Thread } from './thread.js';
 
 /** One spelling for instructions that the PTX ISA defines to be the same. */
@@ -39,6 +39,15 @@ function allowsWiderRegister(instruction: Instruction, index: number): boolean {
   return isScalar && ['ld', 'st', 'cvt'].includes(instruction.opcode);
 }
 
+/** Spaces are named in the order of their addresses. Where there are not as many of each, we do not know whose is which. */
+function spaceOfAddress(instruction: Instruction, address: Operand): string | undefined {
+  const { spaces, writes } = semanticsOf(instruction);
+  const addresses = instruction.operands.filter(({ kind }) => kind === 'address');
+  if (spaces.length === 0) return undefined;
+  const isTracked = writes !== 'any' && spaces.length === addresses.length && new Set(addresses).size === spaces.length;
+  return isTracked ? spaces[addresses.indexOf(address)] : 'untracked';
+}
+
 /** Adds the values of an operand to `values`, and gives its shape: whatever else tells it from another. */
 function readOperand(
   thread: Thread,
@@ -54,10 +63,7 @@ function readOperand(
   if (operand.kind === 'other') return `${operand.text}(${readAll(operand.items, undefined)})`;
   if ('items' in operand) return `${operand.kind}(${readAll(operand.items, type)})`;
   if (operand.kind === 'address') {
-    // With two addresses there may be two spaces, and we do not track which is whose.
-    const isOnly = instruction.operands.filter(({ kind }) => kind === 'address').length === 1;
-    const { space, writes } = semanticsOf(instruction);
-    values.push(readAddress(thread, operand, space && (isOnly && writes !== 'any' ? space : 'untracked')));
+    values.push(readAddress(thread, operand, spaceOfAddress(instruction, operand)));
     return `[${readAll(operand.rest, undefined)}]`;
   }
   if (operand.kind === 'name' && instruction.opcode === 'call') {
@@ -141,12 +147,11 @@ export function runOpaque(thread: Thread, { instruction }: Decoded): void {
 
 export function runEffect(thread: Thread, { instruction, semantics }: Decoded): void {
   const { graph, program } = thread;
-  const { effect: order, asynchronous, waits } = semantics;
+  const { effect: order, waits } = semantics;
   const { name, values, outputs } = dissect(thread, instruction);
   if (instruction.opcode === 'call') graph.onUse?.('calls', instruction);
   const effect = thread.effect(`${name} ${outputs.map(({ width }) => width)}`, values, order === 'convergent');
   deliver(thread, effect, outputs);
-  if (asynchronous) thread.write(IN_FLIGHT, graph.constant(1, 1n));
   if (!waits) return;
   // What a register holds after the wait is not what a copy made before it holds.
   for (const slot of program.storage.asynchronous) {
@@ -155,7 +160,4 @@ export function runEffect(thread: Thread, { instruction, semantics }: Decoded): 
       graph.term('opaque', program.storage.widths[slot]!, [effect, thread.read(slot)], { name: 'after the wait' }),
     );
   }
-  const [pending] = instruction.operands;
-  if (instruction.opcode === 'wgmma' && pending?.kind === 'integer' && pending.value === 0n)
-    thread.write(IN_FLIGHT, graph.constant(1, 0n));
 }

@@ -45,6 +45,15 @@ function displaced({ graph }: Thread, base: Term, offset: bigint): Term {
   return offset === 0n ? base : graph.apply('add', base.width, [base, graph.constant(base.width, offset)]);
 }
 
+/** `tile[3]`, as the variable's address and an offset. In an array of vectors, ptxas counts scalars, against the manual. */
+function elementAddress(operand: Operand): Operand | undefined {
+  const [base, index] = operand.kind === 'other' && operand.text === '{}[{}]' ? operand.items : [];
+  const declaration = base?.kind === 'name' && base.symbol.kind === 'variable' ? base.symbol.declaration : undefined;
+  const width = declaration?.lanes === 1 ? dataType(declaration.type)?.width : undefined;
+  if (width === undefined || index?.kind !== 'integer') return undefined;
+  return { kind: 'offset', base: base!, offset: (index.value * BigInt(width)) / 8n };
+}
+
 /** A register comes at its own width; anything else takes the width of `type`, where that is known. */
 function readScalar(thread: Thread, operand: Operand, type: DataType | undefined): Term {
   const { graph } = thread;
@@ -65,7 +74,11 @@ function readScalar(thread: Thread, operand: Operand, type: DataType | undefined
       return graph.input(`literal ${spelling} as ${type?.name}`, type?.width ?? 64);
     }
     default:
-      return thread.refuse('an operand has a form that is not modelled');
+      return readScalar(
+        thread,
+        elementAddress(operand) ?? thread.refuse('an operand has a form that is not modelled'),
+        type,
+      );
   }
 }
 
@@ -87,6 +100,8 @@ export function readAs(thread: Thread, operand: Operand | undefined, type: DataT
     : thread.builder.resize(value, type.width);
 }
 
+const SPACES_OF_VARIABLES = ['global', 'shared', 'local', 'const'] as const;
+
 export function readAddress(thread: Thread, operand: Operand | undefined, space: string | undefined): Term {
   if (operand?.kind !== 'address') return thread.refuse('an access has no address');
   let base = operand.base ? readScalar(thread, operand.base, undefined) : thread.graph.constant(64, 0n);
@@ -95,8 +110,13 @@ export function readAddress(thread: Thread, operand: Operand | undefined, space:
     base = thread.builder.resize(base, SHARED_ADDRESS_WIDTH);
   }
   // Where an access names no space, a variable stands for its generic address, which `mov` does not give.
-  const isVariable = operand.base?.kind === 'name' && operand.base.symbol.kind !== 'register';
-  if (space === undefined && isVariable) base = thread.graph.term('opaque', 64, [base], { name: 'generic' });
+  const symbol = operand.base?.kind === 'name' ? operand.base.symbol : undefined;
+  if (space === undefined && symbol && symbol.kind !== 'register') {
+    const home = SPACES_OF_VARIABLES.find((each) => each === symbol.declaration?.space);
+    base = home
+      ? thread.builder.convertAddress('to generic', home, thread.builder.resize(base, 64))
+      : thread.graph.term('opaque', 64, [base], { name: 'generic' });
+  }
   const address = displaced(thread, base, operand.offset);
   thread.step.operands.push(address);
   return address;

@@ -1,6 +1,6 @@
 // Instructions that are functions of their operands.
-import { compute, type Decoded } from '@asmgold/isa';
-import { isConstant, type Term } from '@asmgold/terms';
+import { compute, type Decoded, isInteger } from '@asmgold/isa';
+import { alternativesOf, isConstant, type Term } from '@asmgold/terms';
 import { runOpaque } from './opaque.js';
 import { readAs, writeTo } from './operands.js';
 import type { Thread } from './thread.js';
@@ -11,17 +11,45 @@ function shareCompared(thread: Thread, { instruction }: Decoded, values: Term[])
   if (thread.program.switchTests.has(instruction)) thread.graph.conditions.markSelector(values[0]!);
 }
 
+/**
+ * ptxas negates 16 bits in 32, and some instructions that read the result as signed see the 17th bit. So neither such a
+ * negation nor its signed readers are looked into.
+ */
+const overlong = new WeakSet<Term>();
+
+function negatesHalfWord({ semantics: { opcode }, types: [type] }: Decoded, [first]: readonly Term[]): boolean {
+  if (type?.width !== 16 || !isInteger(type)) return false;
+  return (
+    opcode === 'neg' || opcode === 'abs' || (opcode === 'sub' && first?.kind === 'constant' && first.constant === 0n)
+  );
+}
+
+const readsOverlong = ({ types: [, type] }: Decoded, values: readonly Term[]) =>
+  type?.name === 's16' && values.some((value) => alternativesOf(value).some(([, each]) => overlong.has(each)));
+
+function runSealed(thread: Thread, decoded: Decoded, values: readonly Term[]): void {
+  thread.step.operands.length = 0;
+  runOpaque(thread, decoded);
+  const [result] = thread.step.results;
+  if (result && (negatesHalfWord(decoded, values) || readsOverlong(decoded, values))) overlong.add(result);
+}
+
 export function runPure(thread: Thread, decoded: Decoded): void {
-  const { meaning, semantics, destination, sources, types } = decoded;
+  const { instruction, meaning, semantics, destination, sources, types } = decoded;
   if (!meaning || meaning.isSealed) {
-    runOpaque(thread, decoded);
+    runSealed(thread, decoded, []);
     return;
   }
   const { opcode, relation } = semantics;
   if (opcode === 'mov' || opcode === 'selp')
     thread.graph.onUse?.('bits, not types', `${opcode}.${semantics.types[0]!.name}`);
   const values = sources.map((source, at) => readAs(thread, source, types[at + 1]));
+  if (negatesHalfWord(decoded, values) || readsOverlong(decoded, values)) {
+    runSealed(thread, decoded, values);
+    return;
+  }
   if (relation) shareCompared(thread, decoded, values);
+  thread.builder.fusion = thread.program.storage.fusions.get(instruction);
   const results = compute(meaning, thread.builder, values);
   const destinations = destination!.kind === 'pair' && results.length === 2 ? destination!.items : [destination!];
   // Only a conversion may write a register that is wider than its type.

@@ -1,4 +1,4 @@
-import { type Decoded, dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
+import { type Decoded, dataType, decode, forEachName } from '@asmgold/isa';
 import type { Instruction, Statement } from '@asmgold/ptx';
 import { runLoad, runParameterAccess, runStore } from './accesses.js';
 import { directiveText, runEffect } from './opaque.js';
@@ -17,23 +17,34 @@ const RUN: Record<Treatment, (thread: Thread, decoded: Decoded) => void> = {
   control: () => {},
 };
 
-/** Given a wider register, ptxas converts its number to a float, where the PTX ISA says that the low bits are stored. */
-function checkFloatStore(thread: Thread, instruction: Instruction): void {
-  const [type] = semanticsOf(instruction).types;
-  const source = instruction.operands[1];
-  if (type?.kind !== 'float' || source === undefined) return;
+/**
+ * The PTX ISA says that a store takes the low bits of a wider register. Where the type or the register is a float's,
+ * ptxas may convert the number instead.
+ */
+function checkNarrowStore(thread: Thread, { types: [, type], sources: [, source] }: Decoded): void {
+  if (type === undefined || source === undefined) return;
   forEachName(source, ({ symbol: { declaration } }) => {
-    const width = declaration?.space === 'reg' ? dataType(declaration.type)!.width : 0;
-    if (width > type.width) thread.refuse('a float is stored from a wider register');
+    const held = declaration?.space === 'reg' ? dataType(declaration.type)! : type;
+    if (held.width > type.width && (type.kind === 'float' || held.kind === 'float'))
+      thread.refuse('a float is stored from a wider register');
   });
+}
+
+function runInstruction(thread: Thread, instruction: Instruction): void {
+  const { storage } = thread.program;
+  const decoded = decode(instruction);
+  if (instruction.opcode === 'st') checkNarrowStore(thread, decoded);
+  const overwritten = storage.disturbances.get(instruction)?.map((register) => thread.read(storage.slotOf(register)));
+  RUN[storage.treatmentOf(instruction)](thread, decoded);
+  // It counts even if the register is written back before the wait.
+  if (overwritten) thread.effect('a write to a register in flight', [...overwritten, ...thread.step.results], false);
 }
 
 /** `opensLoop` is true until the first instruction of a loop's header, which is where a loop pragma counts. */
 export function runStatement(thread: Thread, statement: Statement, opensLoop: boolean): void {
   const { graph, program, trace } = thread;
   if (!thread.begin(statement.line, statement.kind === 'instruction' ? statement : undefined)) return;
-  if (statement.kind === 'instruction' && statement.opcode === 'st') checkFloatStore(thread, statement);
-  if (statement.kind === 'instruction') RUN[program.storage.treatmentOf(statement)](thread, decode(statement));
+  if (statement.kind === 'instruction') runInstruction(thread, statement);
   else if (statement.kind === 'variable') {
     for (const slot of program.storage.slotsOf(statement.symbol) ?? [])
       thread.write(slot, graph.input('padding', program.storage.widths[slot]!));

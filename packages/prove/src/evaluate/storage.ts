@@ -4,6 +4,10 @@ import { Unsupported } from '@asmgold/base';
 import type { Footprint } from '@asmgold/ir';
 import { dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
 import type { Declaration, Instruction, Operand, PtxFunction, PtxSymbol, Statement } from '@asmgold/ptx';
+import type { Fusion } from '@asmgold/terms';
+import { codeOf } from '../ground/code.js';
+import { findFusions } from '../ground/fusion.js';
+import { findDisturbances, registersInUse } from '../ground/in-flight.js';
 import { assumedWidths } from './undeclared.js';
 
 const [GLOBAL, SHARED, LOCAL] = [0, 1, 2];
@@ -55,19 +59,21 @@ export class Storage {
   readonly widths: number[] = [0, 0, 0, 1, 1];
   /** The registers that asynchronous instructions use. */
   readonly asynchronous = new Set<number>();
+  readonly fusions: Map<Instruction, Fusion>;
+  /** The instructions that may write a register in flight, with those registers. */
+  readonly disturbances: Map<Instruction, PtxSymbol[]>;
   /** A register has one slot; a `.param` variable that is only accessed by name has one for each word. */
   private readonly slots = new Map<PtxSymbol, number[]>();
   private assumed: Map<PtxSymbol, number> | undefined;
   private readonly usesCarry: boolean;
 
   constructor(private readonly fn: PtxFunction) {
-    const instructions = fn.body!.filter((statement) => statement.kind === 'instruction');
-    const semantics = [...new Set(instructions.map(semanticsOf))];
-    this.usesCarry = semantics.some(({ readsCarry, writesCarry }) => readsCarry || writesCarry);
+    const code = codeOf(fn);
+    this.usesCarry = code.instructions.some(({ semantics }) => semantics.readsCarry || semantics.writesCarry);
     const declared = fn.body!.filter((statement) => statement.kind === 'variable').map(({ symbol }) => symbol);
     let escaped: Set<PtxSymbol> | undefined;
     const escapes = (symbol: PtxSymbol) => {
-      escaped ??= escapedVariables(instructions);
+      escaped ??= escapedVariables(code.instructions.map(({ instruction }) => instruction));
       return escaped.has(symbol);
     };
     for (const symbol of [...fn.parameters, ...fn.results, ...declared]) {
@@ -80,15 +86,12 @@ export class Storage {
       );
       this.slots.set(symbol, words);
     }
-    if (!semantics.some(({ asynchronous }) => asynchronous)) return;
-    for (const instruction of instructions.filter((each) => semanticsOf(each).asynchronous)) {
-      for (const operand of instruction.operands.filter(({ kind }) => kind !== 'address')) {
-        if (operand.kind !== 'vector' && !instruction.opcode.startsWith('tcgen')) continue;
-        forEachName(operand, ({ symbol }) => {
-          if (symbol.kind === 'register') this.asynchronous.add(this.slotOf(symbol));
-        });
-      }
+    for (const decoded of code.instructions) {
+      if (decoded.semantics.asynchronous)
+        for (const it of registersInUse(decoded)) this.asynchronous.add(this.slotOf(it));
     }
+    this.fusions = findFusions(code);
+    this.disturbances = findDisturbances(code);
   }
 
   slotOf(register: PtxSymbol): number {
@@ -159,10 +162,11 @@ export class Storage {
       for (const slot of slots) reads.push(slot);
       for (const slot of slots) writes.push(slot);
     };
-    const { readsCarry, writesCarry, effect, asynchronous, waits } = semanticsOf(statement);
+    const { readsCarry, writesCarry, effect, waits } = semanticsOf(statement);
     if (readsCarry) reads.push(CARRY);
     if (writesCarry) writes.push(CARRY);
-    if (asynchronous || waits || writes.some((slot) => this.asynchronous.has(slot))) update([...MEMORY, IN_FLIGHT]);
+    const disturbed = this.disturbances.get(statement);
+    if (disturbed) update([...MEMORY, ...disturbed.map((register) => this.slotOf(register))]);
     if (waits) update(this.asynchronous);
     const treatment = this.treatmentOf(statement);
     if (treatment === 'load') reads.push(...this.regionsOf(statement));

@@ -9,34 +9,35 @@ import type {
   Space,
 } from '@asmgold/isa';
 import { dataType } from '@asmgold/isa';
-import { type Condition, conditionOf, type Graph, isConstant, predicate, select, type Term } from '@asmgold/terms';
+import {
+  applyFloat,
+  bitLength,
+  type Condition,
+  conditionOf,
+  countOnes,
+  type Fusion,
+  type Graph,
+  isConstant,
+  nameOfMode,
+  overflowOf,
+  predicate,
+  select,
+  type Term,
+  WIDE,
+} from '@asmgold/terms';
 
-const modeNames = new WeakMap<FloatMode, string>();
-
-/** One spelling for a mode: `.rn.ftz.f32`. */
-function nameOf(mode: FloatMode): string {
-  let name = modeNames.get(mode);
-  if (name === undefined) {
-    const { rounding, flushes, saturates, staysFinite, rectifies, keepsNaN, isPacked, format } = mode;
-    const flags = {
-      ftz: flushes,
-      sat: saturates,
-      satfinite: staysFinite,
-      relu: rectifies,
-      NaN: keepsNaN,
-      packed: isPacked,
-    };
-    const words = Object.entries(flags).flatMap(([word, isSet]) => (isSet ? word : []));
-    name = ['', ...(rounding ? [rounding] : []), ...words, format].join('.');
-    modeNames.set(mode, name);
-  }
-  return name;
-}
+/** Where a space begins among generic addresses. */
+export const windowOf = (graph: Graph, space: Space, width: number): Term => graph.input(`cvta.${space} window`, width);
 
 /** A number's share of the type that packs two of them, or else its own type's width. */
 const formatWidth = (format: FloatFormat): number => dataType(format)?.width ?? dataType(`${format}x2`)!.width / 2;
 
 export class TermBuilder implements Builder<Term> {
+  /** Of the instruction at hand: whether ptxas fuses its product. */
+  fusion: Fusion | undefined;
+  /** Of the instruction at hand: it extends an index, which may be known not to have overflowed. */
+  extendsIndex = false;
+
   constructor(
     private readonly graph: Graph,
     /** When the instruction runs. */
@@ -74,6 +75,8 @@ export class TermBuilder implements Builder<Term> {
   }
 
   count(what: 'ones' | 'leading zeros', x: Term): Term {
+    if (isConstant(x))
+      return this.constant(32, BigInt(what === 'ones' ? countOnes(x.constant) : x.width - bitLength(x.constant)));
     return this.graph.apply('opaque', 32, [x], what);
   }
 
@@ -87,6 +90,8 @@ export class TermBuilder implements Builder<Term> {
 
   resize(x: Term, width: number, isSigned = false): Term {
     if (width === x.width) return x;
+    if (this.extendsIndex && width === WIDE && x.width === 32)
+      return overflowOf(this.graph)[isSigned ? 'signExtend' : 'zeroExtend'](x, this.active());
     return this.graph.apply(width < x.width ? 'trunc' : isSigned ? 'sext' : 'zext', width, [x]);
   }
 
@@ -101,17 +106,17 @@ export class TermBuilder implements Builder<Term> {
   }
 
   float(operation: FloatOperation, operands: readonly Term[], mode: FloatMode): Term {
-    return this.graph.apply('opaque', operands[0]!.width, operands, operation + nameOf(mode));
+    return applyFloat(this.graph, { operation, mode, fusion: this.fusion }, operands);
   }
 
   compareFloats(relation: FloatRelation, x: Term, y: Term, mode: FloatMode): Term {
     // The rules for comparisons tell a format by its width, which two formats of 16 bits share.
-    if (x.width < 32) return this.graph.apply('opaque', 1, [x, y], relation + nameOf(mode));
+    if (x.width < 32) return this.graph.apply('opaque', 1, [x, y], relation + nameOfMode(mode));
     return this.graph.apply('fcompare', 1, [x, y], mode.flushes ? `${relation}.ftz` : relation);
   }
 
   convertFloat(x: Term, from: FloatFormat, mode: FloatMode): Term {
-    return this.graph.apply('opaque', formatWidth(mode.format), [x], `cvt${nameOf(mode)}.${from}`);
+    return this.graph.apply('opaque', formatWidth(mode.format), [x], `cvt${nameOfMode(mode)}.${from}`);
   }
 
   integerToFloat(x: Term, isSigned: boolean, mode: FloatMode): Term {
@@ -120,23 +125,24 @@ export class TermBuilder implements Builder<Term> {
       'opaque',
       formatWidth(mode.format),
       [this.resize(x, 65, isSigned)],
-      `cvt${nameOf(mode)}.integer`,
+      `cvt${nameOfMode(mode)}.integer`,
     );
   }
 
   floatToInteger(x: Term, width: number, isSigned: boolean, mode: FloatMode): Term {
-    return this.graph.apply('opaque', width, [x], `cvt.${isSigned ? 'signed' : 'unsigned'}${nameOf(mode)}`);
+    return this.graph.apply('opaque', width, [x], `cvt.${isSigned ? 'signed' : 'unsigned'}${nameOfMode(mode)}`);
   }
 
   convertAddress(direction: 'to generic' | 'from generic', space: Space, address: Term): Term {
-    if (space !== 'global')
+    // The blocks of a cluster see one generic address at different places.
+    if (space === 'shared::cluster')
       return this.graph.apply(
         'opaque',
         address.width,
         [address],
         `cvta${direction === 'to generic' ? '' : '.to'}.${space}`,
       );
-    const window = this.graph.input('global window', address.width);
+    const window = windowOf(this.graph, space, address.width);
     return this.integer(direction === 'to generic' ? 'add' : 'sub', address, window);
   }
 

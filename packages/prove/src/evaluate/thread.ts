@@ -1,10 +1,9 @@
 import { Unsupported } from '@asmgold/base';
-import { semanticsOf } from '@asmgold/isa';
 import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import type { Condition, Graph, Term } from '@asmgold/terms';
 import { ALWAYS, conditionOf, NEVER, restrict, select } from '@asmgold/terms';
 import type { Program } from './program.js';
-import { IN_FLIGHT, MEMORY } from './storage.js';
+import { MEMORY } from './storage.js';
 import { TermBuilder } from './term-builder.js';
 import type { Context, Step, Trace } from './trace.js';
 
@@ -25,7 +24,6 @@ export class Thread {
   loop = 0;
   line = 0;
   step: Step = { path: ALWAYS, loop: 0, operands: [], results: [] };
-  private isAsynchronous = false;
 
   constructor(
     readonly program: Program,
@@ -44,8 +42,6 @@ export class Thread {
     this.line = line;
     this.guard = ALWAYS;
     this.active = this.path;
-    const semantics = this.program.storage.asynchronous.size > 0 && instruction && semanticsOf(instruction);
-    this.isAsynchronous = semantics ? semantics.asynchronous || semantics.waits : false;
     if (instruction?.guard) {
       const holds = this.predicate(instruction.guard.symbol);
       this.guard = instruction.guard.negated ? conditions.not(holds) : holds;
@@ -64,7 +60,6 @@ export class Thread {
   }
 
   write(slot: number, value: Term): void {
-    if (!this.isAsynchronous && this.program.storage.asynchronous.has(slot)) this.disturb(value);
     if (this.step.results.at(-1) !== value) this.step.results.push(value);
     this.assign(slot, value, this.guard);
   }
@@ -94,14 +89,5 @@ export class Thread {
     const merged = when === ALWAYS ? value : select(this.graph, when, value, this.held(slot), this.path);
     if (this.program.isSingle[slot]) this.singles[slot] = merged;
     else this.slots.set(slot, merged);
-  }
-
-  /** Writing a register that an instruction in flight still uses is an effect, even if it is written back later. */
-  private disturb(value: Term): void {
-    const when = this.graph.conditions.and(this.guard, conditionOf(this.graph, this.read(IN_FLIGHT)));
-    if (when === NEVER) return;
-    const args = [...MEMORY.map((slot) => this.read(slot)), value];
-    const effect = this.graph.term('effect', 0, args, { name: 'a write to a register in flight' });
-    for (const slot of MEMORY) this.assign(slot, effect, when);
   }
 }

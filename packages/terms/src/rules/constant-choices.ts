@@ -18,7 +18,7 @@ const fold: Rule = {
 /** f(c ? k : l, m) = c ? f(k, m) : f(l, m) */
 const foldThrough: Rule = {
   name: 'fold through a choice',
-  operations: ['add', 'sub', 'mul', 'and', 'or', 'xor', 'shl', 'lshr', 'ashr', 'zext', 'sext', 'trunc', 'ubfe', 'sbfe'],
+  operations: ['add', 'sub', 'mul', 'and', 'or', 'xor', 'shl', 'lshr', 'ashr', 'zext', 'sext', 'trunc'],
   rewrite(graph, { kind, width, args }) {
     const choice = args.find((arg) => !isConstant(arg));
     if (choice === undefined || !isChoiceOfConstants(choice) || choice.args.length > MOST_ALTERNATIVES)

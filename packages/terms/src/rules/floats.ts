@@ -1,83 +1,155 @@
-import { predicate } from '../choices.js';
+// Float arithmetic keeps its shape: only the order of operands and the places of signs are free.
+//
+//   fma(−x, y, z), fma(y, −x, z), fma(x, y ^ 0x80000000, z)      all fma(−x, y, z)
+//   x − y                                                        x + (−y)
+//
+// `neg` is not a flip of the sign bit, as it gives any NaN for a NaN. So the two are one only as the operand of more
+// arithmetic, which does that anyway.
+import { type FloatMode, floatBits, floatValue } from '@asmgold/isa';
+import { applyFloat, formOf, nameOfForm } from '../floats.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { power } from '../numbers.js';
-import { byId, type Condition, isConstant, type Term } from '../term.js';
+import { affine } from '../sums.js';
+import { byId, isConstant, type Term } from '../term.js';
+import { compareFloats, isNumber } from './float-comparisons.js';
 
-const INFINITY: Record<number, bigint> = { 32: 0x7f800000n, 64: 0x7ff0000000000000n };
+interface Signed {
+  magnitude: Term;
+  isNegated: boolean;
+}
 
-const isNumber = (term: Term) => isConstant(term) && term.constant % power(term.width - 1) <= INFINITY[term.width]!;
+const signBit = ({ width }: Term) => power(width - 1);
+const flipped = (graph: Graph, x: Term) => affine(graph, x.width, x, 1n, signBit(x));
 
-/** Each comparison that is true of NaN, with the one that it negates. */
-const ORDERED_TWIN: Record<string, string> = {
-  geu: 'lt',
-  gtu: 'le',
-  leu: 'gt',
-  ltu: 'ge',
-  neu: 'eq',
-  equ: 'ne',
-  nan: 'num',
-};
+const exactly = (graph: Graph, operation: 'neg' | 'abs', x: Term, { format }: FloatMode) =>
+  applyFloat(graph, { operation, mode: { format } }, [x]);
 
-function orderedTest(graph: Graph, relation: string, suffix: string, x: Term, y: Term): Condition {
-  const { conditions } = graph;
-  const test = (name: string, args: Term[]) =>
-    conditions.not(conditions.below(graph.term('fcompare', 1, args, { name }), 1n));
-  const isOrdered = (value: Term) => test('eq', [value, value]);
-  switch (relation) {
-    case 'gt':
-    case 'ge':
-      return orderedTest(graph, relation.replace('g', 'l'), suffix, y, x);
-    case 'ne':
-      return conditions.or(test(`lt${suffix}`, [x, y]), test(`lt${suffix}`, [y, x]));
-    case 'num':
-      return isNumber(y) ? isOrdered(x) : conditions.and(isOrdered(x), isOrdered(y));
-    case 'lt':
-      return test(`lt${suffix}`, [x, y]);
-    default:
-      return x === y ? isOrdered(x) : test(relation + suffix, relation === 'eq' ? [x, y].sort(byId) : [x, y]);
+function withSign(graph: Graph, { magnitude, isNegated }: Signed, mode: FloatMode): Term {
+  if (!isNegated) return magnitude;
+  return isNumber(magnitude, mode.format) ? flipped(graph, magnitude) : exactly(graph, 'neg', magnitude, mode);
+}
+
+/** −x rounds to the negative of what x rounds to. */
+const isOdd = ({ rounding, saturates, rectifies }: FloatMode) =>
+  rounding !== 'rm' && rounding !== 'rp' && !saturates && !rectifies;
+
+/** The atom of which `x` is all but the top bit. */
+function clearedOf(x: Term): Term | undefined {
+  const [whole, top, more] = x.parts;
+  if (!top || more || x.constant !== 0n || whole!.atom !== top.atom || top.atom.width !== x.width) return undefined;
+  const isCleared =
+    whole!.shift === 0 && whole!.factor === 1n && top.shift === x.width - 1 && top.factor === signBit(x);
+  return isCleared ? top.atom : undefined;
+}
+
+/** What one negation was applied to, as an operation in `mode` sees it. */
+function negatedIn(graph: Graph, x: Term, mode: FloatMode): Term | undefined {
+  if (isConstant(x)) return isNumber(x, mode.format) && x.constant >= signBit(x) ? flipped(graph, x) : undefined;
+  if (x.kind === 'sum') return x.constant === signBit(x) ? flipped(graph, x) : undefined;
+  const form = formOf(x);
+  if (form?.mode.format !== mode.format) return undefined;
+  if (form.operation === 'neg') return !form.mode.flushes || mode.flushes ? x.args[0] : undefined;
+  const isNegatedProduct = form.operation === 'mul' && form.isNegated && isOdd(form.mode);
+  return isNegatedProduct ? applyFloat(graph, { ...form, isNegated: false }, x.args) : undefined;
+}
+
+function signedOf(graph: Graph, operand: Term, mode: FloatMode): Signed {
+  let [magnitude, isNegated] = [operand, false];
+  for (let inner = negatedIn(graph, operand, mode); inner; inner = negatedIn(graph, inner, mode)) {
+    graph.budget.spend();
+    [magnitude, isNegated] = [inner, !isNegated];
   }
+  const form = formOf(magnitude);
+  const isAbsolute =
+    form?.operation === 'abs' && form.mode.format === mode.format && (!form.mode.flushes || mode.flushes);
+  const whole = isAbsolute ? magnitude.args[0] : clearedOf(magnitude);
+  return { magnitude: whole ? exactly(graph, 'abs', whole, mode) : magnitude, isNegated };
 }
 
-/** x > y = y < x; a comparison negates only into its unordered twin: geu(x, y) = ¬lt(x, y) */
-const compare: Rule = {
-  name: 'mirror and negate a float comparison',
-  operations: ['fcompare'],
-  rewrite(graph, { name, args: [x, y] }) {
-    const [relation, flush] = name.split('.') as [string, string?];
-    const twin = ORDERED_TWIN[relation];
-    const ordered = orderedTest(graph, twin ?? relation, flush ? '.ftz' : '', x!, y!);
-    return predicate(graph, twin ? graph.conditions.not(ordered) : ordered);
+const CALCULATIONS: Partial<Record<string, (x: number, y: number) => number>> = {
+  add: (x, y) => x + y,
+  mul: (x, y) => x * y,
+  div: (x, y) => x / y,
+  neg: (x) => -x,
+  abs: (x) => Math.abs(x),
+};
+
+const LEAST_NORMAL = { 32: 2 ** -126, 64: 2 ** -1022 };
+
+/** f(k, l) is a constant, where it rounds to nearest and neither NaN nor a flushed subnormal takes part */
+const fold: Rule = {
+  name: 'fold float constants',
+  operations: ['float'],
+  rewrite(graph, expression) {
+    const { args } = expression;
+    if (!args.every(isConstant)) return undefined;
+    const { operation, mode, fusion, isNegated } = formOf(expression)!;
+    const width = mode.format === 'f32' ? 32 : mode.format === 'f64' ? 64 : undefined;
+    const calculate = CALCULATIONS[operation];
+    if (!width || !calculate || fusion || isNegated || (mode.rounding ?? 'rn') !== 'rn' || !isOdd(mode))
+      return undefined;
+    const operands = args.map(({ constant }) => floatValue(constant, width));
+    // A double has so many digits that rounding it again to a float changes nothing.
+    const result = calculate(operands[0]!, operands[1]!);
+    const isDoubtful = (value: number) =>
+      Number.isNaN(value) || (mode.flushes && value !== 0 && Math.abs(value) < LEAST_NORMAL[width]);
+    return [...operands, result].some(isDoubtful) ? undefined : graph.constant(width, floatBits(result, width));
   },
 };
 
-const ARITHMETIC = /^(add|sub|mul|fma|min|max)(\.r[nzmp])?(?:\.ftz)?(?:\.sat)?\.f(?:32|64)$/;
-
-/** x − k = x + (−k), for a constant that is not NaN */
-const subtractConstant: Rule = {
-  name: 'subtract a constant',
-  operations: ['opaque'],
-  rewrite(graph, { name, width, args: [x, k] }) {
-    if (ARITHMETIC.exec(name)?.[1] !== 'sub' || !isNumber(k!)) return undefined;
-    const negated = graph.constant(width, k!.constant ^ power(width - 1));
-    return graph.apply('opaque', width, [x!, negated], name.replace('sub', 'add'));
+/** x − y = x + (−y) */
+const subtract: Rule = {
+  name: 'subtract by adding',
+  operations: ['float'],
+  rewrite(graph, expression) {
+    const form = formOf(expression)!;
+    if (form.operation !== 'sub') return undefined;
+    const [x, magnitude] = expression.args as [Term, Term];
+    return applyFloat(graph, { ...form, operation: 'add' }, [
+      x,
+      withSign(graph, { magnitude, isNegated: true }, form.mode),
+    ]);
   },
 };
 
-/** True of an unrounded product, and of anything through which ptxas might see one. */
-function mayFuse({ kind, name }: Term): boolean {
-  return kind === 'choice' || /^(?:mul(?!\.r[nzmp])|neg|abs)\b/.test(name);
-}
+/** (−x)·y = x·(−y), (−x)·(−y) = x·y and x·y = y·x, in `fma` too */
+const multiply: Rule = {
+  name: 'gather the signs of factors',
+  operations: ['float'],
+  rewrite(graph, expression) {
+    const form = formOf(expression)!;
+    const { operation, mode } = form;
+    if (operation !== 'mul' && operation !== 'fma') return undefined;
+    const [x, y, ...addends] = expression.args.map((arg) => signedOf(graph, arg, mode)) as [
+      Signed,
+      Signed,
+      ...Signed[],
+    ];
+    const args = [...[x.magnitude, y.magnitude].sort(byId), ...addends.map((addend) => withSign(graph, addend, mode))];
+    const isNegated = (x.isNegated !== y.isNegated) !== (form.isNegated === true);
+    return graph.term('symmetric', expression.width, args, { name: nameOfForm({ ...form, isNegated }) });
+  },
+};
 
-/** x + y = y + x, and likewise ×, min, max and the factors of fma; but ptxas fuses the first of two unrounded products */
+const mayFuse = ({ magnitude }: Signed) =>
+  (magnitude.kind === 'choice' ? magnitude.args : [magnitude]).some((value) => formOf(value)?.fusion);
+
+/** x + y = y + x, and likewise min and max; but of two products that it could fuse with a sum, ptxas takes the first */
 const commute: Rule = {
   name: 'commute float operands',
-  operations: ['opaque'],
-  rewrite(graph, { name, width, args }) {
-    const [, opcode, rounding] = ARITHMETIC.exec(name) ?? [];
-    if (opcode === undefined || opcode === 'sub') return undefined;
-    if (opcode === 'add' && rounding === undefined && args.every(mayFuse)) return undefined;
-    return graph.term('symmetric', width, [...args.slice(0, 2).sort(byId), ...args.slice(2)], { name });
+  operations: ['float'],
+  rewrite(graph, expression) {
+    const { operation, mode } = formOf(expression)!;
+    if (operation === 'neg' || operation === 'abs') return undefined;
+    const operands = expression.args.map((arg) => signedOf(graph, arg, mode));
+    const args = operands.map((operand) => withSign(graph, operand, mode));
+    const commutes = operation === 'add' ? !operands.every(mayFuse) : operation === 'min' || operation === 'max';
+    const { width, name } = expression;
+    if (commutes) return graph.term('symmetric', width, args.sort(byId), { name });
+    return args.every((arg, at) => arg === expression.args[at])
+      ? undefined
+      : graph.term('float', width, args, { name });
   },
 };
 
-export const floats: RuleFamily = { name: 'floats', rules: [compare, subtractConstant, commute] };
+export const floats: RuleFamily = { name: 'floats', rules: [compareFloats, fold, subtract, multiply, commute] };

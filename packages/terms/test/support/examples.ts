@@ -28,7 +28,6 @@ export const EXAMPLES = {
       zext,
       sext,
       trunc,
-      sbfe,
       udiv,
       sdiv,
       urem,
@@ -52,7 +51,6 @@ export const EXAMPLES = {
       for (const operation of [add, sub, mul, and, or, xor, shl, lshr, ashr]) operation(flag, 5);
       for (const operation of [and, or, xor]) operation(sign, flag);
       sub(3, sign);
-      sbfe(flag, 0, 1);
       zext(sign, 2 * width);
       sext(flag, 2 * width);
       trunc(flag, 8);
@@ -111,31 +109,13 @@ export const EXAMPLES = {
   },
   'bit fields': {
     widths: INTEGER_WIDTHS,
-    build({ x, y, small, width, add, shl, lshr, ashr, ubfe, sbfe, bfi, prmt, concat, trunc }) {
+    build({ x, y, small, width, add, shl, lshr, ashr, concat, trunc }) {
       for (const amount of [...range(width + 2), 256, -1]) for (const shift of [lshr, ashr]) shift(x, amount);
       lshr(add(shl(add(x, y), 10), small), 10);
       ashr(add(x, y), 3);
-      for (const [position, length] of [
-        [0, 0],
-        [0, 8],
-        [5, 1],
-        [8, 260],
-        [width - 3, 8],
-        [width, 4],
-        [0, width],
-        [255, 255],
-      ]) {
-        for (const extract of [ubfe, sbfe]) extract(x, position, length);
-        bfi(x, y, position, length);
-      }
-      sbfe(add(x, y), 2, 6);
-      if (width === 32)
-        for (const selector of [0x3210, 0x0123, 0x7654, 0x8880, 0x32d0, 0xf210, 0x15140]) prmt(x, y, selector);
       concat(add(x, 1), add(x, y));
       concat(trunc(x, 8), trunc(y, 8), small);
     },
-    /** `prmt` exists at 32 bits only. */
-    only: { 'permute bytes': [32] },
   },
   'bitwise logic': {
     widths: INTEGER_WIDTHS,
@@ -214,15 +194,31 @@ export const EXAMPLES = {
   },
   floats: {
     widths: [32, 64],
-    build({ x, y, z, width, top, fcompare, float }) {
+    build({ x, y, z, width, top, and, xor, fcompare, float }) {
       const one = width === 32 ? 0x3f800000n : 0x3ff0000000000000n;
       for (const relation of FLOAT_RELATIONS)
         [fcompare(relation, y, x), fcompare(relation, x, x), fcompare(relation, x, one)];
       if (width === 32) for (const relation of FLOAT_RELATIONS) fcompare(`${relation}.ftz`, y, x);
-      for (const constant of [0, top, one]) float('sub.rn', x, constant);
-      float('sub.rm', x, 0);
-      for (const opcode of ['add.rn', 'mul.rz', 'min', 'max']) float(opcode, y, x);
-      float('fma.rn', y, x, z);
+      for (const constant of [0, top, one, y]) float('sub', { rounding: 'rn' }, x, constant);
+      float('sub', { rounding: 'rm' }, x, 0);
+      for (const operation of ['add', 'mul', 'min', 'max']) float(operation, {}, y, x);
+      const negated = float('neg', {}, x);
+      float('fma', { rounding: 'rn' }, y, x, z);
+      float('mul', {}, x, one + top);
+      float('min', {}, float('neg', {}, negated), and(y, top - 1n));
+      float('round', { rounding: 'rm' }, xor(x, top));
+      if (width === 32) {
+        float('max', { flushes: true }, float('neg', { flushes: true }, x), float('abs', { flushes: true }, y));
+      }
+      for (const operation of ['add', 'mul', 'div'])
+        for (const [a, b] of [
+          [one, one + 1n],
+          [one + 12345n, one * 2n - 7n],
+          [top, 0],
+          [1, one - 9n],
+        ])
+          float(operation, { rounding: 'rn' }, a, b);
+      for (const operation of ['neg', 'abs']) float(operation, {}, top);
     },
   },
 };

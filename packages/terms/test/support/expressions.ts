@@ -1,8 +1,8 @@
 // A short way to write operations. Numbers stand for constants as wide as the operands beside them.
 import { Budget } from '@asmgold/base';
-import { conditionOf, Graph, RULE_FAMILIES, resize, select } from '../../src/index.js';
+import { applyFloat, conditionOf, Graph, RULE_FAMILIES, resize, select } from '../../src/index.js';
 
-const AMOUNTS_FROM = { shl: 1, lshr: 1, ashr: 1, ubfe: 1, sbfe: 1, bfi: 2, prmt: 2 };
+const AMOUNTS_FROM = { shl: 1, lshr: 1, ashr: 1 };
 
 export function builder(width, { families = RULE_FAMILIES, lowBits = 0 } = {}) {
   const graph = new Graph(new Budget(1e7), families, lowBits);
@@ -31,10 +31,11 @@ export function builder(width, { families = RULE_FAMILIES, lowBits = 0 } = {}) {
         args,
       ),
     fcompare: (name, ...args) => graph.apply('fcompare', 1, lift(args), name),
-    float: (name, ...args) => graph.apply('opaque', width, lift(args), `${name}.f${width}`),
+    float: (operation, mode, ...args) =>
+      applyFloat(graph, { operation, mode: { ...mode, format: `f${width}` } }, lift(args)),
     select: (test, ...args) => select(graph, conditionOf(graph, test), ...lift(args)),
   };
-  for (const kind of 'add sub mul udiv sdiv urem srem umin umax smin smax and or xor shl lshr ashr ubfe sbfe bfi prmt eq ult slt'.split(
+  for (const kind of 'add sub mul udiv sdiv urem srem umin umax smin smax and or xor shl lshr ashr eq ult slt'.split(
     ' ',
   )) {
     tools[kind] = (...operands) => {

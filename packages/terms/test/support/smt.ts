@@ -1,4 +1,5 @@
 // Terms as SMT-LIB. An operation is translated by its definition in the PTX ISA, never through a rule.
+import { formOf } from '../../src/floats.js';
 import { ALWAYS, NEVER } from '../../src/index.js';
 
 export const literal = (width, value) => `(_ bv${BigInt.asUintN(width, BigInt(value))} ${width})`;
@@ -17,11 +18,6 @@ const KEEPS_FIRST = { umin: 'bvult', umax: 'bvugt', smin: 'bvslt', smax: 'bvsgt'
 const COMPARISON = { eq: '=', ult: 'bvult', slt: 'bvslt' };
 const FLOAT_RELATION = { eq: 'fp.eq', lt: 'fp.lt', le: 'fp.leq', gt: 'fp.gt', ge: 'fp.geq' };
 const ROUNDING = { rn: 'RNE', rz: 'RTZ', rm: 'RTN', rp: 'RTP' };
-
-/** Highest bit first, as `concat` wants. */
-const fromBits = (width, bitAt) =>
-  `(concat ${Array.from({ length: width }, (_, index) => bitAt(width - 1 - index)).join(' ')})`;
-const lowByte = (term) => Number(term.constant & 0xffn);
 
 /** As a few shifts where it can be: Z3 is slow on a multiplier with a long run of ones. */
 function multiple(width, factor, text, isPolynomial) {
@@ -54,24 +50,34 @@ export class Script {
 
   /** That two pieces of float arithmetic agree. SMT-LIB has one NaN, as PTX leaves the payload open. */
   sameFloat(a, b) {
-    if (!a.name.startsWith('fma') || a.name !== b.name) return `(= ${this.#float(a)} ${this.#float(b)})`;
+    const [first, second] = [a, b].map(formOf);
+    if (first.operation !== 'fma') return `(= ${this.#asFloat(a)} ${this.#asFloat(b)})`;
     // A whole fma at 64 bits is beyond Z3. It rounds `exact product + addend`, so those two decide it.
-    const [x, y] = [a, b].map(({ args }) => {
-      const [first, second] = args.map((arg) => `((_ to_fp 15 113) RNE ${this.#asFloat(arg)})`);
-      return `(fp.mul RNE ${first} ${second})`;
+    const [x, y] = [a, b].map((term) => {
+      const [factor, other] = this.#operandsOf(term).map((text) => `((_ to_fp 15 113) RNE ${text})`);
+      return `(fp.mul RNE ${factor} ${other})`;
     });
-    return `(and (= ${x} ${y}) (= ${this.value(a.args[2])} ${this.value(b.args[2])}))`;
+    const addends = [a, b].map((term) => this.#operandsOf(term)[2]);
+    return `(and ${first.mode.rounding === second.mode.rounding} (= ${x} ${y}) (= ${addends.join(' ')}))`;
   }
 
-  #float({ name, args }) {
-    const [opcode, ...modifiers] = name.split('.');
-    const operands = args.map((arg) => this.#asFloat(arg, modifiers.includes('ftz')));
-    if (opcode === 'min' || opcode === 'max') {
-      const [a, b] = operands;
+  #operandsOf(term) {
+    const { mode, isNegated } = formOf(term);
+    const operands = term.args.map((arg) => this.#asFloat(arg, mode.flushes));
+    return isNegated ? operands.with(0, `(fp.neg ${operands[0]})`) : operands;
+  }
+
+  #float(term) {
+    const { operation, mode } = formOf(term);
+    const operands = this.#operandsOf(term);
+    const [a, b] = operands;
+    if (operation === 'neg' || operation === 'abs') return `(fp.${operation} ${a})`;
+    if (operation === 'min' || operation === 'max') {
       const isLess = `(or (fp.lt ${a} ${b}) (and (fp.isNegative ${a}) (fp.isPositive ${b})))`;
-      return `(ite (fp.isNaN ${a}) ${b} (ite (fp.isNaN ${b}) ${a} (ite ${isLess} ${opcode === 'min' ? `${a} ${b}` : `${b} ${a}`})))`;
+      return `(ite (fp.isNaN ${a}) ${b} (ite (fp.isNaN ${b}) ${a} (ite ${isLess} ${operation === 'min' ? `${a} ${b}` : `${b} ${a}`})))`;
     }
-    return `(fp.${opcode} ${ROUNDING[modifiers[0]] ?? 'RNE'} ${operands.join(' ')})`;
+    const name = operation === 'round' ? 'roundToIntegral' : operation;
+    return `(fp.${name} ${ROUNDING[mode.rounding ?? 'rn']} ${operands.join(' ')})`;
   }
 
   #define(key, sort, body) {
@@ -87,10 +93,9 @@ export class Script {
   }
 
   #asFloat(term, flush) {
-    const { width } = term;
-    const convert = (bits) => `((_ to_fp ${width === 32 ? '8 24' : '11 53'}) ${bits})`;
-    const value = convert(this.value(term));
-    const zero = convert(`(bvand ${this.value(term)} ${literal(width, 1n << BigInt(width - 1))})`);
+    const format = { 8: '4 4', 32: '8 24', 64: '11 53' }[term.width];
+    const value = formOf(term) ? this.#float(term) : `((_ to_fp ${format}) ${this.value(term)})`;
+    const zero = `(ite (fp.isNegative ${value}) (_ -zero ${format}) (_ +zero ${format}))`;
     return flush ? `(ite (fp.isSubnormal ${value}) ${zero} ${value})` : value;
   }
 
@@ -151,31 +156,6 @@ export class Script {
         return `((_ sign_extend ${width - args[0].width}) ${a})`;
       case 'concat':
         return `(concat ${texts.toReversed().join(' ')})`;
-      case 'ubfe':
-      case 'sbfe': {
-        const [position, length] = args.slice(1).map(lowByte);
-        const last = Math.min(position + length - 1, width - 1);
-        const fill = kind === 'ubfe' || length === 0 ? '#b0' : extract(last, last, a);
-        return fromBits(width, (index) =>
-          index < length && position + index < width ? extract(position + index, position + index, a) : fill,
-        );
-      }
-      case 'bfi': {
-        const [position, length] = args.slice(2).map(lowByte);
-        const isInserted = (index) => index >= position && index < position + length;
-        return fromBits(width, (index) =>
-          isInserted(index) ? extract(index - position, index - position, a) : extract(index, index, b),
-        );
-      }
-      case 'prmt': {
-        const bytes = [3n, 2n, 1n, 0n].map((place) => {
-          const digit = Number((args[2].constant >> (4n * place)) & 15n);
-          const low = 8 * (digit & 7);
-          const source = `(concat ${b} ${a})`;
-          return digit < 8 ? extract(low + 7, low, source) : `((_ repeat 8) ${extract(low + 7, low + 7, source)})`;
-        });
-        return `(concat ${bytes.join(' ')})`;
-      }
       case 'fcompare':
         return bit(this.#compareFloats(node));
       default:

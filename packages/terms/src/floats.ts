@@ -1,0 +1,51 @@
+// Float arithmetic as terms. A term's name stands for its form: `mul.rn.ftz.f32`.
+import { cached } from '@asmgold/base';
+import type { FloatMode, FloatOperation } from '@asmgold/isa';
+import type { Graph } from './graph.js';
+import type { Expression, Term } from './term.js';
+
+/** Whether ptxas contracts a product with the sums that use it. A fused product is not the same value as a rounded one. */
+export type Fusion = 'fused' | 'unclear';
+
+export interface FloatForm {
+  operation: FloatOperation;
+  mode: FloatMode;
+  fusion?: Fusion;
+  /** Of `mul` and `fma`: the product is negated before it is rounded. */
+  isNegated?: boolean;
+}
+
+const modeNames = new WeakMap<FloatMode, string>();
+
+/** One spelling for a mode: `.rn.ftz.f32`. */
+export function nameOfMode(mode: FloatMode): string {
+  return cached(modeNames, mode, () => {
+    const { rounding, flushes, saturates, staysFinite, rectifies, keepsNaN, isPacked, format } = mode;
+    const flags = {
+      ftz: flushes,
+      sat: saturates,
+      satfinite: staysFinite,
+      relu: rectifies,
+      NaN: keepsNaN,
+      packed: isPacked,
+    };
+    const words = Object.entries(flags).flatMap(([word, isSet]) => (isSet ? word : []));
+    return ['', ...(rounding ? [rounding] : []), ...words, format].join('.');
+  });
+}
+
+/** There are only as many as PTX has spellings. */
+const forms = new Map<string, FloatForm>();
+
+export function nameOfForm(form: FloatForm): string {
+  const name = `${form.isNegated ? '-' : ''}${form.operation}${nameOfMode(form.mode)}${form.fusion ? ` ${form.fusion}` : ''}`;
+  if (!forms.has(name)) forms.set(name, form);
+  return name;
+}
+
+export const applyFloat = (graph: Graph, form: FloatForm, operands: readonly Term[]): Term =>
+  graph.apply('float', operands[0]!.width, operands, nameOfForm(form));
+
+/** Absent for what is not float arithmetic. */
+export const formOf = ({ kind, name }: Expression): FloatForm | undefined =>
+  kind === 'float' || kind === 'symmetric' ? forms.get(name) : undefined;
