@@ -24,6 +24,7 @@ describe.each([
   ['apple-base.s', 'gnu'],
   ['nvdisasm-more.sass', 'sass'],
   ['cuobjdump-base.sass', 'sass'],
+  ['nvdisasm-whole.sass', 'sass'],
   ['gcc-more.objdump', 'objdump'],
   ['clang-more.ll', 'llvm'],
   ['printed.mlir', 'mlir'],

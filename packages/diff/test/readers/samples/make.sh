@@ -19,6 +19,8 @@ for side in base more; do
   nvdisasm -c "$scratch/sample.cubin" > nvdisasm-$side.sass
   cuobjdump -sass "$scratch/sample.cubin" > cuobjdump-$side.sass
 done
+nvcc -arch=sm_80 -cubin whole.cu -o "$scratch/whole.cubin"
+nvdisasm -hex "$scratch/whole.cubin" > nvdisasm-whole.sass
 $MLIR_OPT --mlir-print-debuginfo sample.mlir > printed.mlir
 $MLIR_OPT --mlir-print-op-generic sample.mlir > generic.mlir
 $MLIR_OPT --convert-scf-to-cf sample.mlir > lowered.mlir
