@@ -25,6 +25,8 @@ export function findLiveness<Block extends Vertex<Block> & { start: number; end:
   budget: Budget,
   /** False treats no slot as single, so that `liveIn` is complete. */
   findsSingles = true,
+  /** Says that a slot which `writer` writes is not single if it is live on entry to `block`. */
+  mustCarry?: (writer: Block, block: Block) => boolean,
 ): Liveness {
   const exposedIn: Block[][] = new Array(slots).fill(0).map(() => []);
   const writtenIn: Block[][] = new Array(slots).fill(0).map(() => []);
@@ -54,7 +56,9 @@ export function findLiveness<Block extends Vertex<Block> & { start: number; end:
       }
     }
     budget.spend(live.length * STEP);
-    if (findsSingles && writtenIn[slot]!.length === 1 && isLive[0] !== slot) return true;
+    const [writer, another] = writtenIn[slot]!;
+    const isOnly = findsSingles && writer && !another && isLive[0] !== slot;
+    if (isOnly && !(mustCarry && live.some((block) => mustCarry(writer, block)))) return true;
     for (const block of live) liveIn[block.index]!.push(slot);
     return false;
   });

@@ -9,6 +9,10 @@ export interface Loop<Node = Block> {
   latches: Node[];
   /** In reverse post-order, with the blocks of inner loops. */
   blocks: Node[];
+  /** The blocks outside it that it leads straight to. */
+  exits: Node[];
+  /** 1 for an outermost loop. */
+  depth: number;
   parent: Loop<Node> | undefined;
   children: Loop<Node>[];
 }
@@ -48,11 +52,39 @@ export function findLoops<Node extends Vertex<Node>>(nodes: readonly Node[], bud
       tree.irreducible.push(header);
       continue;
     }
-    const loop: Loop<Node> = { header, latches, blocks, parent: tree.innermost[header.index], children: [] };
-    loop.parent?.children.push(loop);
+    const parent = tree.innermost[header.index];
+    const loop: Loop<Node> = {
+      header,
+      latches,
+      blocks,
+      exits: [],
+      depth: (parent?.depth ?? 0) + 1,
+      parent,
+      children: [],
+    };
+    parent?.children.push(loop);
     tree.loops.push(loop);
     // Outer headers come first, so inner loops overwrite outer ones.
     for (const block of blocks) tree.innermost[block.index] = loop;
   }
+  for (const node of tree.loops.length > 0 ? nodes : []) {
+    for (const { index } of node.predecessors) {
+      for (const loop of loopsLeft(tree.innermost[index], tree.innermost[node.index])) {
+        budget.spend();
+        if (loop.exits.at(-1) !== node) loop.exits.push(node);
+      }
+    }
+  }
   return tree;
+}
+
+/** The loops that are left by an edge, given the innermost at each of its ends. */
+export function* loopsLeft<Node>(from: Loop<Node> | undefined, to: Loop<Node> | undefined): Generator<Loop<Node>> {
+  for (let [left, entered] = [from, to]; left && left !== entered; ) {
+    if (entered && entered.depth > left.depth) entered = entered.parent;
+    else {
+      yield left;
+      left = left.parent;
+    }
+  }
 }

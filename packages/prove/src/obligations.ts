@@ -1,16 +1,33 @@
-// What must hold of two evaluated functions for them to be equivalent.
+// What must hold of two evaluated functions for them to have the same results.
 
-import { append, type Both, both, SIDES, type Side } from '@asmgold/base';
+import { type Both, both, groupBy, SIDES, type Side } from '@asmgold/base';
 import { type Condition, choose, conditionOf, type Graph, type Memory, NEVER, type Term } from '@asmgold/terms';
 import type { Equality, Mismatch } from './equality.js';
 import type { Program } from './evaluate/program.js';
-import type { Ending, Remark, Trace } from './evaluate/trace.js';
+import type { Ending, LoopRun, Trace, UniformBranch } from './evaluate/trace.js';
 import type { Parting } from './parting.js';
+import { checkAccesses } from './reads.js';
 
-const READS_TRIED = 16;
-const READ_STEPS = 2000;
+/** Once the proof has failed, the rest is only reported, and gets no more effort than this each. */
+const STEPS_AFTER_FAILURE = 2000;
+
+type Lines = Omit<Parting, 'detail'>;
+
+/** Two terms that have to be equal wherever a condition holds. */
+export interface Equation {
+  terms: Both<Term>;
+  condition: Condition;
+  lines: Lines;
+}
 
 export class Obligations {
+  /** Every one that the sides' loops and endings call for, whether it holds or not. */
+  readonly equations: Equation[] = [];
+  readonly tuning: string[] = [];
+  private readonly partings: Parting[] = [];
+  private firstLines: Both<Map<Term, number>> | undefined;
+  private loneBranches: Lines | undefined;
+
   constructor(
     private readonly graph: Graph,
     private readonly memory: Memory,
@@ -19,99 +36,83 @@ export class Obligations {
     private readonly traces: Both<Trace>,
   ) {}
 
-  /** The first obligation that fails, if any does. */
-  check(): Parting | undefined {
-    return this.loops() ?? this.endings() ?? this.reads() ?? this.promises() ?? this.pragmas();
+  /** One parting for each obligation that is not met: those of loops first, then endings, reads and promises. */
+  check(): Parting[] {
+    const { graph, memory, equality, traces, partings } = this;
+    const runs = both((side) => new Map(traces[side].loops.map((run) => [run.identity, run])));
+    for (const identity of new Set([...runs.old.keys(), ...runs.new.keys()]))
+      this.loop(runs.old.get(identity), runs.new.get(identity));
+
+    const endings = both((side) => groupBy(traces[side].endings, ({ kind }) => kind));
+    for (const kind of new Set(SIDES.flatMap((side) => [...endings[side].keys()])))
+      this.ending(both((side) => endings[side].get(kind) ?? []));
+
+    const accesses = checkAccesses(graph, memory, equality, traces);
+    this.tuning.push(...accesses.tuning);
+    for (const parting of [accesses.parting, this.newPromise()]) if (parting) partings.push(parting);
+    // One cause often fails several obligations.
+    return [
+      ...new Map(
+        partings.map((parting) => [`${parting.oldLine} ${parting.newLine} ${parting.detail}`, parting]),
+      ).values(),
+    ];
   }
 
   /** Every loop has a partner, even one with no effects: it may never end. */
-  private loops(): Parting | undefined {
-    const runs = both((side) => new Map(this.traces[side].loops.map((run) => [run.identity, run])));
-    for (const identity of new Set([...runs.old.keys(), ...runs.new.keys()])) {
-      const [old, fresh] = [runs.old.get(identity), runs.new.get(identity)];
-      const lines = { oldLine: old?.loop.header.line, newLine: fresh?.loop.header.line };
-      if (!old || !fresh)
-        return (
-          this.atBranch(old?.loop.header.line, fresh?.loop.header.line) ?? { detail: 'a loop has no partner', ...lines }
-        );
-      const parting =
-        this.values(old.memory, fresh.memory, old.condition, lines) ??
-        (old.back === fresh.back ? undefined : (this.atBranch() ?? { detail: 'a loop ends differently', ...lines })) ??
-        this.values(old.backMemory, fresh.backMemory, old.back, lines);
-      if (parting) return parting;
+  private loop(old: LoopRun | undefined, fresh: LoopRun | undefined): void {
+    const lines = { oldLine: old?.loop.header.line, newLine: fresh?.loop.header.line };
+    if (!old || !fresh || old.condition !== fresh.condition) {
+      const detail = old && fresh ? 'a loop is entered on another condition' : 'a loop has no partner';
+      this.partings.push(this.atBranch(lines) ?? { detail, ...lines });
     }
-    return undefined;
+    if (!old || !fresh) return;
+    this.equate({ old: old.memory, new: fresh.memory }, old.condition, lines);
+    if (old.back !== fresh.back) this.partings.push(this.atBranch() ?? { detail: 'a loop ends differently', ...lines });
+    if (old.back !== NEVER && fresh.back !== NEVER)
+      this.equate({ old: old.backMemory, new: fresh.backMemory }, old.back, lines);
   }
 
-  private endings(): Parting | undefined {
+  /** Of one kind. */
+  private ending(endings: Both<Ending[]>): void {
     const { graph } = this;
-    for (const kind of new Set(SIDES.flatMap((side) => this.traces[side].endings.map((ending) => ending.kind)))) {
-      const endings = both((side) => this.traces[side].endings.filter((ending) => ending.kind === kind));
-      const when = both((side) =>
-        endings[side].reduce((all, { condition }) => graph.conditions.or(all, condition), NEVER),
+    const when = both((side) =>
+      endings[side].reduce((all, { condition }) => graph.conditions.or(all, condition), NEVER),
+    );
+    const lines = { oldLine: endings.old[0]?.line, newLine: endings.new[0]?.line };
+    if (when.old !== when.new) this.partings.push(this.atBranch() ?? { detail: 'the sides end differently', ...lines });
+    if (when.old === NEVER || when.new === NEVER) return;
+    const merged = (side: Side) =>
+      endings[side][0]!.values.map((_, index) =>
+        choose(
+          graph,
+          endings[side].map(({ condition, values }) => [condition, values[index]!]),
+          when[side],
+        ),
       );
-      const lines = { oldLine: endings.old[0]?.line, newLine: endings.new[0]?.line };
-      if (when.old !== when.new) return this.atBranch() ?? { detail: 'the sides end differently', ...lines };
-      const merged = (all: Ending[]) =>
-        all[0]!.values.map((_, index) =>
-          choose(
-            graph,
-            all.map(({ condition, values }) => [condition, values[index]!]),
-            when.old,
-          ),
-        );
-      const parting = this.values(merged(endings.old), merged(endings.new), when.old, lines);
-      if (parting) return parting;
-    }
-    return undefined;
+    this.equate(both(merged), when.old, lines);
   }
 
-  /** A load that the old side did not make could fault. */
-  private reads(): Parting | undefined {
-    const { conditions } = this.graph;
-    const olds = this.traces.old.reads;
-    let byKind: Map<string, Term[]> | undefined;
-    for (const [load, { condition, line }] of this.traces.new.reads) {
-      let uncovered = conditions.andNot(condition, olds.get(load)?.condition ?? NEVER);
-      if (uncovered === NEVER || (this.memory.isInBounds(load) && this.memory.accessOf(load)!.qualifiers === ''))
-        continue;
-      byKind ??= this.indexReads();
-      const candidates =
-        byKind.get(`${load.name} at ${this.memory.accessOf(load)!.address.id}`) ?? byKind.get(load.name) ?? [];
-      let tries = 0;
-      for (const old of candidates) {
-        const overlap = conditions.and(uncovered, olds.get(old)!.condition);
-        if (overlap === NEVER) continue;
-        if (!this.equality.mismatch(old, load, overlap, READ_STEPS)) uncovered = conditions.andNot(uncovered, overlap);
-        else if (++tries === READS_TRIED) break;
-      }
-      if (uncovered !== NEVER)
-        return {
-          detail: 'the new side reads where the old side does not',
-          oldLine: olds.get(load)?.line,
-          newLine: line,
-        };
+  private equate(terms: Both<readonly Term[]>, condition: Condition, lines: Lines): void {
+    if (terms.old.length !== terms.new.length) {
+      this.partings.push({ detail: 'the results differ', ...lines });
+      return;
     }
-    return undefined;
-  }
-
-  /** The old side's loads, by kind of access and by kind and address. */
-  private indexReads(): Map<string, Term[]> {
-    const index = new Map<string, Term[]>();
-    for (const load of this.traces.old.reads.keys()) {
-      for (const key of [load.name, `${load.name} at ${this.memory.accessOf(load)!.address.id}`]) {
-        append(index, key, load);
-      }
-    }
-    return index;
+    const steps = this.partings.length > 0 ? STEPS_AFTER_FAILURE : undefined;
+    const partings = terms.old.flatMap((old, index) => {
+      const fresh = terms.new[index]!;
+      this.equations.push({ terms: { old, new: fresh }, condition, lines });
+      const mismatch = this.equality.mismatch(old, fresh, condition, steps);
+      return mismatch ? this.locate(mismatch, lines) : [];
+    });
+    this.partings.push(...partings.sort((a, b) => (a.newLine ?? 0) - (b.newLine ?? 0)));
   }
 
   /** The new side may promise that a branch is uniform only where the old side did. */
-  private promises(): Parting | undefined {
+  private newPromise(): Parting | undefined {
     const { graph } = this;
-    const keyOf = ({ loop, path, value }: Remark) => {
-      if (value!.width > 1) return `${loop} ${path.id} index ${value!.id}`;
-      const taken = graph.conditions.and(path, conditionOf(graph, value!));
+    const keyOf = ({ loop, path, value }: UniformBranch) => {
+      if (value.width > 1) return `${loop} ${path.id} index ${value.id}`;
+      const taken = graph.conditions.and(path, conditionOf(graph, value));
       return `${loop} ${path.id} ${Math.min(taken.id, graph.conditions.andNot(path, taken).id)}`;
     };
     const made = new Set(this.traces.old.promises.map(keyOf));
@@ -119,49 +120,29 @@ export class Obligations {
     return gained && { detail: 'a branch gains .uni', newLine: gained.line };
   }
 
-  private pragmas(): Parting | undefined {
-    const keyOf = ({ text, loop, path }: Remark) => `${text} ${loop} ${path.id}`;
-    const lone = this.firstLone((side) => this.traces[side].pragmas, keyOf);
-    return lone && { detail: 'a .pragma differs', ...lone };
-  }
-
-  /** The first branch whose condition the other side never tests, up to the given lines. */
-  private atBranch(oldLimit = Number.POSITIVE_INFINITY, newLimit = Number.POSITIVE_INFINITY): Parting | undefined {
-    const lone = this.firstLone(
-      (side) => this.traces[side].branches,
-      ({ condition }) => condition,
-    );
-    const isEarlier = lone && (lone.oldLine ?? 0) <= oldLimit && (lone.newLine ?? 0) <= newLimit;
-    return isEarlier ? { detail: 'a branch depends on something else', ...lone } : undefined;
-  }
-
-  private firstLone<Item extends { line: number }>(itemsOf: (side: Side) => Item[], keyOf: (item: Item) => unknown) {
-    const keys = both((side) => new Set(itemsOf(side).map(keyOf)));
-    const oldLine = itemsOf('old').find((item) => !keys.new.has(keyOf(item)))?.line;
-    const newLine = itemsOf('new').find((item) => !keys.old.has(keyOf(item)))?.line;
-    return (oldLine ?? newLine) === undefined ? undefined : { oldLine, newLine };
-  }
-
-  private values(
-    olds: readonly Term[],
-    news: readonly Term[],
-    condition: Condition,
-    lines: Omit<Parting, 'detail'>,
-  ): Parting | undefined {
-    if (olds.length !== news.length) return { detail: 'the results differ', ...lines };
-    const mismatches = olds.flatMap((old, index) => this.equality.mismatch(old, news[index]!, condition) ?? []);
-    const partings = mismatches.map((mismatch) => this.locate(mismatch, lines));
-    return partings.sort((a, b) => (a.newLine ?? 0) - (b.newLine ?? 0))[0];
+  /** The first branch whose condition the other side never tests, unless it lies beyond the given lines. */
+  private atBranch(limits: Lines = {}): Parting | undefined {
+    if (this.loneBranches === undefined) {
+      const tested = both((side) => new Set(this.traces[side].branches.map(({ condition }) => condition)));
+      this.loneBranches = {
+        oldLine: this.traces.old.branches.find(({ condition }) => !tested.new.has(condition))?.line,
+        newLine: this.traces.new.branches.find(({ condition }) => !tested.old.has(condition))?.line,
+      };
+    }
+    const { oldLine, newLine } = this.loneBranches;
+    const isBeyond = (line = 0, limit = Number.POSITIVE_INFINITY) => line > limit;
+    if ((oldLine ?? newLine) === undefined || isBeyond(oldLine, limits.oldLine) || isBeyond(newLine, limits.newLine))
+      return undefined;
+    return { detail: 'a branch depends on something else', oldLine, newLine };
   }
 
   /** The innermost pair of terms that statements computed. */
-  private locate(mismatch: Mismatch, fallback: Omit<Parting, 'detail'>): Parting {
-    const lines = both((side) => {
+  private locate(mismatch: Mismatch, fallback: Lines): Parting {
+    this.firstLines ??= both((side) => {
       const first = new Map<Term, number>();
-      this.traces[side].steps.forEach((step, position) => {
-        for (const term of step!.results)
-          if (!first.has(term)) first.set(term, this.programs[side].body[position]!.line);
-      });
+      for (const { position, results } of this.traces[side].computations) {
+        for (const term of results) if (!first.has(term)) first.set(term, this.programs[side].body[position]!.line);
+      }
       return first;
     });
     let parting: Parting = {
@@ -170,7 +151,7 @@ export class Obligations {
     };
     for (let pair: Mismatch | undefined = mismatch; pair; pair = pair.cause) {
       if (pair.isTooDeep) return this.atBranch() ?? parting;
-      const [oldLine, newLine] = [lines.old.get(pair.old), lines.new.get(pair.new)];
+      const [oldLine, newLine] = [this.firstLines.old.get(pair.old), this.firstLines.new.get(pair.new)];
       const isEffect = pair.old.width === 0;
       if (isEffect ? (oldLine ?? newLine) === undefined : !oldLine || !newLine) continue;
       const detail = isEffect ? 'the effects on memory differ' : 'a value differs';

@@ -1,5 +1,6 @@
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Evaluation } from './evaluate/evaluation.js';
+import type { Parting } from './parting.js';
 
 export interface ProveOptions {
   /** Names a module-level symbol of either side. Two symbols are taken for one when their keys are equal. */
@@ -7,7 +8,7 @@ export interface ProveOptions {
   /** The most steps that the proof may take. */
   budget?: number;
   /** Hears of the two sides' values when the first attempt fails, so that nobody need build them again. */
-  onUnproved?: (before: Evaluation, after: Evaluation) => void;
+  onUnproved?: (old: Evaluation, fresh: Evaluation) => void;
 }
 
 export type Outcome =
@@ -16,8 +17,8 @@ export type Outcome =
    * change no result. A function is `equivalent` only where both are empty.
    */
   | { outcome: 'equivalent'; rules: string[]; assumes: string[]; tuning: string[] }
-  /** Not proved, which is not the same as proved different. The lines are where the sides first part. */
-  | { outcome: 'unproved'; detail: string; oldLine?: number; newLine?: number }
+  /** Not proved, which is not the same as proved different. It is the first of its `partings`, one an unmet obligation. */
+  | ({ outcome: 'unproved'; partings: Parting[]; tuning: string[] } & Parting)
   | { outcome: 'budget'; detail: string };
 
 /**

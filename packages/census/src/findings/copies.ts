@@ -35,6 +35,7 @@ const totalBytes = (accesses: { bytes: number }[]) => accesses.reduce((total, { 
 
 export function copyWidths(values: Values): Finding[] {
   const { memory, trace, transfers } = values;
+  const lineOfLoad = new Map(trace.reads.toReversed().map(({ load, line }) => [load, line]));
   const copies = transfers.flatMap((each) => (each.kind === 'store' && !isLocal(each) && asCopy(values, each)) || []);
   return [...groupBy(copies, ({ route }) => route).values()].flatMap((parts): Finding[] => {
     const stores = parts.map(({ store }) => store);
@@ -47,7 +48,7 @@ export function copyWidths(values: Values): Finding[] {
       {
         kind: 'copy-widths',
         subject: `${loads[0]!.space} to ${stores[0]!.space}, narrow ${narrow}s`,
-        lines: loaded.flatMap((load) => trace.reads.get(load)?.line ?? []).concat(stores.map(({ line }) => line)),
+        lines: loaded.flatMap((load) => lineOfLoad.get(load) ?? []).concat(stores.map(({ line }) => line)),
         observed: `${bytes} bytes are copied unchanged by ${accessWords(loads, 'load')} and ${accessWords(stores, 'store')}.`,
         hypothesis: `The ${narrow}s could be as wide as the ${wide}s.`,
         notVerified: `The alignment of the address of the ${narrow}s.`,

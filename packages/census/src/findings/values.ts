@@ -1,21 +1,29 @@
 // One evaluation of a function, which all findings read.
 import type { Budget } from '@asmgold/base';
 import { semanticsOf } from '@asmgold/isa';
-import { type Evaluation, evaluate, type LoopRun, prepare, type Step, soloContext, type Trace } from '@asmgold/prove';
+import {
+  type Computation,
+  type Evaluation,
+  evaluate,
+  type LoopRun,
+  prepare,
+  soloContext,
+  type Trace,
+} from '@asmgold/prove';
 import type { Instruction, PtxFunction } from '@asmgold/ptx';
 import { Graph, Memory, type Place, RULE_FAMILIES } from '@asmgold/terms';
 
 /** An instruction that can run, and what it computed. */
 export interface Executed {
   instruction: Instruction;
-  step: Step;
+  step: Computation;
 }
 
 /** A plain load or store. */
 export interface Transfer extends Place {
   kind: 'load' | 'store';
   line: number;
-  step: Step;
+  step: Computation;
   /** Equal for accesses that run under one condition, in one loop, with no barrier, call or atomic between. */
   stretch: string;
 }
@@ -35,16 +43,15 @@ export function evaluateAlone(fn: PtxFunction, budget: Budget): Evaluation {
   const graph = new Graph(budget, RULE_FAMILIES);
   const memory = new Memory(graph);
   const program = prepare(fn, budget);
-  return { graph, memory, program, trace: evaluate(program, soloContext(graph, memory)) };
+  return { graph, memory, program, trace: evaluate(program, soloContext(graph, memory, fn)) };
 }
 
 export function valuesOf({ graph, memory, program, trace }: Evaluation): Values {
   const executed: Executed[] = [];
   const transfers: Transfer[] = [];
   let fences = 0;
-  for (const [position, instruction] of program.body.entries()) {
-    const step = trace.steps[position];
-    if (step === undefined || instruction.kind !== 'instruction') continue;
+  for (const step of trace.computations.toSorted((a, b) => a.position - b.position)) {
+    const instruction = program.body[step.position] as Instruction;
     executed.push({ instruction, step });
     const { effect, category } = semanticsOf(instruction);
     if (step.access) {

@@ -2,7 +2,6 @@
 import { type DataType, type Decoded, dataType, semanticsOf } from '@asmgold/isa';
 import type { Instruction, Operand } from '@asmgold/ptx';
 import type { Access, Term } from '@asmgold/terms';
-import { NEVER } from '@asmgold/terms';
 import { readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
 import { WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
@@ -52,16 +51,10 @@ function accessOf(thread: Thread, instruction: Instruction, operand: Operand | u
 }
 
 export function runLoad(thread: Thread, { instruction }: Decoded): void {
-  const { context, trace, graph, active, line } = thread;
+  const { context, trace, active, line } = thread;
   const { value, isForwarded } = context.memory.load(accessOf(thread, instruction, instruction.operands[1]));
   const loaded = isForwarded ? value : context.reuse(value, active);
-  if (!isForwarded) {
-    const earlier = trace.reads.get(loaded);
-    trace.reads.set(loaded, {
-      condition: graph.conditions.or(earlier?.condition ?? NEVER, active),
-      line: earlier?.line ?? line,
-    });
-  }
+  if (!isForwarded) trace.reads.push({ load: loaded, condition: active, line });
   writeLanes(thread, instruction, loaded);
 }
 

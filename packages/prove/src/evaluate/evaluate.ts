@@ -1,133 +1,44 @@
-// Evaluates a function once, symbolically, visiting each block after all that lead to it.
-import { append } from '@asmgold/base';
-import type { Block, Loop } from '@asmgold/ir';
-import type { Condition, Term } from '@asmgold/terms';
-import { ALWAYS, choose, NEVER } from '@asmgold/terms';
-import { leave } from './exits.js';
-import { closedForm, findInductions, type Induction } from './induction.js';
+// Evaluates a function on its own. Each loop is walked once, with a variable for each register that it carries.
+import { ALWAYS } from '@asmgold/terms';
 import type { Program } from './program.js';
-import { runStatement } from './statements.js';
-import { IN_FLIGHT, MEMORY } from './storage.js';
-import { type Slots, Thread } from './thread.js';
-import { type Context, emptyTrace, type LoopEntry, type LoopRun, soloContext, type Trace } from './trace.js';
+import { MEMORY } from './storage.js';
+import type { Slots } from './thread.js';
+import { absorb, type Context, type LoopRun, type LoopVariable, type Trace } from './trace.js';
+import { beginTrip, endTrip, initialValues } from './trip.js';
+import { type Arrival, type Edge, type Journey, type Passage, type Passing, Walk } from './walk.js';
 
-interface Edge {
-  condition: Condition;
-  slots: Slots;
+export interface LoneRun {
+  run: LoopRun;
+  /** By slot. */
+  variables: Map<number, LoopVariable>;
+  exits: Edge[];
 }
 
-class Walk {
-  readonly trace = emptyTrace();
-  private readonly thread: Thread;
-  private readonly arriving = new Map<Block, Edge[]>();
-  private readonly returning = new Map<Block, Edge[]>();
-  private readonly runs = new Map<Loop | undefined, LoopRun>();
+/** `walk` is for this loop alone. */
+export function runAlone(walk: Walk, arrival: Arrival): LoneRun {
+  const variables = new Map<number, LoopVariable>();
+  for (const [slot, initial] of initialValues(walk, arrival))
+    variables.set(slot, { initial, value: walk.context.graph.fresh('variable', initial.width, walk.identity) });
+  const [run, start] = beginTrip(walk, arrival, new Map(Array.from(variables, ([slot, { value }]) => [slot, value])));
+  const { onward, exits } = travelAlone(walk, walk.trips(start, [undefined]));
+  endTrip(run, onward);
+  for (const [slot, variable] of variables) variable.next = onward?.slots.get(slot);
+  run.variables = [...variables.values()];
+  return { run, variables, exits };
+}
 
-  constructor(
-    private readonly program: Program,
-    private readonly context: Context,
-    singles: (Term | undefined)[],
-  ) {
-    this.thread = new Thread(program, context, this.trace, singles);
-  }
+/** Takes `walk` past a loop that has no partner. */
+export function passAlone(walk: Walk, arrival: Arrival): Passing {
+  const inner = walk.branch(walk.context.graph.nextLoop());
+  const { exits } = runAlone(inner, arrival);
+  absorb(walk.trace, inner.trace);
+  return { kind: 'passed', exits, unrolled: [] };
+}
 
-  run(blocks: readonly Block[], start: Edge): void {
-    this.arriving.set(blocks[0]!, [start]);
-    for (const block of blocks) this.visit(block);
-    for (const run of this.trace.loops) {
-      const back = this.merge(run.loop.header, this.returning.get(run.loop.header));
-      if (back === undefined) continue;
-      run.back = back.condition;
-      run.backMemory = MEMORY.map((slot) => back.slots.get(slot)!);
-      for (const variable of run.variables) variable.next = back.slots.get(variable.slot)!;
-    }
-  }
-
-  private merge(block: Block, edges: readonly Edge[] | undefined): Edge | undefined {
-    if (edges === undefined) return undefined;
-    const { graph } = this.context;
-    const condition = edges.reduce((all, edge) => graph.conditions.or(all, edge.condition), NEVER);
-    const slots: Slots = new Map();
-    const live = this.program.liveIn[block.index]!;
-    graph.budget.spend((live.length * edges.length) / 16);
-    for (const slot of live) {
-      const first = edges[0]!.slots.get(slot)!;
-      const agree = edges.every((edge) => edge.slots.get(slot) === first);
-      slots.set(
-        slot,
-        agree
-          ? first
-          : choose(
-              graph,
-              edges.map((edge) => [edge.condition, edge.slots.get(slot)!]),
-              condition,
-            ),
-      );
-    }
-    return { condition, slots };
-  }
-
-  private visit(block: Block): void {
-    const { thread, program } = this;
-    const entry = this.merge(block, this.arriving.get(block));
-    if (entry === undefined) return;
-    this.arriving.delete(block);
-    const loop = program.loopOf[block.index];
-    let opensLoop = loop?.header === block;
-    if (opensLoop) this.enter(loop!, entry);
-    thread.path = entry.condition;
-    thread.slots = entry.slots;
-    thread.loop = this.runs.get(loop)?.identity ?? 0;
-    for (let position = block.start; position < block.end; position++) {
-      const statement = program.body[position]!;
-      this.context.graph.budget.spend();
-      runStatement(thread, statement, opensLoop);
-      if (statement.kind !== 'instruction') continue;
-      opensLoop = false;
-      if (thread.active !== NEVER) this.trace.steps[position] = thread.step;
-    }
-    for (const [target, condition] of leave(thread, block)) {
-      if (condition === NEVER) continue;
-      const edges = target.index <= block.index ? this.returning : this.arriving;
-      append(edges, target, { condition, slots: thread.slots });
-    }
-  }
-
-  /** Replaces what the loop changes by variables, which stand for any one trip. */
-  private enter(loop: Loop, { condition, slots }: Edge): void {
-    const { context } = this;
-    const { graph } = context;
-    const inductions = context.closedForms ? this.probe(loop, { condition, slots }) : undefined;
-    const parent = this.runs.get(loop.parent)?.identity ?? 0;
-    const entry: LoopEntry = { loop, parent, condition, memory: MEMORY.map((slot) => slots.get(slot)!) };
-    const identity = context.identify(entry);
-    const named = (name: string, width: number) =>
-      graph.term('variable', width, [], { name: `${name} of ${identity}`, loop: identity });
-    const run: LoopRun = { ...entry, identity, variables: [], back: NEVER, backMemory: [] };
-    for (const slot of this.program.carried.get(loop)!) {
-      const initial = slots.get(slot)!;
-      const induction = inductions?.get(slot);
-      if (MEMORY.includes(slot)) slots.set(slot, named(`memory ${slot}`, 0));
-      else if (induction) {
-        graph.onUse?.('induction variables', run);
-        slots.set(slot, closedForm(graph, induction, initial, named('trips', 64), condition));
-      } else {
-        const value = context.variable(entry, identity, slot, initial);
-        run.variables.push({ slot, initial, value });
-        slots.set(slot, value);
-      }
-    }
-    this.runs.set(loop, run);
-    this.trace.loops.push(run);
-  }
-
-  /** Runs the loop on its own, to find the variables that gain the same amount on every trip. */
-  private probe(loop: Loop, entry: Edge): Map<number, Induction> {
-    const { graph, memory, keyOf } = this.context;
-    const probe = new Walk(this.program, { ...soloContext(graph, memory), keyOf }, this.thread.singles);
-    probe.run(loop.blocks, entry);
-    return findInductions(graph, this.program, probe.trace);
-  }
+export function travelAlone(walk: Walk, journey: Journey): Passage {
+  let state = journey.next();
+  while (!state.done) state = journey.next(passAlone(walk, state.value));
+  return state.value;
 }
 
 function initialSlots({ fn, storage, unwritten, openEnd }: Program, { graph, sharesUnwritten }: Context): Slots {
@@ -139,7 +50,6 @@ function initialSlots({ fn, storage, unwritten, openEnd }: Program, { graph, sha
     slots.set(slot, name === undefined ? graph.fresh('undefined', width) : graph.input(`unwritten ${name}`, width));
   }
   for (const slot of MEMORY) slots.set(slot, graph.input(`memory ${slot}`, 0));
-  slots.set(IN_FLIGHT, graph.constant(1, 0n));
   for (const [position, symbol] of fn.parameters.entries()) {
     for (const [word, slot] of (storage.slotsOf(symbol) ?? []).entries()) {
       slots.set(slot, graph.input(`parameter ${position}+${word}`, storage.widths[slot]!));
@@ -148,8 +58,15 @@ function initialSlots({ fn, storage, unwritten, openEnd }: Program, { graph, sha
   return slots;
 }
 
+/** Through the whole function. The values that it starts with are made now. */
+export function setOut(walk: Walk): Journey {
+  const { program, context } = walk;
+  const slots = initialSlots(program, context);
+  return walk.stretch(undefined, { target: program.blocks[0]!, condition: ALWAYS, slots });
+}
+
 export function evaluate(program: Program, context: Context): Trace {
-  const walk = new Walk(program, context, []);
-  walk.run(program.blocks, { condition: ALWAYS, slots: initialSlots(program, context) });
+  const walk = new Walk(program, context);
+  travelAlone(walk, setOut(walk));
   return walk.trace;
 }

@@ -21,11 +21,17 @@ function end(thread: Thread, kind: Ending['kind'], condition: Condition): void {
   thread.trace.endings.push({ kind, condition, line: thread.line, values });
 }
 
+/** Gives a branch's guard in another form, which is the same on every run. */
+export type Restatement = (guard: Condition) => Condition;
+
 /** The edges that leave a block. The thread must be at the block's last statement. */
-export function leave(thread: Thread, { exit, targets, next }: Block): [Block, Condition][] {
-  const { graph, trace, path, active, line, loop } = thread;
+export function leave(thread: Thread, { exit, targets, next }: Block, restate?: Restatement): [Block, Condition][] {
+  const { graph, trace, path, line, loop } = thread;
   const { conditions } = graph;
   if (exit === undefined) return next ? [[next, path]] : [];
+  const guard = restate && exit.guard ? restate(thread.guard) : thread.guard;
+  const active = conditions.and(path, guard);
+  thread.active = active;
   const edges: [Block, Condition][] = next ? [[next, conditions.andNot(path, active)]] : [];
   if (active === NEVER) return edges;
   if (
@@ -35,11 +41,11 @@ export function leave(thread: Thread, { exit, targets, next }: Block): [Block, C
     thread.refuse('a branch has a form that is not modelled');
   }
   const promise = (where: Condition, value: Term) => {
-    if (exit.modifiers.includes('uni')) trace.promises.push({ text: '.uni', line, loop, path: where, value });
+    if (exit.modifiers.includes('uni')) trace.promises.push({ line, loop, path: where, value });
   };
-  if (thread.guard !== ALWAYS) {
+  if (guard !== ALWAYS) {
     trace.branches.push({ condition: active, line }, { condition: conditions.andNot(path, active), line });
-    promise(path, predicate(graph, thread.guard));
+    promise(path, predicate(graph, guard));
   }
 
   if (exit.opcode === 'bra') edges.push([targets[0]!, active]);

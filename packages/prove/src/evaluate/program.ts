@@ -1,4 +1,4 @@
-import { type Budget, Unsupported } from '@asmgold/base';
+import { append, type Budget, Unsupported } from '@asmgold/base';
 import {
   type Block,
   type Footprint,
@@ -9,6 +9,8 @@ import {
   type Liveness,
   type Loop,
   labelledDirectives,
+  loopsLeft,
+  successorsOf,
 } from '@asmgold/ir';
 import {
   type Directive,
@@ -19,7 +21,7 @@ import {
   type Statement,
 } from '@asmgold/ptx';
 import { type OpenEnd, openEndOf, refuseSideEntries } from './pastes.js';
-import { IN_FLIGHT, MEMORY, Storage } from './storage.js';
+import { MEMORY, Storage } from './storage.js';
 
 /** What is known of a function before any value is: it can be evaluated many times. */
 export interface Program extends Liveness {
@@ -30,8 +32,17 @@ export interface Program extends Liveness {
   blocks: Block[];
   /** For each block, by index, the innermost loop that holds it. */
   loopOf: (Loop | undefined)[];
-  /** For each loop, the slots that it writes and that are live at its header. */
-  carried: Map<Loop, number[]>;
+  loops: Loop[];
+  /** For each loop, and for the function, its own blocks and the headers of the loops right inside it. */
+  members: Map<Loop | undefined, Block[]>;
+  /** For each loop, how many more follow it in the same loop or function. */
+  loopsAhead: Map<Loop, number>;
+  /** The blocks that may leave a loop. */
+  exiting: Set<Block>;
+  /** For each loop, the slots that it writes. */
+  written: Map<Loop, Set<number>>;
+  /** By position. */
+  footprints: Footprint[];
   /** The slots that may be read before they are written, by width and then by their first write. */
   unwritten: number[];
   switchTests: Set<Instruction>;
@@ -49,6 +60,35 @@ export const isLoopPragma = (statement: Statement): boolean =>
 const isAnnotatedLoad = (statement: Statement, previous: Statement | undefined) =>
   isPragma(previous) && !isLoopPragma(previous) && statement.kind === 'instruction' && statement.opcode === 'ld';
 
+/** Matching loops recurses as deep as they nest. */
+const DEEPEST_NEST = 64;
+
+function loopsOf(blocks: Block[], budget: Budget) {
+  const { loops, innermost: loopOf, irreducible } = findLoops(blocks, budget);
+  if (irreducible[0]) throw new Unsupported('a loop has more than one entry', irreducible[0].line);
+  const tooDeep = loops.find(({ depth }) => depth > DEEPEST_NEST);
+  if (tooDeep) throw new Unsupported(`loops nest more than ${DEEPEST_NEST} deep`, tooDeep.header.line);
+  const members = new Map<Loop | undefined, Block[]>();
+  const exiting = new Set<Block>();
+  for (const block of blocks) {
+    const loop = loopOf[block.index];
+    append(members, loop, block);
+    if (loop === undefined) continue;
+    if (loop.header === block) append(members, loop.parent, block);
+    const leaves = (successor: Block) => !loopsLeft(loop, loopOf[successor.index]).next().done;
+    if ((block.exit && block.targets.length === 0) || successorsOf(block).some(leaves)) exiting.add(block);
+  }
+  const loopsAhead = new Map<Loop, number>();
+  for (const siblings of [loops.filter(({ parent }) => !parent), ...loops.map(({ children }) => children)]) {
+    for (const [index, loop] of siblings.entries()) loopsAhead.set(loop, siblings.length - 1 - index);
+  }
+  return { loops, loopOf, members, loopsAhead, exiting };
+}
+
+/** The slots that a loop writes and that are live on entry to one of its blocks. */
+export const carriedBy = ({ liveIn, written }: Program, loop: Loop, { index }: Block): number[] =>
+  liveIn[index]!.filter((slot) => written.get(loop)!.has(slot));
+
 export function prepare(fn: PtxFunction, budget: Budget): Program {
   // Running off the end returns.
   const body: Statement[] = [
@@ -57,10 +97,9 @@ export function prepare(fn: PtxFunction, budget: Budget): Program {
   ];
   const storage = new Storage(fn);
   const blocks = findBlocks(body);
-  const { loops, innermost: loopOf, irreducible } = findLoops(blocks, budget);
-  if (irreducible[0]) throw new Unsupported('a loop has more than one entry', irreducible[0].line);
+  const nest = loopsOf(blocks, budget);
   const results = fn.results.flatMap((symbol) => storage.slotsOf(symbol) ?? []);
-  const given = new Set([...MEMORY, IN_FLIGHT, ...fn.parameters.flatMap((symbol) => storage.slotsOf(symbol) ?? [])]);
+  const given = new Set([...MEMORY, ...fn.parameters.flatMap((symbol) => storage.slotsOf(symbol) ?? [])]);
   const footprints = body.map(
     (statement): Footprint => (isLoopPragma(statement) ? { reads: [], writes: [] } : storage.footprintOf(statement)),
   );
@@ -71,27 +110,25 @@ export function prepare(fn: PtxFunction, budget: Budget): Program {
   if (fn.headless) refuseSideEntries(body);
   const openEnd = fn.headless ? openEndOf(body, blocks, footprints, storage) : undefined;
   if (openEnd) footprints[body.length - 1] = { reads: openEnd.left, writes: [] };
-  const { isSingle, liveIn } = findLiveness(blocks, footprints, storage.widths.length, budget);
+  // A loop's body may be evaluated in several copies, whose values meet again after its ways out.
+  const afterExits = new Set([...nest.exiting].flatMap(successorsOf));
+  const mustCarry = (writer: Block, block: Block) => afterExits.has(block) && nest.loopOf[writer.index] !== undefined;
+  const { isSingle, liveIn } = findLiveness(blocks, footprints, storage.widths.length, budget, true, mustCarry);
   // Memory counts everywhere, even in a loop that never ends.
   for (const slot of MEMORY) isSingle[slot] = false;
   for (const [index, slots] of liveIn.entries())
     liveIn[index] = [...MEMORY, ...slots.filter((slot) => !MEMORY.includes(slot))];
 
-  const carried = new Map<Loop, number[]>();
-  for (const loop of loops) {
-    const written = new Set(
-      loop.blocks.flatMap(({ start, end }) => footprints.slice(start, end).flatMap(({ writes }) => writes)),
-    );
-    budget.spend(written.size >> 3);
-    carried.set(
-      loop,
-      liveIn[loop.header.index]!.filter((slot) => written.has(slot)),
-    );
+  const written = new Map<Loop, Set<number>>();
+  for (const loop of nest.loops) {
+    const slots = loop.blocks.flatMap(({ start, end }) => footprints.slice(start, end).flatMap(({ writes }) => writes));
+    budget.spend(slots.length >> 3);
+    written.set(loop, new Set(slots));
   }
   const exposed = new Set(liveIn[0]!.filter((slot) => !given.has(slot)));
-  const written =
+  const overwritten =
     exposed.size === 0 ? [] : footprints.flatMap(({ writes }) => writes.filter((slot) => exposed.has(slot)));
-  const unwritten = [...new Set([...written, ...exposed])].sort((a, b) => storage.widths[a]! - storage.widths[b]!);
+  const unwritten = [...new Set([...overwritten, ...exposed])].sort((a, b) => storage.widths[a]! - storage.widths[b]!);
   return {
     unwritten,
     fn,
@@ -99,8 +136,9 @@ export function prepare(fn: PtxFunction, budget: Budget): Program {
     storage,
     directives: labelledDirectives(body),
     blocks,
-    loopOf,
-    carried,
+    ...nest,
+    written,
+    footprints,
     results,
     switchTests: findSwitchTests(body),
     openEnd,

@@ -40,20 +40,14 @@ function runInstruction(thread: Thread, instruction: Instruction): void {
   if (overwritten) thread.effect('a write to a register in flight', [...overwritten, ...thread.step.results], false);
 }
 
-/** `opensLoop` is true until the first instruction of a loop's header, which is where a loop pragma counts. */
-export function runStatement(thread: Thread, statement: Statement, opensLoop: boolean): void {
-  const { graph, program, trace } = thread;
+export function runStatement(thread: Thread, statement: Statement): void {
+  const { graph, program } = thread;
   if (!thread.begin(statement.line, statement.kind === 'instruction' ? statement : undefined)) return;
   if (statement.kind === 'instruction') runInstruction(thread, statement);
   else if (statement.kind === 'variable') {
     for (const slot of program.storage.slotsOf(statement.symbol) ?? [])
       thread.write(slot, graph.input('padding', program.storage.widths[slot]!));
-  } else if (statement.kind === 'directive' && statement.label === undefined) {
-    const text = directiveText(thread, statement);
-    const { line, loop, path } = thread;
-    if (isLoopPragma(statement))
-      trace.pragmas.push({ text: opensLoop ? text : `${text} outside a loop header`, line, loop, path });
-    else thread.effect(text, [], false);
-  }
+  } else if (statement.kind === 'directive' && statement.label === undefined && !isLoopPragma(statement))
+    thread.effect(directiveText(thread, statement), [], false);
   if (program.annotated.has(statement)) thread.effect('the load after a pragma', [...thread.step.results], false);
 }

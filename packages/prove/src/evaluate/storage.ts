@@ -13,8 +13,6 @@ import { assumedWidths } from './undeclared.js';
 const [GLOBAL, SHARED, LOCAL] = [0, 1, 2];
 export const MEMORY: readonly number[] = [GLOBAL, SHARED, LOCAL];
 export const CARRY = 3;
-/** True while an asynchronous instruction may still be using its registers. */
-export const IN_FLIGHT = 4;
 /** `.param` variables are held as words of this many bytes. */
 export const WORD_BYTES = 8;
 const MOST_PARAMETER_BYTES = 1 << 16;
@@ -56,7 +54,7 @@ export type Treatment = 'pure' | 'load' | 'store' | 'parameter' | 'effect' | 'co
 
 export class Storage {
   /** In bits, by slot. */
-  readonly widths: number[] = [0, 0, 0, 1, 1];
+  readonly widths: number[] = [0, 0, 0, 1];
   /** The registers that asynchronous instructions use. */
   readonly asynchronous = new Set<number>();
   readonly fusions: Map<Instruction, Fusion>;

@@ -5,7 +5,7 @@ import { ALWAYS, conditionOf, NEVER, restrict, select } from '@asmgold/terms';
 import type { Program } from './program.js';
 import { MEMORY } from './storage.js';
 import { TermBuilder } from './term-builder.js';
-import type { Context, Step, Trace } from './trace.js';
+import type { Computation, Context, Trace } from './trace.js';
 
 /** The slots that are written in more than one place. */
 export type Slots = Map<number, Term>;
@@ -23,7 +23,7 @@ export class Thread {
   /** The identity of the innermost loop, or 0. */
   loop = 0;
   line = 0;
-  step: Step = { path: ALWAYS, loop: 0, operands: [], results: [] };
+  step: Computation = { position: -1, path: ALWAYS, loop: 0, operands: [], results: [] };
 
   constructor(
     readonly program: Program,
@@ -47,7 +47,7 @@ export class Thread {
       this.guard = instruction.guard.negated ? conditions.not(holds) : holds;
       this.active = conditions.and(this.path, this.guard);
     }
-    this.step = { path: this.active, loop: this.loop, operands: [], results: [] };
+    this.step = { position: -1, path: this.active, loop: this.loop, operands: [], results: [] };
     return this.active !== NEVER;
   }
 

@@ -1,29 +1,26 @@
 // What evaluating a function gives, and how a caller takes part in it.
 
 import type { Loop } from '@asmgold/ir';
-import type { PtxSymbol } from '@asmgold/ptx';
+import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import type { Access, Condition, Graph, Memory, Term } from '@asmgold/terms';
+import { type Ground, soloGround } from './ground.js';
 
 export interface LoopVariable {
-  slot: number;
   initial: Term;
-  /** Its value at the header. */
+  /** Its value as a trip begins. */
   value: Term;
-  /** Its value on the way back to the header; absent where no way leads back. */
+  /** Its value as the next trip begins; absent where no way leads back. */
   next?: Term;
 }
 
-export interface LoopEntry {
+export interface LoopRun {
   loop: Loop;
-  /** The identity of the loop around it, or 0. */
-  parent: number;
+  /** Loops of the two sides that were matched have one identity. */
+  identity: number;
+  /** When it is entered. */
   condition: Condition;
   /** The state of each space on entry. */
   memory: Term[];
-}
-
-export interface LoopRun extends LoopEntry {
-  identity: number;
   variables: LoopVariable[];
   /** The path condition of going round again. */
   back: Condition;
@@ -39,19 +36,27 @@ export interface Ending {
   values: Term[];
 }
 
-/** Something that holds at a place without being a step of the program: `.uni` on a branch, or a loop pragma. */
-export interface Remark {
-  text: string;
+/** A plain load that may go to memory. */
+export interface Read {
+  load: Term;
+  condition: Condition;
+  line: number;
+}
+
+/** `.uni` on a guarded or indirect branch. */
+export interface UniformBranch {
   line: number;
   /** The identity of the innermost loop, or 0. */
   loop: number;
   path: Condition;
-  /** What a uniform branch says every thread agrees on. */
-  value?: Term;
+  /** What every thread is said to agree on. */
+  value: Term;
 }
 
-/** What a statement computed. */
-export interface Step {
+/** What a statement computed. A statement of a loop that was peeled or unrolled has one for each copy. */
+export interface Computation {
+  /** In the body. */
+  position: number;
   path: Condition;
   /** The identity of the innermost loop, or 0. */
   loop: number;
@@ -63,55 +68,60 @@ export interface Step {
   access?: Access;
 }
 
+/** Every field is a list that only grows, so a loop can be tried in a trace of its own, which is kept or dropped. */
 export interface Trace {
   loops: LoopRun[];
   endings: Ending[];
-  /** Each plain load, with the condition under which it runs. */
-  reads: Map<Term, { condition: Condition; line: number }>;
+  reads: Read[];
   branches: { condition: Condition; line: number }[];
-  promises: Remark[];
-  pragmas: Remark[];
-  /** By position in the body; absent for statements that compute nothing or cannot be reached. */
-  steps: (Step | undefined)[];
+  promises: UniformBranch[];
+  /** Of the instructions that can run. */
+  computations: Computation[];
+  /** How the sides' loops differ in ways that change no result. */
+  tuning: string[];
 }
 
 export const emptyTrace = (): Trace => ({
   loops: [],
   endings: [],
-  reads: new Map(),
+  reads: [],
   branches: [],
   promises: [],
-  pragmas: [],
-  steps: [],
+  computations: [],
+  tuning: [],
 });
+
+export function absorb(trace: Trace, inner: Trace): void {
+  for (const field of Object.keys(inner) as (keyof Trace)[]) {
+    for (const entry of inner[field]) (trace[field] as unknown[]).push(entry);
+  }
+}
 
 export interface Context {
   graph: Graph;
   memory: Memory;
+  ground: Ground;
   /** Symbols with equal keys have one address. */
   keyOf(symbol: PtxSymbol): string;
-  /** Whether a variable that gains a fixed amount each trip is written in terms of the trip count. */
-  closedForms: boolean;
   /** Whether the n-th register that may be read before it is written is one value on every side. */
   sharesUnwritten: boolean;
-  /** Gives a loop its identity. */
-  identify(entry: LoopEntry): number;
-  /** Gives a loop variable its value at the header. */
-  variable(entry: LoopEntry, identity: number, slot: number, initial: Term): Term;
+  /** Whether a join's condition and values are sealed, which proves less and keeps diagrams small. */
+  sealsJoins: boolean;
   /** May swap a comparison's operand, a load or a state of memory for a term that is equal on this path. */
   reuse(term: Term, path: Condition): Term;
 }
 
+export const keepTerm: Context['reuse'] = (term) => term;
+
 /** A context in which the function stands alone. */
-export function soloContext(graph: Graph, memory: Memory): Context {
+export function soloContext(graph: Graph, memory: Memory, fn: PtxFunction): Context {
   return {
     graph,
     memory,
+    ground: soloGround(fn),
     keyOf: (symbol) => String(symbol.id),
-    closedForms: false,
     sharesUnwritten: false,
-    identify: () => graph.nextLoop(),
-    variable: (_entry, identity, _slot, initial) => graph.fresh('variable', initial.width, identity),
-    reuse: (term) => term,
+    sealsJoins: false,
+    reuse: keepTerm,
   };
 }

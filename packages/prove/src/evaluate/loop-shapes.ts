@@ -1,0 +1,55 @@
+// What can be read off a loop's text.
+import { type Block, type Loop, successorsOf } from '@asmgold/ir';
+import { semanticsOf } from '@asmgold/isa';
+import type { Statement } from '@asmgold/ptx';
+import { isLoopPragma, type Program } from './program.js';
+
+export const sizeOfLoop = ({ blocks }: Loop): number => blocks.reduce((size, { start, end }) => size + end - start, 0);
+
+export const exitingBlocks = ({ exiting }: Program, { blocks }: Loop): Block[] =>
+  blocks.filter((block) => exiting.has(block));
+
+/**
+ * The blocks at which a trip could as well begin: those that follow a way out of the loop, and that every trip passes.
+ * A compiler that rotates the loop makes one of them its header.
+ */
+export function turningPoints(program: Program, loop: Loop): Block[] {
+  const firstInner = loop.children[0]?.header.index ?? Number.POSITIVE_INFINITY;
+  const points: Block[] = [];
+  // A block is on every way round if no edge from before it goes past it.
+  let reach = loop.header.index;
+  for (const block of loop.blocks) {
+    if (block.index > firstInner) break;
+    const followsExit = block.predecessors.some((predecessor) => program.exiting.has(predecessor));
+    const isIdle = !program.body
+      .slice(block.start, block.end)
+      .some((it) => it.kind === 'instruction' && it !== block.exit);
+    const isOnlyWayBack = isIdle && successorsOf(block).every((successor) => successor === loop.header);
+    if (block !== loop.header && block.index === reach && followsExit && !isOnlyWayBack) points.push(block);
+    for (const successor of successorsOf(block)) {
+      if (successor === loop.header) return points;
+      if (!loop.exits.includes(successor)) reach = Math.max(reach, successor.index);
+    }
+  }
+  return points;
+}
+
+const statementsOf = ({ body }: Program, { start, end }: Block): Statement[] => body.slice(start, end);
+
+export function hasConvergentEffect(program: Program, { blocks }: Loop): boolean {
+  const isConvergent = (statement: Statement) =>
+    statement.kind === 'instruction' && semanticsOf(statement).effect === 'convergent';
+  return blocks.some((block) => statementsOf(program, block).some(isConvergent));
+}
+
+/** A loop pragma counts before the first instruction of the header. */
+export function isKeptRolled(program: Program, { header }: Loop): boolean {
+  const first = statementsOf(program, header).find((it) => it.kind === 'instruction' || isLoopPragma(it));
+  return first !== undefined && isLoopPragma(first);
+}
+
+/** How many loop pragmas stand where ptxas is not documented to heed them. */
+export function strayPragmas(program: Program): number {
+  const all = program.blocks.flatMap((block) => statementsOf(program, block).filter(isLoopPragma));
+  return all.length - program.loops.filter((loop) => isKeptRolled(program, loop)).length;
+}

@@ -1,0 +1,230 @@
+// Evaluates the blocks of one function or one loop, each after all that lead to it.
+//
+// A walk does not enter inner loops. It is a generator that stops at each, and its driver says what became of the loop:
+//
+//   entry → A → [loop] → B        run A, yield the arrival at the loop, get its exits back, run B
+//
+// So two walks can be kept in step, and a loop can be evaluated many times while what leads to it is evaluated once.
+import { append } from '@asmgold/base';
+import { type Block, type Loop, successorsOf } from '@asmgold/ir';
+import { ALWAYS, type Condition, choose, conditionOf, type Graph, NEVER, predicate, type Term } from '@asmgold/terms';
+import { leave, type Restatement } from './exits.js';
+import type { Program } from './program.js';
+import type { Slice } from './slice.js';
+import { runStatement } from './statements.js';
+import { type Slots, Thread } from './thread.js';
+import { type Context, emptyTrace } from './trace.js';
+
+/** Control on its way to a block, with the values that it brings. */
+export interface Edge {
+  target: Block;
+  condition: Condition;
+  slots: Slots;
+}
+
+/** For each copy of a loop's body that is run, another way to put its tests, where there is one. */
+export type Copies = readonly (Restatement | undefined)[];
+
+export interface Arrival {
+  loop: Loop;
+  /** Its target is where each trip begins: the header, or one of the loop's turning points. */
+  edge: Edge;
+}
+
+export interface Unrolling extends Arrival {
+  copies: Copies;
+}
+
+/** What became of a loop. */
+export type Passing =
+  /** Control leaves by `exits`, and by those of the trips in `unrolled`, which run as straight code. */
+  | { kind: 'passed'; exits: Edge[]; unrolled: Unrolling[] }
+  /** Go on with what does not depend on this loop, and then come back to it. */
+  | { kind: 'later' };
+
+export interface Passage {
+  /** To where the stretch ends; absent where control never gets there. */
+  onward: Edge | undefined;
+  exits: Edge[];
+}
+
+export type Journey = Generator<Arrival, Passage, Passing>;
+
+/** Sixteen of these cheap steps count as one. */
+const STEP = 1 / 16;
+
+/** The same value, which no rule looks into. */
+const sealed = (graph: Graph, term: Term): Term => graph.term('opaque', term.width, [term], { name: 'at a join' });
+
+export class Walk {
+  readonly trace = emptyTrace();
+  private readonly thread: Thread;
+
+  constructor(
+    readonly program: Program,
+    readonly context: Context,
+    /** The identity of the loop that is walked, or 0. */
+    readonly identity = 0,
+    /** Where present, nothing else is evaluated. */
+    readonly slice?: Slice,
+    /** The slots that are written in one place. */
+    private readonly singles: (Term | undefined)[] = [],
+  ) {
+    this.thread = new Thread(program, context, this.trace, singles);
+    this.thread.loop = identity;
+  }
+
+  /** A walk that goes on from this one, with a trace of its own. */
+  branch(identity: number, reuse = this.context.reuse, slice = this.slice): Walk {
+    return new Walk(this.program, { ...this.context, reuse }, identity, slice, this.singles);
+  }
+
+  /** From the target of the arrival round the loop and back there, once for each copy. */
+  *trips({ loop, edge }: Arrival, copies: Copies): Journey {
+    const ends = edge.target === loop.header ? [loop.header] : [loop.header, edge.target];
+    const exits: Edge[] = [];
+    let onward: Edge | undefined = edge;
+    for (const restate of copies) {
+      for (const end of ends) {
+        if (onward === undefined) break;
+        const passage: Passage = yield* this.stretch(loop, onward, end, restate);
+        for (const exit of passage.exits) exits.push(exit);
+        onward = passage.onward;
+      }
+    }
+    return { onward, exits };
+  }
+
+  /** From `start` until control reaches `end` or leaves the loop. With no loop, that is the rest of the function. */
+  *stretch(loop: Loop | undefined, start: Edge, end?: Block, restate?: Restatement): Journey {
+    const { loopOf, members } = this.program;
+    const arriving = new Map([[start.target, [start]]]);
+    const finished: Edge[] = [];
+    const exits: Edge[] = [];
+    const send = (edge: Edge) => {
+      const inner = loopOf[edge.target.index];
+      if (edge.target === end) finished.push(edge);
+      else if ((inner?.header === edge.target ? inner.parent : inner) === loop) append(arriving, edge.target, edge);
+      else exits.push(edge);
+    };
+
+    const agenda = new Agenda(members.get(loop)!, this.program, this.context);
+    for (let block = agenda.next(); block; block = agenda.next()) {
+      const edge = this.merge(arriving.get(block));
+      if (edge === undefined) continue;
+      const inner = loopOf[block.index];
+      const passing = inner === loop ? undefined : yield { loop: inner!, edge };
+      if (passing?.kind === 'later') {
+        agenda.postpone(block, inner!.exits);
+        continue;
+      }
+      arriving.delete(block);
+      for (const leaving of passing ? yield* this.pass(passing) : this.visit(edge, restate)) send(leaving);
+      if (passing) agenda.resume();
+    }
+    if (arriving.size > 0) throw new Error('a walk left a block unvisited');
+    return { onward: this.merge(finished), exits };
+  }
+
+  private *pass({ exits, unrolled }: Passing & { kind: 'passed' }): Generator<Arrival, Edge[], Passing> {
+    const all = [...exits];
+    for (const unrolling of unrolled) {
+      const passage = yield* this.trips(unrolling, unrolling.copies);
+      if (passage.onward) this.thread.refuse('a loop goes on after its last trip');
+      for (const exit of passage.exits) all.push(exit);
+    }
+    return all;
+  }
+
+  /** The edges have one target. */
+  private merge(edges: readonly Edge[] | undefined): Edge | undefined {
+    const first = edges?.[0];
+    if (edges === undefined || first === undefined) return undefined;
+    const { graph, sealsJoins } = this.context;
+    const condition = edges.reduce((all, edge) => graph.conditions.or(all, edge.condition), NEVER);
+    const slots: Slots = new Map();
+    const live = this.program.liveIn[first.target.index]!;
+    graph.budget.spend(live.length * edges.length * STEP);
+    for (const slot of live) {
+      if (this.slice?.slots.has(slot) === false) continue;
+      const value = first.slots.get(slot)!;
+      const agree = edges.length === 1 || edges.every((edge) => edge.slots.get(slot) === value);
+      const alternatives = agree ? undefined : edges.map((edge) => [edge.condition, edge.slots.get(slot)!] as const);
+      const merged = alternatives ? choose(graph, alternatives, condition) : value;
+      slots.set(slot, alternatives && sealsJoins ? sealed(graph, merged) : merged);
+    }
+    const isSealed = sealsJoins && edges.length > 1 && condition !== ALWAYS;
+    const path = isSealed ? conditionOf(graph, sealed(graph, predicate(graph, condition))) : condition;
+    return { target: first.target, condition: path, slots };
+  }
+
+  private visit({ target: block, condition, slots }: Edge, restate: Restatement | undefined): Edge[] {
+    const { thread, program, slice } = this;
+    const { graph } = this.context;
+    thread.path = condition;
+    thread.slots = slots;
+    for (let position = block.start; position < block.end; position++) {
+      if (slice?.positions.has(position) === false) {
+        graph.budget.spend(STEP);
+        this.forget(slice.unknowns.get(position));
+        continue;
+      }
+      graph.budget.spend();
+      const statement = program.body[position]!;
+      runStatement(thread, statement);
+      thread.step.position = position;
+      if (statement.kind === 'instruction' && thread.active !== NEVER) this.trace.computations.push(thread.step);
+    }
+    return leave(thread, block, program.exiting.has(block) ? restate : undefined).flatMap(([target, when]) =>
+      when === NEVER ? [] : { target, condition: when, slots },
+    );
+  }
+
+  /** Gives slots values of which nothing is known. */
+  private forget(slots: readonly number[] = []): void {
+    const { isSingle, storage } = this.program;
+    for (const slot of slots) {
+      const value = this.context.graph.fresh('variable', storage.widths[slot]!, this.identity);
+      if (isSingle[slot]) this.singles[slot] = value;
+      else this.thread.slots.set(slot, value);
+    }
+  }
+}
+
+/** Hands out blocks in order, but holds back a postponed loop and all that depends on it. */
+class Agenda {
+  private cursor = 0;
+  private held: Block[] = [];
+  private readonly blocked = new Set<Block>();
+
+  constructor(
+    private blocks: readonly Block[],
+    private readonly program: Program,
+    private readonly context: Context,
+  ) {}
+
+  next(): Block | undefined {
+    for (;;) {
+      if (this.cursor === this.blocks.length) this.resume();
+      const block = this.blocks[this.cursor++];
+      if (block === undefined || !this.blocked.has(block)) return block;
+      const inner = this.program.loopOf[block.index];
+      this.postpone(block, inner?.header === block ? inner.exits : successorsOf(block));
+    }
+  }
+
+  postpone(block: Block, dependents: readonly Block[]): void {
+    this.held.push(block);
+    for (const dependent of dependents) this.blocked.add(dependent);
+  }
+
+  /** Puts what was held back first again. */
+  resume(): void {
+    if (this.held.length === 0) return;
+    this.blocks = this.held.concat(this.blocks.slice(this.cursor));
+    this.context.graph.budget.spend(this.blocks.length * STEP);
+    this.cursor = 0;
+    this.held = [];
+    this.blocked.clear();
+  }
+}

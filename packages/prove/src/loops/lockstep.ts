@@ -1,0 +1,46 @@
+// Walks both sides in step: each as far as its next loop, then the two loops together, and so on.
+import { type Both, both, SIDES, type Side } from '@asmgold/base';
+import type { Loop } from '@asmgold/ir';
+import { type Graph, NEVER } from '@asmgold/terms';
+import type { Equality } from '../equality.js';
+import type { Journey, Passage, Passing, Walk } from '../evaluate/walk.js';
+import { Meeting } from './meeting.js';
+import type { History, Matcher } from './pairing.js';
+
+export class Lockstep implements Matcher {
+  constructor(
+    readonly graph: Graph,
+    readonly equality: Equality,
+    readonly onSide: <Result>(side: Side, work: () => Result) => Result,
+  ) {}
+
+  /** `onFailure` hears of each loop that is sure to fail the proof. */
+  together(walks: Both<Walk>, journeys: Both<Journey>, history: History, onFailure?: () => void): Both<Passage> {
+    const states = both((side) => this.onSide(side, () => journeys[side].next()));
+    const resume = (side: Side, passing: Passing | undefined) => {
+      if (passing) states[side] = this.onSide(side, () => journeys[side].next(passing));
+    };
+    const postponed = new Set<Loop>();
+    let expectsRemainders = false;
+    while (!states.old.done || !states.new.done) {
+      const arrivals = both((side) => {
+        const state = states[side];
+        return state.done ? undefined : state.value;
+      });
+      const { old, new: fresh } = arrivals;
+      const areApart = old && fresh && this.graph.conditions.and(old.edge.condition, fresh.edge.condition) === NEVER;
+      // The arms of a branch may come in another order.
+      if (areApart && !postponed.has(fresh.loop)) {
+        postponed.add(fresh.loop);
+        resume('new', { kind: 'later' });
+        continue;
+      }
+      postponed.clear();
+      const decision = new Meeting(this, walks, arrivals, history, expectsRemainders).decide();
+      if (decision.isFailure) onFailure?.();
+      expectsRemainders = decision.leavesRemainders;
+      for (const side of SIDES) resume(side, decision.passings[side]);
+    }
+    return { old: states.old.value, new: states.new.value };
+  }
+}

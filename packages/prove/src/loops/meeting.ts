@@ -1,0 +1,278 @@
+// Decides what to do when both sides have come to a loop, or one has and the other has not.
+//
+// Most loops match as they stand. For the rest, one side's loop is put in other shapes until it fits: rotated, peeled,
+// or with several trips taken as one. Failing that it may be unrolled to its end. Every shape runs the same
+// instructions in the same order as the loop itself, so a wrong choice costs a proof and never makes one.
+import { type Both, both, cached, SIDES, type Side } from '@asmgold/base';
+import type { Loop } from '@asmgold/ir';
+import { isConstant, NEVER, type Term } from '@asmgold/terms';
+import { passAlone, travelAlone } from '../evaluate/evaluate.js';
+import {
+  exitingBlocks,
+  hasConvergentEffect,
+  isKeptRolled,
+  sizeOfLoop,
+  turningPoints,
+} from '../evaluate/loop-shapes.js';
+import { absorb, type Trace } from '../evaluate/trace.js';
+import type { Arrival, Edge, Passing, Unrolling, Walk } from '../evaluate/walk.js';
+import { TRIP_WIDTH } from './counts.js';
+import { copying, MOST_COPIES, MOST_PEELED, ONE_FOR_ONE, otherThan, type Plan, planByCounts } from './pace.js';
+import { type Entrant, type History, type Matcher, noHistory, type Pairing, pairLoops } from './pairing.js';
+import { copiesToEnd, type Survey, survey } from './survey.js';
+
+const GUESS_STEPS = 2000;
+const MOST_ROTATIONS = 3;
+/** Unrolled code may be this many statements longer than both functions. */
+const UNROLL_ALLOWANCE = 2000;
+
+/** A loop, after whatever was taken off its front. */
+interface Shape extends Entrant {
+  front?: { trace: Trace; exits: Edge[] };
+}
+
+export interface Decision {
+  /** A side that has none stays where it is. */
+  passings: Partial<Both<Passing>>;
+  /** Whether it leaves an obligation that cannot be met. */
+  isFailure: boolean;
+  /** The loops that follow are likely to be remainders of these. */
+  leavesRemainders: boolean;
+}
+
+export class Meeting {
+  private readonly plain = new Map<Side, Shape>();
+
+  constructor(
+    private readonly matcher: Matcher,
+    private readonly walks: Both<Walk>,
+    private readonly arrivals: Partial<Both<Arrival>>,
+    private readonly history: History,
+    private readonly expectsRemainders: boolean,
+  ) {}
+
+  decide(): Decision {
+    const { old, new: fresh } = this.arrivals;
+    if (!old || !fresh) return this.unroll(old ? 'old' : 'new') ?? this.passAlone(old ? 'old' : 'new');
+
+    const shapes = both((side) => this.asItStands(side));
+    const plan = this.planOneForOne(shapes);
+    const pairing = plan && this.pair(shapes, plan);
+    if (pairing && isInStep(pairing) && (this.surplus() === 0 || this.fits(pairing)))
+      return this.accept(shapes, plan, pairing);
+
+    const decision = this.reshape(shapes) ?? this.unrollEither();
+    if (decision) return decision;
+    if (this.surplus() !== 0 && !(pairing && isInStep(pairing)))
+      return this.passAlone(this.surplus() > 0 ? 'old' : 'new');
+    // The proof may have failed, but values in these loops and after them can still be equal.
+    return this.accept(shapes, ONE_FOR_ONE, pairing ?? this.pair(shapes, ONE_FOR_ONE));
+  }
+
+  /** How many more loops the old side has from here to the end of what encloses them. */
+  private surplus(): number {
+    const ahead = both((side) => this.walks[side].program.loopsAhead.get(this.arrivals[side]!.loop)!);
+    return ahead.old - ahead.new;
+  }
+
+  private shapeOf(side: Side, arrival: Arrival, front?: Shape['front']): Shape {
+    const walk = this.walks[side];
+    let known: Survey | undefined;
+    const take = () => this.matcher.onSide(side, () => survey(walk, arrival));
+    return {
+      walk,
+      arrival,
+      front,
+      get survey() {
+        known ??= take();
+        return known;
+      },
+    };
+  }
+
+  private asItStands(side: Side): Shape {
+    return cached(this.plain, side, () => this.shapeOf(side, this.arrivals[side]!));
+  }
+
+  /** The loop with its first test, or its first trips, run beforehand. */
+  private *otherShapes(side: Side): Generator<Shape> {
+    const { loop, edge } = this.arrivals[side]!;
+    const { program, identity } = this.walks[side];
+    const fronts = turningPoints(program, loop)
+      .slice(0, MOST_ROTATIONS)
+      .map((point) => (walk: Walk) => walk.stretch(loop, edge, point));
+    for (let trips = 1; trips <= MOST_PEELED && loop.children.length === 0; trips++)
+      fronts.push((walk) => walk.trips({ loop, edge }, new Array(trips).fill(undefined)));
+    for (const front of fronts) {
+      const walk = this.walks[side].branch(identity);
+      const { onward, exits } = this.matcher.onSide(side, () => travelAlone(walk, front(walk)));
+      if (onward) yield this.shapeOf(side, { loop, edge: onward }, { trace: walk.trace, exits });
+    }
+  }
+
+  private reshape(plain: Both<Shape>): Decision | undefined {
+    const direct = this.tryUnrolling(plain);
+    if (direct) return direct;
+    for (const side of SIDES) {
+      const other = plain[otherThan(side)];
+      const [own, theirs] = [plain[side].arrival.edge.condition, other.arrival.edge.condition];
+      // What is run beforehand can only narrow the condition of entry, or shorten the count.
+      if (!this.matcher.graph.conditions.implies(theirs, own)) continue;
+      if (own === theirs && !(other.survey.count && plain[side].survey.count)) continue;
+      for (const shape of this.otherShapes(side)) {
+        const shapes = { ...plain, [side]: shape };
+        const decision = this.attempt(shapes, this.planOneForOne(shapes)) ?? this.tryUnrolling(shapes, [side]);
+        if (decision) return decision;
+      }
+    }
+    return undefined;
+  }
+
+  private planOneForOne({ old, new: fresh }: Both<Shape>): Plan | undefined {
+    const { condition } = old.arrival.edge;
+    if (condition !== fresh.arrival.edge.condition) return undefined;
+    const [total, other] = [old.survey.count?.total, fresh.survey.count?.total];
+    if (!total || !other) return ONE_FOR_ONE;
+    return this.matcher.equality.mismatch(total, other, condition, GUESS_STEPS) ? undefined : { ...ONE_FOR_ONE, total };
+  }
+
+  /** Takes several trips of the side `fine` for one of the other. */
+  private tryUnrolling(shapes: Both<Shape>, fineSides: readonly Side[] = SIDES): Decision | undefined {
+    const { graph } = this.matcher;
+    for (const fine of fineSides) {
+      const [small, large] = [shapes[fine], shapes[otherThan(fine)]];
+      if (!graph.conditions.implies(large.arrival.edge.condition, small.arrival.edge.condition)) continue;
+      const [old, fresh] = [shapes.old.survey.count, shapes.new.survey.count];
+      const decision =
+        (old && fresh && old.total !== fresh.total
+          ? this.attempt(shapes, planByCounts(graph, { old, new: fresh }, fine))
+          : undefined) ?? this.attempt(shapes, planByTests(shapes, fine));
+      if (decision) return decision;
+    }
+    return undefined;
+  }
+
+  private attempt(shapes: Both<Shape>, plan: Plan | undefined): Decision | undefined {
+    if (plan === undefined) return undefined;
+    if (plan.leftover) return this.attemptWithLeftover(shapes, plan, plan.leftover);
+    const pairing = this.pair(shapes, plan);
+    return this.fits(pairing) ? this.accept(shapes, plan, pairing) : undefined;
+  }
+
+  /** The fine loop makes the joint trips and then the rest, or only the rest where the other loop is passed by. */
+  private attemptWithLeftover(shapes: Both<Shape>, plan: Plan, { side, trips }: NonNullable<Plan['leftover']>) {
+    const { graph } = this.matcher;
+    const fine = shapes[side];
+    const { loop, edge } = fine.arrival;
+    const { condition } = shapes[otherThan(side)].arrival.edge;
+    const bypass = graph.conditions.andNot(edge.condition, condition);
+    const number = (value: number) => graph.constant(TRIP_WIDTH, BigInt(value));
+    // Lanes that meet in some trip of one loop would part, where some make that trip in the loop and some after it.
+    const keepsLanesTogether =
+      bypass === NEVER && (trips === number(0) || (isConstant(trips) && isConstant(plan.total!)));
+    if (!keepsLanesTogether && hasConvergentEffect(fine.walk.program, loop)) return undefined;
+
+    const count = fine.survey.count!;
+    const unrolled: Unrolling[] = [];
+    const finishes = (start: Edge, done: Term, left: Term) => {
+      const arrival = { loop, edge: start };
+      const copies = this.matcher.onSide(side, () =>
+        copiesToEnd(fine.walk, arrival, MOST_COPIES, { count, done, left }),
+      );
+      return copies && unrolled.push({ ...arrival, copies });
+    };
+    if (bypass !== NEVER && !finishes({ ...edge, condition: bypass }, number(0), count.total)) return undefined;
+
+    const joined = { ...shapes, [side]: { ...fine, arrival: { loop, edge: { ...edge, condition } } } };
+    const pairing = this.pair(joined, plan);
+    if (!this.fits(pairing)) return undefined;
+    const { onward } = pairing.finishes[side];
+    const done = graph.apply('mul', TRIP_WIDTH, [plan.total!, number(plan.copies[side])]);
+    if (onward && !finishes(onward, done, trips)) return undefined;
+    return this.accept(shapes, plan, pairing, { [side]: unrolled });
+  }
+
+  private pair(shapes: Both<Shape>, plan: Plan): Pairing {
+    const key = String(SIDES.map((side) => `${shapes[side].arrival.edge.target.index} ${plan.copies[side]}`));
+    return pairLoops(this.matcher, shapes, plan, cached(this.history.inner, key, noHistory));
+  }
+
+  private fits(pairing: Pairing): boolean {
+    const { old, new: fresh } = both((side) => pairing.finishes[side].run);
+    const isKept = (state: Term, index: number) =>
+      !this.matcher.equality.mismatch(state, fresh.backMemory[index]!, old.back);
+    return isInStep(pairing) && !pairing.hasStrangers && old.backMemory.every(isKept);
+  }
+
+  private accept(
+    shapes: Both<Shape>,
+    plan: Plan,
+    pairing: Pairing,
+    unrolled: Partial<Both<Unrolling[]>> = {},
+  ): Decision {
+    const passings = both((side): Passing => {
+      const { front } = shapes[side];
+      const { trace, exits } = pairing.finishes[side];
+      if (front) absorb(this.walks[side].trace, front.trace);
+      absorb(this.walks[side].trace, trace);
+      return { kind: 'passed', exits: front ? [...front.exits, ...exits] : exits, unrolled: unrolled[side] ?? [] };
+    });
+    const isRolled = both((side) => isKeptRolled(this.walks[side].program, shapes[side].arrival.loop));
+    const { old, new: fresh } = plan.copies;
+    const { loop } = shapes.new.arrival;
+    if (isRolled.old !== isRolled.new) this.note(loop, `${isRolled.new ? 'gains' : 'loses'} .pragma "nounroll"`);
+    if (old !== fresh) this.note(loop, old > 1 ? `is unrolled ${old} times as far` : `is unrolled 1/${fresh} as far`);
+    return { passings, isFailure: !isInStep(pairing), leavesRemainders: old !== fresh };
+  }
+
+  private note({ header }: Loop, what: string): void {
+    this.walks.new.trace.tuning.push(`the loop at line ${header.line} ${what}`);
+  }
+
+  private unrollEither(): Decision | undefined {
+    const sizes = both((side) => sizeOfLoop(this.arrivals[side]!.loop));
+    const surplus = this.surplus();
+    const areAlike = 4 * Math.abs(sizes.old - sizes.new) < Math.max(sizes.old, sizes.new);
+    if (surplus === 0 && areAlike && !this.expectsRemainders) return undefined;
+    const first = surplus >= 0 ? 'old' : 'new';
+    return this.unroll(first) ?? this.unroll(otherThan(first));
+  }
+
+  private unroll(side: Side): Decision | undefined {
+    const {
+      walk,
+      arrival,
+      survey: { count },
+    } = this.asItStands(side);
+    const room = this.walks.old.program.body.length + this.walks.new.program.body.length + UNROLL_ALLOWANCE;
+    const counted = count && { count, done: this.matcher.graph.constant(TRIP_WIDTH, 0n), left: count.total };
+    const copies = this.matcher.onSide(side, () =>
+      copiesToEnd(walk, arrival, room / sizeOfLoop(arrival.loop), counted),
+    );
+    if (copies === undefined) return undefined;
+    if (!this.expectsRemainders && side === 'new') this.note(arrival.loop, 'was unrolled completely before');
+    else if (!this.expectsRemainders)
+      walk.trace.tuning.push(`the old side's loop at line ${arrival.loop.header.line} is unrolled completely`);
+    const passing: Passing = { kind: 'passed', exits: [], unrolled: [{ ...arrival, copies }] };
+    return { passings: { [side]: passing }, isFailure: false, leavesRemainders: this.expectsRemainders };
+  }
+
+  private passAlone(side: Side): Decision {
+    const passing = this.matcher.onSide(side, () => passAlone(this.walks[side], this.arrivals[side]!));
+    return { passings: { [side]: passing }, isFailure: true, leavesRemainders: false };
+  }
+}
+
+function isInStep({ finishes: { old, new: fresh } }: Pairing): boolean {
+  return old.run.condition === fresh.run.condition && old.run.back === fresh.run.back;
+}
+
+/** For a loop that was unrolled with a test after each copy. */
+function planByTests(shapes: Both<Shape>, fine: Side): Plan | undefined {
+  if (shapes.old.arrival.edge.condition !== shapes.new.arrival.edge.condition) return undefined;
+  const tests = both((side) => exitingBlocks(shapes[side].walk.program, shapes[side].arrival.loop).length);
+  const copies = tests[otherThan(fine)] / tests[fine];
+  return Number.isInteger(copies) && copies > 1 && copies <= MOST_COPIES
+    ? { copies: copying(fine, copies) }
+    : undefined;
+}
