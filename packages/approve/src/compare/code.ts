@@ -3,6 +3,7 @@ import { type DiffOptions, diffTexts, normalize } from '@asmgold/diff';
 import { checkMemory } from '@asmgold/host/files';
 import type { Comparison } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
+import { withMetadataLaidOut } from './older-normal-form.js';
 import { changed } from './verdict.js';
 
 export interface Code {
@@ -23,6 +24,10 @@ export function compareCode(golden: Code, output: Code, reading: Reading): Compa
     if (!(error instanceof InputError) || error.file !== golden.file) throw error;
     return changed({ reason: `the golden cannot be read: ${error.message}` });
   }
+}
+
+export function compareNormalized(golden: Code, output: Code, reading: Reading): Comparison {
+  return compareCode({ ...golden, text: withMetadataLaidOut(golden.text, output.text) }, output, reading);
 }
 
 /** In the names of the golden that it replaces, so that a small change is a small `git diff`. */

@@ -1,11 +1,9 @@
 // How the whole assembly of a case stands to what was approved: its baseline and its normalized golden.
-
 import { InputError } from '@asmgold/base';
 import { detectLanguage } from '@asmgold/languages';
-import { type Code, compareCode, normalizeLike, type Reading } from '../compare/code.js';
+import { type Code, compareCode, compareNormalized, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
-import { compareNormalized } from '../compare/normalized.js';
-import { isStillHeld } from '../compare/outdated.js';
+import { hidesTheSame, isStillHeld } from '../compare/older-normal-form.js';
 import { changed, isChanged, isChurn, passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
@@ -17,16 +15,16 @@ import { baselineFile, normalizedFile, pathFrom } from './layout.js';
 /** What the filters take for directives and comments in these languages is often code. */
 const NORMALIZED_BY_DEFAULT = ['ptx', 'llvm', 'mlir'];
 
+/** `holdsLess`: it is `changed` only by what a normal form of 0.1.0 may have lost. That passes, but is not churn. */
+export type CodeComparison = Comparison & { holdsLess?: boolean };
+
 export interface NormalizedGolden {
   file: string;
   stored: string | undefined;
-  comparison(): Comparison;
+  comparison(): CodeComparison;
   /** What its twin holds, or what it becomes. */
   text(): string;
 }
-
-/** `holdsLess`: it is `changed` only by what a baseline of 0.1.0 may have left out. That passes, but is not churn. */
-export type CodeComparison = Comparison & { holdsLess?: true };
 
 export interface ApprovedCode {
   baseline: Baseline | undefined;
@@ -35,54 +33,73 @@ export interface ApprovedCode {
   comparison(): CodeComparison;
 }
 
+interface Subject {
+  job: Job;
+  output: Code;
+  /** Whether a filtered golden shows every instruction to be as it was. */
+  isListed(): boolean;
+}
+
+const isChangedCode = ({ verdict, diff }: Comparison) => isChanged(verdict) && diff !== undefined;
+
+function compareOlderBaseline({ output, isListed }: Subject, baseline: Code, reading: Reading): CodeComparison {
+  const comparison = compareNormalized(baseline, output, reading);
+  if (!isChangedCode(comparison)) return comparison;
+  const normalized = normalizeLike(output, reading, undefined);
+  // Read again, it also loses what only today's reader drops.
+  const forms = [baseline.text, normalizeLike(baseline, reading, undefined)];
+  return { ...comparison, holdsLess: forms.some((form) => isStillHeld(form, normalized, output.text, isListed())) };
+}
+
 /** Assembly that no reader takes still has goldens, and is compared as text. */
-function compareToBaseline(job: Job, { form, assembly }: Baseline, output: Code, language?: string): CodeComparison {
+function compareToBaseline(subject: Subject, { form, assembly }: Baseline, reading?: Reading): CodeComparison {
+  const { job, output } = subject;
   const text = storedForm(output.text);
   if (assembly === text) return { verdict: 'identical' };
-  const asText = (reason: string): Comparison => changed({ reason, patch: linePatch(assembly, text) });
-  if (language === undefined) return asText('it is in no language that can be read, so it was compared as text');
+  const asText = (why: string) => changed({ reason: `compared as text: ${why}`, patch: linePatch(assembly, text) });
+  if (!reading) return asText('it is in no language that can be read');
+  const file = pathFrom(job.item.root, baselineFile(job.item.stem));
   try {
-    const file = pathFrom(job.item.root, baselineFile(job.item.stem));
-    const reading = { ...job.limits, language };
+    if (form === 'normalized') return compareOlderBaseline(subject, { file, text: assembly }, reading);
     // The empty line stands for the heading, so that line numbers are the file's.
-    if (form === 'raw') return compareCode({ file, text: `\n${assembly}` }, output, reading);
-    const baseline = { file, text: assembly };
-    const comparison = compareNormalized(baseline, output, reading);
-    const holdsLess = isChanged(comparison.verdict) && comparison.diff && isStillHeld(baseline, output, reading);
-    return holdsLess ? { ...comparison, holdsLess } : comparison;
+    return compareCode({ file, text: `\n${assembly}` }, output, reading);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return asText(`it was compared as text, since it cannot be read: ${error.message}`);
+    return asText(error.message);
   }
 }
 
-export function approvedCode(job: Job, output: Code): ApprovedCode {
+export function approvedCode(subject: Subject): ApprovedCode {
+  const { job, output, isListed } = subject;
   const { root, stem, suite } = job.item;
   const language = detectLanguage(output.text, output.file);
+  const reading = language === undefined ? undefined : { ...job.limits, language };
   const baseline = job.filtered.length > 0 ? readBaseline(baselineFile(stem), job) : undefined;
-  const againstBaseline = baseline && lazy(() => compareToBaseline(job, baseline, output, language));
+  const againstBaseline = baseline && lazy(() => compareToBaseline(subject, baseline, reading));
 
   function normalizedGolden(reading: Reading): NormalizedGolden {
     const file = normalizedFile(stem, reading.language);
     const stored = readGolden(file, job);
-    const comparison = lazy((): Comparison => {
+    const likeStored = lazy(() => normalizeLike(output, reading, stored));
+    const comparison = lazy((): CodeComparison => {
       if (stored === undefined) return { verdict: 'new' };
       if (baseline && isSourceOf(baseline, stored)) return againstBaseline!();
-      const hasOldListing = job.filtered.length > 0 && baseline?.form !== 'raw';
-      return compareNormalized({ file: pathFrom(root, file), text: stored }, output, reading, hasOldListing);
+      const found = compareNormalized({ file: pathFrom(root, file), text: stored }, output, reading);
+      const mayHoldLess = baseline?.form !== 'raw' && isChangedCode(found) && isListed();
+      return mayHoldLess ? { ...found, holdsLess: hidesTheSame({ old: stored, new: likeStored() }) } : found;
     });
     function text(): string {
       const { verdict } = comparison();
       if (baseline?.form === 'raw' && passes({ verdict }, 'renamed')) return stored!;
       // Matching the names takes half as long as the proof did, and nobody reads the twin of churn.
-      return normalizeLike(output, reading, !job.approving && isChurn(verdict) ? undefined : stored);
+      return !job.approving && isChurn(verdict) ? normalizeLike(output, reading, undefined) : likeStored();
     }
     return { file, stored, comparison, text: lazy(text) };
   }
 
   const isNormalized = suite.goldens?.includes('normalized') ?? NORMALIZED_BY_DEFAULT.includes(language ?? '');
-  if (isNormalized && language === undefined) throw new InputError('is in no language that can be normalized');
-  const normalized = isNormalized ? normalizedGolden({ ...job.limits, language: language! }) : undefined;
+  if (isNormalized && !reading) throw new InputError('is in no language that can be normalized');
+  const normalized = isNormalized ? normalizedGolden(reading!) : undefined;
   const unknown = (): Comparison => ({
     verdict: 'new',
     reason: 'no baseline was approved, so churn cannot be told from a hidden change',

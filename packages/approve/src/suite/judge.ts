@@ -8,13 +8,14 @@ import { preview } from '../compare/line-patch.js';
 import { passes } from '../compare/verdict.js';
 import { keepsOnlyFiltered } from '../config/schema.js';
 import { resultLines } from '../expectations.js';
+import { lazy } from '../lazy.js';
 import type { Comparison, GoldenResult } from '../result.js';
 import { baselineText } from '../store/baseline.js';
 import { fingerprint, type Place } from '../store/golden-file.js';
-import { type ApprovedCode, approvedCode } from './approved-code.js';
+import { type ApprovedCode, approvedCode, type CodeComparison } from './approved-code.js';
 import { outputName } from './cases.js';
 import { judgeSuiteExpectations } from './expect.js';
-import { filteredOutputs } from './filtered-goldens.js';
+import { type FilteredOutput, filteredComparer, filteredOutputs, listsEveryInstruction } from './filtered-goldens.js';
 import type { Job, Judged, Judgement } from './job.js';
 import { baselineFile, pathFrom } from './layout.js';
 
@@ -41,19 +42,25 @@ function refuseMessages({ item, assembly }: Job): void {
   throw new InputError(`${subject} no assembly, only "${start}"; if that is assembly, name its dialect in "dialects"`);
 }
 
-function comparedFiltered(job: Job, code: ApprovedCode): Compared[] {
-  return filteredOutputs(job, code).map(({ file, base, filters, stored, text, comparison }) => {
+function comparedFiltered(job: Job, code: ApprovedCode, outputs: FilteredOutput[]): Compared[] {
+  const compare = filteredComparer(job, code);
+  return outputs.map((output) => {
+    const { file, base, filters, stored, text } = output;
+    const comparison = compare(output);
     const isPassed = passes(comparison, job.item.suite.accept);
     const place = { file, base };
     return { kind: 'filtered', filters, place, comparison, isPassed, isListed: true, stored, text: () => text };
   });
 }
 
+const asJudged = ({ holdsLess, ...comparison }: CodeComparison): Comparison =>
+  holdsLess ? { verdict: 'renamed' } : comparison;
+
 function comparedNormalized({ item }: Job, { normalized }: ApprovedCode, accept: Verdict): Compared[] {
   if (!normalized) return [];
   const { file, stored, text } = normalized;
   const comparison: Comparison =
-    stored === undefined ? { verdict: 'new', patch: preview(text()) } : normalized.comparison();
+    stored === undefined ? { verdict: 'new', patch: preview(text()) } : asJudged(normalized.comparison());
   const isPassed = passes(comparison, accept);
   return [{ kind: 'normalized', place: { file, base: item.root }, comparison, isPassed, isListed: true, stored, text }];
 }
@@ -63,8 +70,8 @@ function comparedBaseline(job: Job, code: ApprovedCode, accept: Verdict, others:
   if (job.filtered.length === 0) return [];
   const { root, stem, suite } = job.item;
   const { baseline, normalized } = code;
-  const isJudged = baseline && !keepsOnlyFiltered(suite) && !code.comparison().holdsLess;
-  const comparison: Comparison = isJudged ? code.comparison() : { verdict: 'identical' };
+  const isJudged = baseline && !keepsOnlyFiltered(suite);
+  const comparison: Comparison = isJudged ? asJudged(code.comparison()) : { verdict: 'identical' };
   const isPassed = passes(comparison, accept);
   const isShown = others.some(
     (other) =>
@@ -85,9 +92,11 @@ function comparedBaseline(job: Job, code: ApprovedCode, accept: Verdict, others:
 
 function judgeGoldens(job: Job, output: Code): Pick<Judgement, 'goldens' | 'isOutdated'> {
   const { root, suite } = job.item;
-  const code = approvedCode(job, output);
+  const outputs = filteredOutputs(job);
+  const isListed = lazy(() => outputs.some((each) => listsEveryInstruction(job.item, each)));
+  const code = approvedCode({ job, output, isListed });
   const acceptOfCode = worstVerdict([suite.accept, 'renamed']);
-  const goldens = [...comparedFiltered(job, code), ...comparedNormalized(job, code, acceptOfCode)];
+  const goldens = [...comparedFiltered(job, code, outputs), ...comparedNormalized(job, code, acceptOfCode)];
   goldens.push(...comparedBaseline(job, code, acceptOfCode, goldens));
 
   const isFailed = goldens.some(({ isPassed }) => !isPassed);

@@ -1,0 +1,64 @@
+// Normal forms of 0.1.0, whose readers dropped and renamed more than today's. The diff may call one `changed` against
+// the very assembly that it was made from:
+//
+//   the assembly          its old normal form
+//   .globl L1             .globl LBB0_0
+//   L1: nop; ret          LBB0_0:
+//                         nop
+//
+// Where the filtered golden beside it shows the instructions to be the same, only the lines that filters hide are left
+// to judge, and these tests do that by their shapes. They may pass a golden, and never call a difference churn.
+import { isDeepStrictEqual } from 'node:util';
+import { type Both, groupBy, standardText } from '@asmgold/base';
+
+const RENUMBERED =
+  /(?:\.L|\$L|L|\$)(?:[A-Z]*|func_end|tmp|anon\.)\d[\d_]*|(?<=\.str)[.\d]+|(?<=\.|#attr|%[a-z]{0,2}|julia_\w{1,99}_)\d+|17h[\da-f]{16}E/g;
+/** What a filter may take for a directive or a comment. */
+const HIDDEN = /^[.#;@!]/;
+const DATA = /^\.\w*[\d,-]/;
+/** Of PTX, cuobjdump's options and variables that no code names; of MLIR, the first line of an alias on two. */
+const ONCE_DROPPED = /^ptxasOptions|^\.(?:global|const).*_INTERNAL_|^#\w+=$/;
+
+/** A line without its blanks and comments. */
+export const codeOf = (line: string) => line.replace(/^\s*\/\*\w+\*\/|(?:\/[/*]|\s[#;]\s).*/g, '').replace(/\s+/g, '');
+
+/** And without the numbers in the names that were renumbered. */
+export const shapeOf = (line: string) => codeOf(standardText(line)).replace(RENUMBERED, 'L');
+
+const shapesOf = (text: string) => text.split('\n').map(shapeOf).filter(Boolean);
+
+/**
+ * For a baseline, which never failed: whether the assembly still has each of its lines, and perhaps more. A line is
+ * looked for in today's normal form, and then in the raw text. Data is not, since debug sections hold every number.
+ */
+export function isStillHeld(baseline: string, normalized: string, raw: string, isListed: boolean): boolean {
+  const normalLines = groupBy(shapesOf(normalized), String);
+  // What starts like a label was put on a line of its own.
+  const rawLines = groupBy(shapesOf(raw.replace(/^[ \t]*[\w.$]+:/gm, '$&\n')), String);
+  return shapesOf(baseline).every((shape) => {
+    const [isNormal, isRaw] = [normalLines, rawLines].map((lines) => lines.get(shape)?.pop() !== undefined);
+    return isNormal || (isRaw && !DATA.test(shape)) || (isListed && !HIDDEN.test(shape));
+  });
+}
+
+/** For a normalized golden, which did fail: whether the hidden lines are the same, apart from those once dropped. */
+export function hidesTheSame(texts: Both<string>): boolean {
+  const held = shapesOf(texts.old).filter((shape) => HIDDEN.test(shape) || ONCE_DROPPED.test(shape));
+  const known = new Set(held);
+  const isKept = (shape: string) => (ONCE_DROPPED.test(shape) ? known.has(shape) : HIDDEN.test(shape));
+  return isDeepStrictEqual(held, shapesOf(texts.new).filter(isKept));
+}
+
+function metadataOf(text: string): string | undefined {
+  const [start, end] = [text.indexOf('.amdgpu_metadata'), text.indexOf('.end_amdgpu_metadata')];
+  return start === -1 || end < start ? undefined : text.slice(start, end);
+}
+
+/** AMD's YAML was laid out as labels and instructions. Where its words are the output's, it gets that layout back. */
+export function withMetadataLaidOut(golden: string, output: string): string {
+  const wordsOf = (text: string) => text.match(/[\w.$]+|\S/g);
+  const held = metadataOf(golden);
+  const given = held && metadataOf(output);
+  const wasLaidOut = held && given && !/^ {2,}- /m.test(held) && isDeepStrictEqual(wordsOf(held), wordsOf(given));
+  return wasLaidOut ? golden.replace(held, () => given) : golden;
+}
