@@ -46,6 +46,14 @@ describe('verify', () => {
     expect(() => verify(gnu({ constant: 2 }), golden, { filter: {} })).toThrow(/\n\+ +addl \$2/);
   });
 
+  test('filtered output with line info passes in another checkout', () => {
+    const golden = project().path('f.approved.txt');
+    const builtIn = (folder) => gnu().replace('example.c', `${folder}/f.c`);
+    verify(builtIn('/home/someone'), golden, { filter: {}, update: true });
+    verify(builtIn(process.cwd()), golden, { filter: {} });
+    expect(() => verify(builtIn('/usr/include'), golden, { filter: {} })).toThrow('"source"');
+  });
+
   test.each([
     ['golden was edited', (p) => p.write({ 'a.approved.txt': 'by hand\n' })],
     ['received file was removed', (p) => rmSync(p.path('a.received.txt'))],

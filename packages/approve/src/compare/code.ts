@@ -3,7 +3,7 @@ import { type DiffOptions, diffTexts, normalize } from '@asmgold/diff';
 import { checkMemory } from '@asmgold/host/files';
 import type { Comparison } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
-import { withMetadataLaidOut } from './older-normal-form.js';
+import { mended } from './older-normal-form.js';
 import { changed } from './verdict.js';
 
 export interface Code {
@@ -27,7 +27,7 @@ export function compareCode(golden: Code, output: Code, reading: Reading): Compa
 }
 
 export function compareNormalized(golden: Code, output: Code, reading: Reading): Comparison {
-  return compareCode({ ...golden, text: withMetadataLaidOut(golden.text, output.text) }, output, reading);
+  return compareCode({ ...golden, text: mended(golden.text, output.text) }, output, reading);
 }
 
 /** In the names of the golden that it replaces, so that a small change is a small `git diff`. */

@@ -7,6 +7,7 @@ import { asListing, type Listing, listingText } from './listing.js';
 import { codeOf, shapeOf } from './older-normal-form.js';
 
 const LABEL = /^\s*[^\s:]+:/;
+const labelOf = (line: string) => /^\s*([^\s:]+):\s*$/.exec(line)?.[1];
 const STUB = /@plt>?:\s*$/;
 
 /**
@@ -47,4 +48,19 @@ export function onlyRestores(golden: string, output: string, filters: string, he
     else if (!mayBeLost(text) || !wasThere(text)) return false;
   }
   return matched === listed.length;
+}
+
+/** With no code to go by: whether a listing has only gained labels that the golden uses, and does not define. */
+export function onlyDefinesLabels(golden: string, output: string): boolean {
+  const [held, given] = [asListing(golden), asListing(output)];
+  const defined = new Set([...Object.keys(held.labelDefinitions ?? {}), ...held.asm.map(({ text }) => labelOf(text))]);
+  const used = new Set(
+    listingText(held)
+      .match(/[\w.$]+/g)
+      ?.map((word) => word.replace(/^(\d+)[bf]$/, '$1')),
+  );
+  const isRestored = (label: string | undefined) => label !== undefined && used.has(label) && !defined.has(label);
+  const rest = given.asm.filter(({ text }) => !isRestored(labelOf(text)));
+  const linesOf = (asm: Listing['asm']) => asm.map(({ text, source }) => [text, source]);
+  return rest.length < given.asm.length && isDeepStrictEqual(linesOf(rest), linesOf(held.asm));
 }

@@ -11,8 +11,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Both, groupBy, standardText } from '@asmgold/base';
 
-const RENUMBERED =
-  /(?:\.L|\$L|L|\$)(?:[A-Z]*|func_end|tmp|anon\.)\d[\d_]*|(?<=\.str)[.\d]+|(?<=\.|#attr|%[a-z]{0,2}|julia_\w{1,99}_)\d+|17h[\da-f]{16}E/g;
+const RENUMBERED = new RegExp(
+  [
+    /(?:\.L|\bL|\$(?=[A-Za-z]))(?:[A-Z]*|func_end|tmp|anon\.|_x_)\d[\d_]*/,
+    /(?<=\.str)[.\d]+/,
+    /(?<=[A-Za-z_]\.|#attr|julia_\w{1,99}_)\d+/,
+    /17h[\da-f]{16}E/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
 /** What a filter may take for a directive or a comment. */
 const HIDDEN = /^[.#;@!]/;
 const DATA = /^\.\w*[\d,-]/;
@@ -20,18 +29,30 @@ const DATA = /^\.\w*[\d,-]/;
 const ONCE_DROPPED = /^ptxasOptions|^\.(?:global|const).*_INTERNAL_|^#\w+=$/;
 
 /** A line without its blanks and comments. */
-export const codeOf = (line: string) => line.replace(/^\s*\/\*\w+\*\/|(?:\/[/*]|\s[#;]\s).*/g, '').replace(/\s+/g, '');
+export const codeOf = (line: string) =>
+  line.replace(/^\s*\/\*\w+\*\/|^\s*(?:[\da-f]{2} )+(?=\.)|(?:\/[/*]|\s[#;]\s).*/g, '').replace(/\s+/g, '');
 
 /** And without the numbers in the names that were renumbered. */
-export const shapeOf = (line: string) => codeOf(standardText(line)).replace(RENUMBERED, 'L');
+export const shapeOf = (line: string) => codeOf(standardText(line).replace(RENUMBERED, 'L'));
 
 const shapesOf = (text: string) => text.split('\n').map(shapeOf).filter(Boolean);
+
+function metadataOf(text: string): string | undefined {
+  const [start, end] = [text.indexOf('.amdgpu_metadata'), text.indexOf('.end_amdgpu_metadata')];
+  return start === -1 || end < start ? undefined : text.slice(start, end);
+}
+
+function haveSameMetadata(...texts: [string, string]): boolean {
+  const [held, given] = texts.map((text) => metadataOf(text)?.match(/[\w.$]+|\S/g));
+  return isDeepStrictEqual(held, given);
+}
 
 /**
  * For a baseline, which never failed: whether the assembly still has each of its lines, and perhaps more. A line is
  * looked for in today's normal form, and then in the raw text. Data is not, since debug sections hold every number.
  */
 export function isStillHeld(baseline: string, normalized: string, raw: string, isListed: boolean): boolean {
+  if (!haveSameMetadata(baseline, raw)) return false;
   const normalLines = groupBy(shapesOf(normalized), String);
   // What starts like a label was put on a line of its own.
   const rawLines = groupBy(shapesOf(raw.replace(/^[ \t]*[\w.$]+:/gm, '$&\n')), String);
@@ -49,16 +70,20 @@ export function hidesTheSame(texts: Both<string>): boolean {
   return isDeepStrictEqual(held, shapesOf(texts.new).filter(isKept));
 }
 
-function metadataOf(text: string): string | undefined {
-  const [start, end] = [text.indexOf('.amdgpu_metadata'), text.indexOf('.end_amdgpu_metadata')];
-  return start === -1 || end < start ? undefined : text.slice(start, end);
+/** AMD's YAML was laid out as labels and instructions. Where its words are the output's, it gets that layout back. */
+function withMetadataLaidOut(golden: string, output: string): string {
+  const held = metadataOf(golden);
+  const wasLaidOut = held && !/^ {2,}- /m.test(held) && haveSameMetadata(golden, output);
+  return wasLaidOut ? golden.replace(held, () => metadataOf(output)!) : golden;
 }
 
-/** AMD's YAML was laid out as labels and instructions. Where its words are the output's, it gets that layout back. */
-export function withMetadataLaidOut(golden: string, output: string): string {
-  const wordsOf = (text: string) => text.match(/[\w.$]+|\S/g);
-  const held = metadataOf(golden);
-  const given = held && metadataOf(output);
-  const wasLaidOut = held && given && !/^ {2,}- /m.test(held) && isDeepStrictEqual(wordsOf(held), wordsOf(given));
-  return wasLaidOut ? golden.replace(held, () => given) : golden;
+/** What was left of nvdisasm's note on the toolkit, once its section was dropped. */
+const TOOLKIT_NOTE = /^\t\.sectionflags @"SHF_NOTE_NV_TKINFO"\n\t\.tkinfo\n(?:\t\.(?:word|string) .*\n)*/gm;
+
+/** Mends what today's readers would misread. A normal form of today is left as it is. */
+export function mended(golden: string, output: string): string {
+  return withMetadataLaidOut(
+    golden.replace(TOOLKIT_NOTE, (note) => note.replace(/.+/g, '')),
+    output,
+  );
 }

@@ -3,7 +3,7 @@ import { InputError } from '@asmgold/base';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, compareNormalized, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
-import { hidesTheSame, isStillHeld } from '../compare/older-normal-form.js';
+import { hidesTheSame, isStillHeld, mended } from '../compare/older-normal-form.js';
 import { changed, isChanged, isChurn, passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
@@ -47,7 +47,10 @@ function compareOlderBaseline({ output, isListed }: Subject, baseline: Code, rea
   if (!isChangedCode(comparison)) return comparison;
   const normalized = normalizeLike(output, reading, undefined);
   // Read again, it also loses what only today's reader drops.
-  const forms = [baseline.text, normalizeLike(baseline, reading, undefined)];
+  const forms = [
+    baseline.text,
+    normalizeLike({ ...baseline, text: mended(baseline.text, output.text) }, reading, undefined),
+  ];
   return { ...comparison, holdsLess: forms.some((form) => isStillHeld(form, normalized, output.text, isListed())) };
 }
 

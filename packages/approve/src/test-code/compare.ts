@@ -2,10 +2,12 @@ import { InputError } from '@asmgold/base';
 import { type Verdict, worstVerdict } from '@asmgold/diff';
 import { type FilterOptions, filterAssembly, goldenJson } from '@asmgold/filters';
 import { detectLanguage } from '@asmgold/languages';
+import { folderPattern, isFromOtherFolder } from '../compare/checkout.js';
 import { compareNormalized, normalizeLike } from '../compare/code.js';
 import { refuseDamage } from '../compare/damage.js';
 import { compareListings } from '../compare/filtered.js';
 import { linePatch, preview } from '../compare/line-patch.js';
+import { onlyDefinesLabels } from '../compare/older-listing.js';
 import { changed, passes } from '../compare/verdict.js';
 import { requireString } from '../require-string.js';
 import type { Comparison, GoldenResult } from '../result.js';
@@ -46,6 +48,14 @@ function compareExactly(output: string, golden: string | undefined): Comparison 
   return golden === output ? { verdict: 'identical' } : changed({ patch: linePatch(golden, output) });
 }
 
+/** Nothing here shows what the filters hide, so no difference counts as churn. */
+function compareFiltered(output: string, golden: string | undefined): Comparison {
+  if (golden === undefined || golden === output) return compareListings(golden, output);
+  const inCheckout = new RegExp(`(?<="file": ")${folderPattern(process.cwd()).source}`);
+  const isSame = isFromOtherFolder(golden, output, inCheckout) || onlyDefinesLabels(golden, output);
+  return isSame ? { verdict: 'identical' } : compareListings(golden, output);
+}
+
 /** `tidy` gives a text the form in which it is stored. */
 export function compareToGolden(
   text: string,
@@ -61,11 +71,7 @@ export function compareToGolden(
   if (options.normalize ?? options.accept) return compareAsCode(text, golden, options.accept);
 
   const output = tidy(options.filter ? goldenJson(filterAssembly(text, options.filter)) : text);
-  // Nothing here shows what the filters hide, so no difference counts as churn.
-  const comparison = options.filter ? compareListings(golden, output) : compareExactly(output, golden);
-  return {
-    kind: options.filter ? 'filtered' : 'text',
-    comparison,
-    replacement: golden === output ? undefined : output,
-  };
+  const comparison = options.filter ? compareFiltered(output, golden) : compareExactly(output, golden);
+  const replacement = comparison.verdict === 'identical' ? undefined : output;
+  return { kind: options.filter ? 'filtered' : 'text', comparison, replacement };
 }

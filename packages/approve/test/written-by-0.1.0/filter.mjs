@@ -1,0 +1,1 @@
+export default (text) => text.replace(/^\t\..*\n/gm, '');
