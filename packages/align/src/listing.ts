@@ -8,8 +8,6 @@ import { type FlowGraph, floats } from './graph/graph.js';
 import type { FlowNode } from './graph/nodes.js';
 import { backboneOf, inOldOrder } from './match/layout.js';
 
-const HOISTED = 'computed earlier';
-
 type Places = Map<FlowNode, number>;
 
 /**
@@ -75,7 +73,7 @@ function putWritersFirst(graphs: Both<FlowGraph>, marks: Marks, places: Places, 
       // On another path, its own place in the new side serves all its users.
       const place = precedes(above, placeOf(writer)) ? above : Math.min(above, anchors[writer.index]!);
       places.set(writer, Math.max(place, highest[writer.index]!));
-      marks.add(writer, HOISTED);
+      marks.add(writer);
     }
   }
 }

@@ -36,6 +36,85 @@ test.each([
   expect(hunks.flatMap(({ changes }) => changes)).toContain(change);
 });
 
+const titles = (oldCode, newCode) => {
+  const program = (code) =>
+    ptxModule(kernel('k', `ld.global.v2.u32 {%r1, %r2}, [%rd1]; ld.global.f32 %f1, [%rd1+8]; ${code}`));
+  return diff(program(oldCode), program(newCode)).functions[0].hunks.flatMap(({ changes }) => changes);
+};
+const stored = (code, register = '%r9') => `${code} st.global.b32 [%rd1], ${register};`;
+
+test.each([
+  [
+    'a comparison whose operands also changed places',
+    'setp.ge.s32 %p1, %r1, %r2; @%p1 st.global.u32 [%rd1], 1;',
+    'setp.lt.s32 %p1, %r2, %r1; @%p1 st.global.u32 [%rd1], 1;',
+    ['comparison: .ge to .gt'],
+  ],
+  ['another computation of a register', stored('popc.b32 %r9, %r1;'), stored('mul.lo.s32 %r9, %r2, 3;'), []],
+  ['another constant for another operand', stored('and.b32 %r9, %r1, 56;'), stored('and.b32 %r9, %r2, 7;'), []],
+  [
+    'a conversion that was added',
+    stored('cvt.rn.f32.s32 %f2, %r1;', '%f2'),
+    stored('cvt.rn.f32.s32 %f3, %r1; cvt.rzi.f32.f32 %f2, %f3;', '%f2'),
+    [],
+  ],
+  [
+    'a polynomial that became an approximation',
+    stored('mul.f32 %f2, %f1, %f1; fma.rn.f32 %f3, %f2, %f1, %f1; ex2.approx.f32 %f4, %f3;', '%f4'),
+    stored('tanh.approx.f32 %f4, %f1;', '%f4'),
+    ['tanh.approx added', 'ex2.approx removed'],
+  ],
+  [
+    'a store that was split',
+    'st.global.v2.u32 [%rd1], {%r1, %r2};',
+    'st.global.u32 [%rd1], %r2; st.global.u32 [%rd1+4], %r1;',
+    ['global stores: 1 of 64 bits to 2 of 32 bits'],
+  ],
+  ['an offset', 'st.global.u32 [%rd1], %r1;', 'st.global.u32 [%rd1+4], %r1;', ['offset: 0 to 4']],
+  [
+    'a reduction',
+    'red.global.add.u32 [%rd1], %r1;',
+    'atom.global.add.u32 %r3, [%rd1], %r1;',
+    ['operation: red to atom'],
+  ],
+])('the title of %s', (_, oldCode, newCode, expected) => expect(titles(oldCode, newCode)).toEqual(expected));
+
+test("a matrix descriptor's constant is told by its fields, and no other constant is", () => {
+  const program = (constant) =>
+    ptxModule(
+      kernel(
+        'k',
+        `or.b64 %rd2, %rd1, ${constant}; wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%f1, %f2, %f3, %f4}, %rd2, %rd2, 1, 1, 1, 0, 0;
+         xor.b64 %rd3, %rd1, ${constant}; st.global.u64 [%rd1], %rd3;`,
+      ),
+    );
+  const file = diff(program('0x4000004002000000'), program('0x8000004000000000'));
+  expect(file.functions[0].hunks.flatMap(({ changes }) => changes)).toEqual([
+    "descriptor's leading offset: 8192 bytes to 0 bytes",
+    "descriptor's swizzle: 128 bytes to 64 bytes",
+    'constant: 4611686293338849280 to -9223371761976868864',
+  ]);
+  expect(markedRows(file).flatMap(({ segments }) => segments.flatMap(({ note }) => note ?? []))).toEqual([
+    'descriptor with leading offset 8192 bytes, stride 1024 bytes, swizzle 128 bytes',
+    'descriptor with stride 1024 bytes, swizzle 64 bytes',
+  ]);
+});
+
+test.each([
+  ['a comment', '.loc 2 263 15 // standard.py:263:15 @[ standard.py:293:36 @[ k.py:76:19 ] ]', '/src/k.py:76:19'],
+  [
+    'inlined_at',
+    '.loc 2 293 36, function_name $f, inlined_at 1 76 19\n.loc 2 263 15, function_name $g, inlined_at 2 293 36',
+    '/src/k.py:76:19',
+  ],
+  ["inlined_at, in the user's own function", '.loc 1 5 3, function_name $f, inlined_at 1 76 19', '/src/k.py:5:3'],
+  ['nothing', '.loc 2 263 15', '/site-packages/triton/language/standard.py:263:15'],
+])("the source is the user's line where the caller is given by %s", (_, location, source) => {
+  const files = '.file 1 "/src/k.py"\n.file 2 "/site-packages/triton/language/standard.py"';
+  const program = (value) => ptxModule(kernel('k', `${location}\nst.global.u32 [%rd1], ${value};`), files);
+  expect(markedRows(diff(program(1), program(2))).map((row) => row.source)).toEqual([source, source]);
+});
+
 test('the edit is flagged in its statement, which is printed in the old names', () => {
   const file = diff(
     PROGRAM,

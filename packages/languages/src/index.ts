@@ -13,6 +13,7 @@ export {
 } from './statements.js';
 export type { Unseen } from './unseen.js';
 export type {
+  FlowStep,
   InterfaceChanges,
   Item,
   Language,
@@ -22,6 +23,5 @@ export type {
   Resources,
   Role,
   Statement,
-  Step,
   Token,
 } from './view.js';

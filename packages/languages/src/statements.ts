@@ -1,5 +1,5 @@
 import type { Side } from '@asmgold/base';
-import type { Item, Local, Statement, Step, Token } from './view.js';
+import type { FlowStep, Item, Local, Statement, Token } from './view.js';
 
 /** The one name that an item goes by on both sides. */
 export type KeyOf = (name: string, side: Side) => string;
@@ -38,8 +38,8 @@ export function isSameAsWritten(before: Item, after: Item, keyOf: KeyOf): boolea
 }
 
 /** All that can be said of a statement from its tokens: it keeps its place. */
-export function opaqueStep(statement: Statement): Step {
-  const step: Step = { kind: 'effect', operation: '', reads: [], writes: [] };
+export function opaqueStep(statement: Statement): FlowStep {
+  const step: FlowStep = { kind: 'effect', operation: '', reads: [], writes: [] };
   const literals: string[] = [];
   step.operation = textOf(statement, (token) => {
     const defines = token.defines ?? (token.role === 'label' && token === statement.tokens[0]);

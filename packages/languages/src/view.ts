@@ -102,7 +102,7 @@ export interface Document<I extends Item = Item> {
 }
 
 /** What a statement does, for aligning by dataflow. */
-export interface Step {
+export interface FlowStep {
   /**
    * - `pure` may stand anywhere after its operands; `copy` is pure and gives its one operand unchanged.
    * - `load` keeps its place among effects; `effect` keeps its order.
@@ -122,6 +122,8 @@ export interface Step {
   negated?: boolean;
   /** In the order that `operation` selects them; `undefined` is the next statement. */
   targets?: (Local | undefined)[];
+  /** Of memory, in a `space` that is absent where it may be any. */
+  access?: { space: string | undefined; stores: boolean; address: Local | undefined };
 }
 
 export interface ReadOptions {
@@ -156,17 +158,17 @@ export interface Language<I extends Item = Item> {
   /** The text has LF line ends and no byte-order mark. Throws `InputError` where it does not parse, or nothing is recognised. */
   read(text: string, options: ReadOptions): Document<I>;
   /** One for each statement of the header and then the body. Without it, every statement is an effect. */
-  steps?(item: I): Step[];
+  steps?(item: I, headerOnly?: boolean): FlowStep[];
   /** A quick look: true only if no renaming can make the bodies agree. */
   plainlyDiffer?(before: I, after: I): boolean;
   /** For two items whose headers differ. Without it, or with nothing to say, their first difference is quoted. */
   compareInterfaces?(items: Both<I>): InterfaceChanges | undefined;
   /** Judges two bodies, taking parameters by position. Its value numbers are indexed like `body`. */
   prove?(before: I, after: I, request: ProofRequest): Proof;
-  /** Names a change in the field's terms. A side is absent where the statement has no partner. */
-  describe?(before: Statement | undefined, after: Statement | undefined): string[];
+  /** Names the changes of a hunk in the field's terms. A side is absent where a statement has no partner. */
+  describe?(edits: Both<Statement | undefined>[]): string[];
   /** Where two bodies differ in one narrow way and no other, says so: `only its scheduling bits differ`. */
   soleDifference?(items: Both<I>, keyOf: ProofRequest['keyOf']): string | undefined;
   /** A reading aid for a token of a marked statement. */
-  note?(token: Token): string | undefined;
+  note?(token: Token, statement: Statement): string | undefined;
 }

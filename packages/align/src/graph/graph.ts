@@ -40,7 +40,7 @@ function build(items: Both<Item>, { language, keyOf, values, headerOnly }: Graph
 
   function graphOf(item: Item, side: Side): FlowGraph {
     const statements = headerOnly ? item.header : statementsOf(item);
-    const steps = language.steps?.(item).slice(0, statements.length) ?? statements.map(opaqueStep);
+    const steps = language.steps?.(item, headerOnly) ?? statements.map(opaqueStep);
     const nodes = steps.map(
       (step, index): FlowNode => ({
         index,

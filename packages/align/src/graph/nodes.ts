@@ -1,13 +1,13 @@
 // What the graph of one side is made of. The parts refer to each other.
-import type { Local, Statement, Step } from '@asmgold/languages';
+import type { FlowStep, Local, Statement } from '@asmgold/languages';
 
 /** A statement, or a merge of a register's values where control joins. */
 export interface FlowNode {
   /** Its place in the text; -1 for a merge. */
   index: number;
   statement: Statement | undefined;
-  kind: Step['kind'] | 'merge';
-  step: Step;
+  kind: FlowStep['kind'] | 'merge';
+  step: FlowStep;
   /** Equal operations have equal numbers, across the sides. */
   operation: number;
   reads: Value[];

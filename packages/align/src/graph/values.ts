@@ -1,10 +1,10 @@
 import { append, Budget, cached } from '@asmgold/base';
 import type { Dominators } from '@asmgold/ir';
-import type { Local, Step, Token } from '@asmgold/languages';
+import type { FlowStep, Local, Token } from '@asmgold/languages';
 import type { ControlFlow } from './control-flow.js';
 import { type FlowNode, type Run, Value } from './nodes.js';
 
-const MERGE: Step = { kind: 'pure', operation: '', reads: [], writes: [] };
+const MERGE: FlowStep = { kind: 'pure', operation: '', reads: [], writes: [] };
 /** Finding the writes that reach each read may take this many steps for each statement. */
 const STEPS_PER_STATEMENT = 200;
 

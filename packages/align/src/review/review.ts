@@ -49,26 +49,28 @@ export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note
 
   function print(aligned: Aligned): Row {
     const { mark, moved, reason } = aligned;
-    if (mark === ' ') return rowOf(aligned, segmentsOf(aligned.statement.tokens));
+    if (mark === ' ') return rowOf(aligned, segmentsOf(aligned.statement));
     const edit = editOf(aligned);
     const withQuiet = readsAlike(edit, loudTokens);
-    const segments = both((side) => segmentsOf(edit[side]?.tokens ?? [], note, withQuiet));
+    const segments = both((side) => (edit[side] ? segmentsOf(edit[side], note, withQuiet) : []));
     if (aligned.partner && !moved) flagDifferences(segments);
     const row = rowOf(aligned, segments[mark === '-' ? 'old' : 'new']);
-    return mark === '+' && reason !== undefined && readsAlike(edit) ? { ...row, why: reason } : row;
+    const why = reason ?? (moved ? 'moved up to its use' : undefined);
+    return mark === '+' && why !== undefined && readsAlike(edit) ? { ...row, why } : row;
   }
 
   function changesOf(shown: Aligned[]): string[] {
-    const changes: string[] = [];
+    const edits: Edit[] = [];
+    const reasons: string[] = [];
     for (const aligned of shown) {
       const { mark, partner, moved, reason, steers } = aligned;
       if (mark === ' ' || (mark === '-' && partner && !moved)) continue;
       const edit = editOf(aligned);
       const isAlike = readsAlike(edit);
-      if (!isAlike) changes.push(...(describe?.(edit.old, edit.new) ?? []));
-      if (reason && (isAlike || moved || steers)) changes.push(reason);
+      if (!isAlike && (mark === '+' || !partner)) edits.push(edit);
+      if (reason && (isAlike || steers || moved)) reasons.push(reason);
     }
-    return changes;
+    return (describe?.(edits) ?? []).concat(reasons);
   }
 
   return hunksOf(alignment.listing, print, changesOf);
@@ -77,5 +79,5 @@ export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note
 /** An item that is on one side only. */
 export function wholeHunks(item: Item, mark: '-' | '+', { note }: Wording): Hunk[] {
   const listing = statementsOf(item).map((statement): Aligned => ({ statement, mark }));
-  return hunksOf(listing, (aligned) => rowOf(aligned, segmentsOf(aligned.statement.tokens, note)));
+  return hunksOf(listing, (aligned) => rowOf(aligned, segmentsOf(aligned.statement, note)));
 }

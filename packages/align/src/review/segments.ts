@@ -1,15 +1,15 @@
 import { type Both, both, SIDES } from '@asmgold/base';
-import type { Language, Token } from '@asmgold/languages';
+import type { Language, Statement, Token } from '@asmgold/languages';
 import { commonSubsequence } from '../sequence.js';
 import type { Segment } from './rows.js';
 
 export const loudTokens = (tokens: Token[]) => tokens.filter(({ quiet }) => !quiet);
 
-export function segmentsOf(tokens: Token[], note?: Language['note'], withQuiet = false): Segment[] {
-  return (withQuiet ? tokens : loudTokens(tokens)).map((token) => {
+export function segmentsOf(statement: Statement, note?: Language['note'], withQuiet = false): Segment[] {
+  return (withQuiet ? statement.tokens : loudTokens(statement.tokens)).map((token) => {
     const segment: Segment = { text: token.text, role: token.role };
     if (token.local) segment.local = true;
-    const text = note?.(token);
+    const text = note?.(token, statement);
     if (text !== undefined) segment.note = text;
     return segment;
   });

@@ -1,11 +1,5 @@
 import { floatValue } from '@asmgold/isa';
 
-/** Takes the printer's spelling: `0f3F800000`. */
-export function floatLiteral(text: string): { width: 32 | 64; bits: bigint } | undefined {
-  const width = text.startsWith('0f') ? 32 : text.startsWith('0d') ? 64 : undefined;
-  return width && { width, bits: BigInt(`0x${text.slice(2)}`) };
-}
-
 function shortestSingle(value: number): string {
   for (let digits = 1; ; digits++) {
     const rounded = Number(value.toPrecision(digits));
@@ -16,10 +10,7 @@ function shortestSingle(value: number): string {
 }
 
 /** The shortest decimal that reads back as the same bits, or the name of what is no number. */
-export function decimalOf(literal: string): string | undefined {
-  const float = floatLiteral(literal);
-  if (!float) return undefined;
-  const { width, bits } = float;
+export function decimalOfBits(bits: bigint, width: 32 | 64): string {
   const sign = bits >> BigInt(width - 1) ? '-' : '';
   const magnitude = Math.abs(floatValue(bits, width));
   if (magnitude === Infinity) return `${sign}inf`;
@@ -29,4 +20,10 @@ export function decimalOf(literal: string): string | undefined {
   }
   const digits = width === 32 ? shortestSingle(magnitude) : String(magnitude);
   return `${sign}${digits}${/^\d+$/.test(digits) ? '.0' : ''}`;
+}
+
+/** For a float literal as it is printed: `0f3F800000`. */
+export function decimalOf(literal: string): string | undefined {
+  const width = literal.startsWith('0f') ? 32 : literal.startsWith('0d') ? 64 : undefined;
+  return width && decimalOfBits(BigInt(`0x${literal.slice(2)}`), width);
 }

@@ -2,10 +2,9 @@ import type { Side } from '@asmgold/base';
 import { prove } from '@asmgold/prove';
 import { normalizePtx, type PtxModule, type PtxSymbol, parsePtx, type Statement } from '@asmgold/ptx';
 import type { Item, Language, Local, Module } from '../view.js';
-import { describeChange } from './changes.js';
-import { decimalOf } from './floats.js';
+import { describeChanges, explainLiteral } from './changes/index.js';
 import { compareInterfaces } from './interface.js';
-import { ItemReader, isCode, type PtxItem, type PtxLocal } from './items.js';
+import { ItemReader, isCode, type PtxItem, type PtxLocal, type PtxStatement } from './items.js';
 import { stepsOf } from './steps.js';
 
 // A module's first directive, or else what is left in a paste: a function's header, or a typed instruction.
@@ -40,7 +39,8 @@ function moduleOf(module: PtxModule, text: string, lineOf: (directive: string) =
         { text: ' ', role: 'plain' },
         { text: value, role: 'literal' },
       ] as const;
-      return { kind: 'directive', name, header: [], body: [{ line, tokens: [...tokens] }], lines: [line, line] };
+      const statement: PtxStatement = { line, tokens: [...tokens], directive: name.slice(1) };
+      return { kind: 'directive', name, header: [], body: [statement], lines: [line, line] };
     });
   return {
     name: module.target[0],
@@ -91,6 +91,6 @@ export const ptx: Language<PtxItem> = {
     const ofCode = (side: Side) => proof.values![side].filter((_, index) => isCode(syntax[side].body![index]!));
     return proof.values ? { ...proof, values: { old: ofCode('old'), new: ofCode('new') } } : proof;
   },
-  describe: describeChange,
-  note: (token) => (token.role === 'literal' ? decimalOf(token.text) : undefined),
+  describe: describeChanges,
+  note: explainLiteral,
 };

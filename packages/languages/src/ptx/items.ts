@@ -20,11 +20,20 @@ export interface PtxLocal extends Local {
   symbol: Ptx.PtxSymbol;
 }
 
+/** With the syntax that it was printed from. */
+export interface PtxStatement extends Statement {
+  instruction?: Ptx.Instruction;
+  owner?: Ptx.PtxFunction;
+  /** The name of a directive. */
+  directive?: string;
+  declaration?: Ptx.Declaration;
+}
+
 export interface PtxItem extends Item {
   symbol?: Ptx.PtxSymbol;
   isExtern?: boolean;
   /** For a function with a body: its syntax, and the statement behind each of `body`. */
-  code?: { syntax: Ptx.PtxFunction; body: Ptx.Statement[] };
+  code?: { syntax: Ptx.PtxFunction; body: Ptx.Statement[]; mentionOf(symbol: Ptx.PtxSymbol): Token };
 }
 
 /** A longer initializer is split into rows, so that a changed element does not show all the others. */
@@ -44,15 +53,17 @@ export function isCode({ kind }: Ptx.Statement): boolean {
   return kind !== 'open' && kind !== 'close';
 }
 
-function rowsOf({ line, tokens }: Statement): Statement[] {
-  const rows: Statement[] = [];
+function rowsOf({ line, tokens, declaration }: PtxStatement): PtxStatement[] {
+  const rows: PtxStatement[] = [];
   let [start, count] = [0, 0];
+  const addRow = (end: number) => {
+    rows.push({ line, tokens: tokens.slice(start, end), declaration: start === 0 ? declaration : undefined });
+    start = end;
+  };
   tokens.forEach((token, index) => {
-    if (token.text !== ', ' || ++count % ROW_LENGTH !== 0) return;
-    rows.push({ line, tokens: tokens.slice(start, index + 1) });
-    start = index + 1;
+    if (token.text === ', ' && ++count % ROW_LENGTH === 0) addRow(index + 1);
   });
-  rows.push({ line, tokens: tokens.slice(start) });
+  addRow(tokens.length);
   return rows;
 }
 
@@ -92,17 +103,23 @@ export class ItemReader {
     const directives = syntax.directives.filter(({ name }) => name !== 'attribute');
     const firstDirective = printed.length - directives.length;
     const lastLine = directives[0]?.line ?? syntax.body?.[0]?.line ?? endLine;
-    const header = printed.map((tokens, index) => ({
-      // Parameters carry no positions; compilers give each a line.
-      line: directives[index - firstDirective]?.line ?? Math.min(line + index, lastLine),
-      tokens: this.tokens(tokens),
-    }));
+    const header = printed.map(
+      (tokens, index): PtxStatement => ({
+        // Parameters carry no positions; compilers give each a line.
+        line: directives[index - firstDirective]?.line ?? Math.min(line + index, lastLine),
+        tokens: this.tokens(tokens),
+        directive: directives[index - firstDirective]?.name,
+        declaration: syntax.parameters[index - 1]?.declaration,
+      }),
+    );
     const item = { name: symbol.name, symbol, header, lines: [line, endLine] as [number, number] };
     if (!syntax.body) return { ...item, kind: 'declaration', incidental: true, body: [] };
     const body = syntax.body.filter(isCode);
     const kind = syntax.entry ? 'kernel' : 'function';
-    return this.withBody({ ...item, kind, stem: stemIfNumbered(symbol), code: { syntax, body } }, syntax, () =>
-      body.map((statement) => this.statement(statement)),
+    return this.withBody(
+      { ...item, kind, stem: stemIfNumbered(symbol), code: { syntax, body, mentionOf: this.mentionOf } },
+      syntax,
+      () => body.map((statement) => this.statement(statement, syntax)),
     );
   }
 
@@ -147,21 +164,19 @@ export class ItemReader {
     return { kind: 'directive', name, header: [], body: [statement], lines: [syntax.line, syntax.line] };
   }
 
-  private statement(syntax: Ptx.Statement): Statement {
-    const source = syntax.kind === 'instruction' ? syntax.source : undefined;
-    return {
-      line: syntax.line,
-      tokens: this.tokens(printStatement(syntax)),
-      source:
-        source && source.line > 0
-          ? `${source.file}:${source.line}${source.column > 0 ? `:${source.column}` : ''}`
-          : undefined,
-    };
+  private statement(syntax: Ptx.Statement, owner?: Ptx.PtxFunction): PtxStatement {
+    const [{ line }, tokens] = [syntax, this.tokens(printStatement(syntax))];
+    if (syntax.kind === 'variable') return { line, tokens, declaration: syntax.declaration };
+    if (syntax.kind !== 'instruction')
+      return { line, tokens, directive: syntax.kind === 'directive' ? syntax.name : undefined };
+    const { source } = syntax;
+    const column = source?.column ? `:${source.column}` : '';
+    return { line, tokens, source: source && `${source.file}:${source.line}${column}`, instruction: syntax, owner };
   }
 
   private tokens(printed: Ptx.Token[]): Token[] {
     return printed.map((token) => {
-      if (token.kind === 'symbol') return this.mentions[token.symbol.id] ?? this.mention(token.symbol);
+      if (token.kind === 'symbol') return this.mentionOf(token.symbol);
       const { kind, text } = token;
       const words = this.words.get(kind) ?? cached(this.words, kind, () => new Map<string, Token>());
       return (
@@ -169,6 +184,8 @@ export class ItemReader {
       );
     });
   }
+
+  private readonly mentionOf = (symbol: Ptx.PtxSymbol) => this.mentions[symbol.id] ?? this.mention(symbol);
 
   private mention(symbol: Ptx.PtxSymbol): Token {
     const { name, kind, id } = symbol;

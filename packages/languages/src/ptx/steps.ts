@@ -1,218 +1,213 @@
-// What PTX statements do, with the respellings that compilers differ in taken out.
-
-import { decode, isInteger, semanticsOf, variesBetweenReads } from '@asmgold/isa';
-import type * as Ptx from '@asmgold/ptx';
+// What PTX statements do, with the respellings that compilers differ in taken out. An instruction's operation is its
+// formula or else its spelling, and then the shape of its operands; the names and numbers in them are its reads:
+//
+//   @%p1 st.global.f32 [%rd1], %f2     `st.global.b32 [#+#],#, if`     reads %rd1, 0, %f2, %p1
+import { cached } from '@asmgold/base';
+import { type DataType, type Decoded, decode, literalBits, type Semantics, variesBetweenReads } from '@asmgold/isa';
+import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import { opaqueStep, statementsOf } from '../statements.js';
-import type { Local, Statement, Step, Token } from '../view.js';
-import { floatLiteral } from './floats.js';
+import type { FlowStep, Local, Statement, Token } from '../view.js';
+import { formulaOf } from './formulas.js';
 import type { PtxItem, PtxLocal } from './items.js';
 
-const COMMUTATIVE = new Set(['add', 'mul', 'mad', 'fma', 'and', 'or', 'xor', 'min', 'max', 'mul24', 'mad24']);
-
-/** Each comparison as a basic one: with `~` it is negated, and with `<>` its operands change places. */
-const INTEGER_COMPARISONS = {
-  eq: 'eq',
-  ne: '~eq',
-  lt: 'lt',
-  ge: '~lt',
-  gt: 'lt<>',
-  le: '~lt<>',
-  lo: 'lt',
-  hs: '~lt',
-  hi: 'lt<>',
-  ls: '~lt<>',
-};
-// The opposite of a float comparison is its unordered twin.
-const FLOAT_COMPARISONS = {
-  eq: 'eq',
-  neu: '~eq',
-  ne: 'ne',
-  equ: '~ne',
-  num: 'num',
-  nan: '~num',
-  lt: 'lt',
-  geu: '~lt',
-  gt: 'lt<>',
-  leu: '~lt<>',
-  le: 'le',
-  gtu: '~le',
-  ge: 'le<>',
-  ltu: '~le<>',
-};
-const COMPARISONS = [INTEGER_COMPARISONS, FLOAT_COMPARISONS].map((table) => new Map(Object.entries(table)));
+type Read = FlowStep['reads'][number];
 
 const symbolOf = (local: Local) => (local as PtxLocal).symbol;
+const localsOf = ({ tokens }: Statement) => tokens.flatMap((token) => token.local ?? []);
 
-/** Whether only the width of its type matters. */
-function ignoresType(instruction: Ptx.Instruction, destination: Local | undefined): boolean {
-  const { opcode, modifiers } = instruction;
-  const [type, ...others] = semanticsOf(instruction).types;
-  if (!type || others.length > 0 || type.kind === 'other' || type.kind === 'predicate') return false;
-  if (opcode === 'mov' || opcode === 'selp' || opcode === 'st') return true;
-  // A signed load extends its sign into a wider register.
-  if (opcode === 'ld') return type.kind !== 'signed' || destination?.type.endsWith(`${type.width}`) === true;
-  if (!isInteger(type) || modifiers.includes('sat')) return false;
-  if (opcode === 'setp') return modifiers[0] === 'eq' || modifiers[0] === 'ne';
-  return opcode === 'add' || opcode === 'sub' || ((opcode === 'mul' || opcode === 'mad') && modifiers.includes('lo'));
+const spellings = new WeakMap<Semantics, string>();
+
+/** What only moves bits is spelled without their type. */
+function spellingOf(semantics: Semantics): string {
+  return cached(spellings, semantics, () => {
+    const { opcode, words, types, category, signature } = semantics;
+    const movesBits = ['move', 'load', 'store'].includes(category) && signature.some(Boolean);
+    const typeNames = types.map(({ name, kind, width }) => (movesBits && kind !== 'other' ? `b${width}` : name));
+    return [opcode, ...words, ...typeNames].join('.');
+  });
 }
 
-function spelling(instruction: Ptx.Instruction, destination: Local | undefined): string {
-  const { opcode, modifiers } = instruction;
-  const type = ignoresType(instruction, destination) ? semanticsOf(instruction).types[0] : undefined;
-  return `${opcode}.${modifiers.map((word) => (word === type?.name ? `b${type.width}` : word)).join('.')}`;
+/** A signed result in a wider register brings its sign along, which neither a formula nor a width tells. */
+function extendsSign({ types: [type], writes: [register], semantics }: Decoded): boolean {
+  if (type?.kind !== 'signed' || (semantics.category !== 'load' && semantics.category !== 'conversion')) return false;
+  return register?.declaration?.type.endsWith(`${type.width}`) !== true;
 }
 
-/** Takes a `setp` of one result from two plain operands. */
-function restateComparison(instruction: Ptx.Instruction, step: Step): void {
-  const [type] = semanticsOf(instruction).types;
-  const written = instruction.modifiers[0]!;
-  const basic = type && COMPARISONS[isInteger(type) ? 0 : 1]!.get(written);
-  if (!basic) return;
-  const name = basic.replace(/\W/g, '');
-  step.operation = step.operation.replace(`.${written}.`, `.${name}.`);
-  step.negated = basic.startsWith('~');
-  step.commutes = name !== 'lt' && name !== 'le';
-  if (basic.endsWith('<>')) step.reads.reverse();
+function constantOf(literal: Extract<Operand, { kind: 'integer' | 'float' }>, type: DataType | undefined): string {
+  const bits = literalBits(literal, type);
+  if (bits !== undefined) return String(BigInt.asIntN(type!.width, bits));
+  return literal.kind === 'integer' ? String(literal.value) : `${literal.bits} as f${literal.width}`;
 }
 
-function constantOf({ text }: Token): string {
-  const float = floatLiteral(text);
-  return float ? String(BigInt.asIntN(float.width, float.bits)) : text;
-}
+class StepReader {
+  /** The labels of each `.branchtargets`. */
+  readonly tables = new Map<Local, Local[]>();
+  /** The registers that asynchronous instructions have written since the last wait in the text. */
+  private readonly inFlight = new Set<Read>();
 
-/** Sorts the operands' tokens into what is read and written, and spells the rest. */
-function operandsOf(instruction: Ptx.Instruction, tokens: Token[], step: Step): string {
-  let form = '';
-  let index = tokens.findIndex((token) => token.role === 'opcode') + instruction.modifiers.length + 2;
-  let inDestination = decode(instruction).destination !== undefined;
-  for (let depth = 0; index < tokens.length; index++) {
-    const token = tokens[index]!;
-    const { text, local, role } = token;
-    if (local && inDestination) step.writes.push(local);
-    else if (local || token.refers) step.reads.push(local ?? token);
-    else if (role === 'literal') step.reads.push(constantOf(token));
-    else if (role === 'register' && !variesBetweenReads(text)) step.reads.push(text);
-    else {
-      if (role === 'register') step.kind = 'effect';
-      if (text === '{' || text === '(') depth++;
-      else if (text === '}' || text === ')') depth--;
-      else if (text === ', ' && depth === 0) inDestination = false;
-      // An address with no offset has the same form as one with an offset.
-      else if (text === ']' && !form.endsWith('+#')) {
-        step.reads.push('0');
-        form += '+#';
-      }
-      form += text;
-      continue;
+  constructor(private readonly code: NonNullable<PtxItem['code']>) {}
+
+  stepOf(instruction: Instruction): FlowStep {
+    const decoded = decode(instruction);
+    const { semantics, destination, sources, types } = decoded;
+    const { effect, category, space } = semantics;
+    const control = effect === 'control' && this.controlStep(instruction);
+    if (control) return control;
+
+    const isPure = effect === 'none' && !semantics.readsCarry && !semantics.writesCarry;
+    const kind = decoded.readsVarying ? 'effect' : isPure ? 'pure' : effect === 'load' ? 'load' : 'effect';
+    const step: FlowStep = {
+      kind,
+      operation: '',
+      reads: [],
+      writes: [],
+      commutes: false,
+      selects: false,
+      negated: false,
+    };
+    const formula = formulaOf(decoded);
+    const isSigned = extendsSign(decoded);
+    let shape = destination ? `${this.shapeOf(destination, undefined, step, true)}=` : '';
+    const first = destination ? 1 : 0;
+    sources.forEach((source, at) => {
+      shape += `${this.shapeOf(source, types[first + at], step, false)},`;
+    });
+    step.operation = `${formula?.key ?? spellingOf(semantics)}${isSigned ? ' signed' : ''} ${shape}`;
+
+    step.commutes = semantics.commutes && shape.startsWith('#=#,#,');
+    if (formula && !instruction.guard && kind === 'pure' && !isSigned && /^#=(?:#,)+$/.test(shape)) {
+      if (formula.form === 'copy' && category === 'move') step.kind = 'copy';
+      step.selects = formula.form === 'choice';
+      step.commutes ||= step.selects || formula.symmetric === true;
+      step.negated = formula.negated;
+      if (formula.mirrored) step.reads.reverse();
+    } else if (formula?.form === 'comparison') step.operation += ` ${semantics.relation}`;
+
+    if (category === 'load' || category === 'store' || category === 'atomic' || category === 'async-copy') {
+      step.access = { space, stores: category !== 'load', address: this.addressOf(sources) };
     }
-    form += '#';
+    this.passThroughParameter(step, semantics);
+    this.addImpliedOperands(step, decoded);
+    this.followInFlight(step, semantics);
+    return step;
   }
-  return form;
-}
 
-function controlStep(instruction: Ptx.Instruction, locals: Local[], tables: Map<Local, Local[]>): Step | undefined {
-  const { opcode, guard, modifiers } = instruction;
-  const plain = { operation: opcode, reads: [], writes: [] };
-  const target = locals.at(-1);
-  if (opcode === 'bra' && target && symbolOf(target).kind === 'label') {
+  private readOf(symbol: PtxSymbol): Local | Token {
+    const token = this.code.mentionOf(symbol);
+    return token.local ?? token;
+  }
+
+  private addressOf(sources: readonly Operand[]): Local | undefined {
+    const base = sources.find((source) => source.kind === 'address')?.base;
+    return base?.kind === 'name' ? this.code.mentionOf(base.symbol).local : undefined;
+  }
+
+  /** Sorts an operand's names and numbers into the step's reads and writes, and spells what is left. */
+  private shapeOf(operand: Operand, type: DataType | undefined, step: FlowStep, isWritten: boolean): string {
+    const inner = (part: Operand) => this.shapeOf(part, type, step, isWritten);
+    const read = (constant: string) => {
+      step.reads.push(constant);
+      return '#';
+    };
+    switch (operand.kind) {
+      case 'name': {
+        const name = this.readOf(operand.symbol);
+        if (isWritten && 'type' in name) step.writes.push(name);
+        else step.reads.push(name);
+        return operand.negated ? '!#' : operand.selector === undefined ? '#' : `#.${operand.selector}`;
+      }
+      case 'integer':
+      case 'float':
+        return read(constantOf(operand, type));
+      case 'special':
+        return variesBetweenReads(operand.name) ? operand.name : read(operand.name);
+      case 'sink':
+        return '_';
+      case 'offset':
+        return `${inner(operand.base)}+${read(String(operand.offset))}`;
+      case 'address':
+        return `[${operand.base ? inner(operand.base) : ''}+${read(String(operand.offset))}${operand.rest.map(inner)}]`;
+      default:
+        return `${operand.kind === 'other' ? operand.text : operand.kind}(${operand.items.map(inner)})`;
+    }
+  }
+
+  private controlStep({ opcode, guard, modifiers, operands }: Instruction): FlowStep | undefined {
+    const plain = { operation: opcode, reads: [], writes: [] };
+    if (operands.length === 0) return guard ? undefined : { ...plain, kind: 'exit', targets: [] };
+    const last = operands.at(-1)!;
+    const target = last.kind === 'name' ? this.code.mentionOf(last.symbol).local : undefined;
+    const reads = guard ? [this.readOf(guard.symbol)] : [];
+    const table = target && this.tables.get(target);
+    if (table) {
+      const step: FlowStep = { ...plain, kind: 'branch', reads, targets: guard ? [...table, undefined] : table };
+      const shapes = operands.map((operand) => this.shapeOf(operand, undefined, step, false));
+      return { ...step, operation: `${opcode}.${modifiers} ${shapes} ${guard?.negated}` };
+    }
+    if (!target || operands.length > 1 || symbolOf(target).kind !== 'label') return undefined;
     if (!guard) return { ...plain, kind: 'jump', targets: [target] };
     const targets = guard.negated ? [undefined, target] : [target, undefined];
-    return { ...plain, kind: 'branch', operation: `bra.${modifiers}`, reads: locals.slice(0, -1), targets };
+    return { ...plain, kind: 'branch', operation: `${opcode}.${modifiers}`, reads, targets };
   }
-  if (opcode === 'brx' && target && tables.has(target)) {
-    const targets = guard ? [...tables.get(target)!, undefined] : tables.get(target)!;
-    return { ...plain, kind: 'branch', operation: `brx.${modifiers} ${guard?.negated}`, reads: locals, targets };
-  }
-  return guard || opcode === 'bra' || opcode === 'brx' ? undefined : { ...plain, kind: 'exit', targets: [] };
-}
 
-interface Context {
-  results: Ptx.PtxSymbol[];
-  /** The labels of each `.branchtargets`. */
-  tables: Map<Local, Local[]>;
-  /** The registers that asynchronous instructions have written since the last wait in the text. */
-  inFlight: Set<Local | Token | string>;
-}
-
-function localsOf({ tokens }: Statement): Local[] {
-  return tokens.flatMap((token) => token.local ?? []);
-}
-
-function instructionStep(
-  instruction: Ptx.Instruction,
-  statement: Statement,
-  { results, tables, inFlight }: Context,
-): Step {
-  const { opcode, guard, operands } = instruction;
-  const { effect, writes, asynchronous, waits, space, readsCarry, writesCarry } = semanticsOf(instruction);
-  const control = effect === 'control' && controlStep(instruction, localsOf(statement), tables);
-  if (control) return control;
-
-  const kind = effect === 'none' && !readsCarry && !writesCarry ? 'pure' : effect === 'load' ? 'load' : 'effect';
-  const step: Step = { kind, operation: '', reads: [], writes: [], commutes: false, selects: false, negated: false };
-  const form = operandsOf(instruction, statement.tokens, step);
-  step.operation = `${spelling(instruction, step.writes[0])} ${form}`;
-
-  const hasPlainPair = form.startsWith('#, #, #') && step.writes.length === 1 && operands[2]?.kind !== 'offset';
-  step.selects = opcode === 'selp' && form === '#, #, #, #;' && hasPlainPair && !guard;
-  step.commutes = step.selects || (hasPlainPair && COMMUTATIVE.has(opcode));
-  if (opcode === 'setp' && form === '#, #, #;' && hasPlainPair && !guard) restateComparison(instruction, step);
-  if (opcode === 'mov' && form === '#, #;' && !guard && step.kind === 'pure' && step.writes.length === 1)
-    step.kind = 'copy';
-
-  // A parameter is no memory that anything else could reach: it is written and read like a register.
-  const [base] = step.reads;
-  const parameter = space?.startsWith('param') && typeof base === 'object' && 'type' in base ? base : undefined;
-  if (parameter && symbolOf(parameter).kind === 'variable' && !results.includes(symbolOf(parameter))) {
-    if (effect === 'load' || effect === 'store') step.kind = 'pure';
+  /** A parameter is no memory that anything else could reach: it is written and read like a register. */
+  private passThroughParameter(step: FlowStep, { space, effect }: Semantics): void {
+    const parameter = space?.startsWith('param') ? step.access?.address : undefined;
+    if (!parameter || (effect !== 'load' && effect !== 'store')) return;
+    const symbol = symbolOf(parameter);
+    if (symbol.kind !== 'variable' || this.code.syntax.results.includes(symbol)) return;
+    Object.assign(step, { kind: 'pure', access: undefined });
     if (effect === 'store') step.writes.push(parameter);
   }
 
-  if (writes === 'any')
-    step.writes = localsOf(statement)
-      .slice(guard?.symbol.local ? 1 : 0)
-      .filter((it) => symbolOf(it).kind === 'register');
-  else if (guard || writes === 'accumulator' || (operands[0]?.kind === 'name' && operands[0].selector !== undefined)) {
-    for (const local of step.writes) step.reads.push(local);
-  }
-  if (guard) {
-    step.reads.push(statement.tokens[1]!.local ?? statement.tokens[1]!);
+  private addImpliedOperands(
+    step: FlowStep,
+    { instruction: { guard }, semantics, destination, writes }: Decoded,
+  ): void {
+    const isPartial = destination?.kind === 'name' && destination.selector !== undefined;
+    if (semantics.writes === 'any') step.writes = writes.flatMap((symbol) => this.code.mentionOf(symbol).local ?? []);
+    else if (guard || isPartial || semantics.writes === 'accumulator') step.reads.push(...step.writes);
+    if (!guard) return;
+    step.reads.push(this.readOf(guard.symbol));
     step.operation += guard.negated ? ' unless' : ' if';
   }
-  // Such a result is there only after a wait, so reading it earlier is another matter than reading it then.
-  if (!asynchronous && inFlight.size > 0 && step.reads.some((operand) => inFlight.has(operand))) step.kind = 'effect';
-  if (waits) inFlight.clear();
-  if (asynchronous) for (const local of step.writes) inFlight.add(local);
-  return step;
+
+  /** An asynchronous result is there only after a wait, so reading it earlier is another matter than reading it then. */
+  private followInFlight(step: FlowStep, { asynchronous, waits }: Semantics): void {
+    const { inFlight } = this;
+    if (!asynchronous && inFlight.size > 0 && step.reads.some((read) => inFlight.has(read))) step.kind = 'effect';
+    if (waits) inFlight.clear();
+    if (asynchronous) for (const local of step.writes) inFlight.add(local);
+  }
 }
 
 /** A line of the header, a variable or a directive. The first `count` locals that it names, it declares. */
-function declarationStep(statement: Statement, kind: Step['kind'], count: number): Step {
+function declarationStep(statement: Statement, kind: FlowStep['kind'], count: number): FlowStep {
   const declared = new Set(localsOf(statement).slice(0, count));
   const tokens = statement.tokens.filter(({ text }) => text !== ',');
   const step = opaqueStep({ ...statement, tokens: tokens.map((it) => ({ ...it, defines: declared.has(it.local!) })) });
   return { ...step, kind };
 }
 
-export function stepsOf(item: PtxItem): Step[] {
+export function stepsOf(item: PtxItem, headerOnly = false): FlowStep[] {
   if (!item.code) return statementsOf(item).map(opaqueStep);
   const { syntax, body } = item.code;
-  const tables = new Map<Local, Local[]>();
-  body.forEach((statement, index) => {
-    if (statement.kind !== 'directive' || statement.name !== 'branchtargets') return;
-    const locals = localsOf(item.body[index]!);
-    tables.set(locals[0]!, locals.slice(1));
-  });
-  const context: Context = { results: syntax.results, tables, inFlight: new Set() };
   const header = item.header.map((statement, index) =>
     declarationStep(statement, index > syntax.parameters.length ? 'pure' : 'effect', Infinity),
   );
+  if (headerOnly) return header;
+  const reader = new StepReader(item.code);
+  body.forEach((statement, index) => {
+    if (statement.kind !== 'directive' || statement.name !== 'branchtargets') return;
+    const [name, ...labels] = localsOf(item.body[index]!);
+    reader.tables.set(name!, labels);
+  });
   return header.concat(
-    body.map((syntax, index) => {
+    body.map((each, index) => {
+      if (each.kind === 'instruction') return reader.stepOf(each);
       const statement = item.body[index]!;
-      if (syntax.kind === 'instruction') return instructionStep(syntax, statement, context);
-      if (syntax.kind === 'label') return { kind: 'label', operation: ':', reads: [], writes: localsOf(statement) };
-      const declares = syntax.kind === 'variable' || (syntax.kind === 'directive' && syntax.label !== undefined);
+      if (each.kind === 'label') return { kind: 'label', operation: ':', reads: [], writes: localsOf(statement) };
+      const declares = each.kind === 'variable' || (each.kind === 'directive' && each.label !== undefined);
       return declarationStep(statement, declares ? 'pure' : 'effect', declares ? 1 : 0);
     }),
   );

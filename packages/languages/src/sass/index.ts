@@ -65,8 +65,8 @@ export const sass: Language = {
     if (agreeOn(items, keyOf, withoutAddressSlot)) return 'only offsets in bank 4, the table of addresses, differ';
     return undefined;
   },
-  describe(old, now) {
-    const record = nameOfRecord(textOf((now ?? old)!));
-    return record === undefined ? [] : [`attribute: ${record}`];
-  },
+  describe: (edits) =>
+    edits
+      .flatMap((edit) => nameOfRecord(textOf((edit.new ?? edit.old)!)) ?? [])
+      .map((record) => `attribute: ${record}`),
 };

@@ -5,6 +5,11 @@ import type { Lexer } from './lexer.js';
 const LINE_MARKER = /#[ \t]*(?:line[ \t]+)?\d+(?:[ \t]+"[^"\n]*"[ \t\d]*)?(?=\r?\n|$)/y;
 const DWARF_LINE = /@@DWARF\b.*/y;
 const ELF_SECTION_FLAGS = /,[ \t]*"\w*"[ \t]*,[ \t]*@\w+/y;
+const COMMENT = /[ \t]*\/\/.{0,1000}/y;
+const FRAME = /^([^:]+):(\d+)(?::(\d+))?/;
+/** Python's packages, and the headers of the system and of the CUDA toolkit. */
+const LIBRARY =
+  /(?:site|dist)-packages[/\\]|triton[/\\]language[/\\]|^\/usr\/(?:include|lib)\/|cuda.{0,80}[/\\]include[/\\]/i;
 const DATA = new Set(['b8', 'b16', 'b32', 'b64']);
 
 /** Reads a module's debug data, of which only source positions are kept. Each form is read by its grammar, so that no code can go with it. */
@@ -13,6 +18,9 @@ export class DebugReader {
   position: SourcePosition | undefined;
   private readonly files = new Map<string, string>();
   private readonly positions: SourcePosition[] = [];
+  private readonly callers = new Map<SourcePosition, SourcePosition>();
+  /** The inlined positions by their numbers, as an `inlined_at` names one. */
+  private readonly latest = new Map<string, SourcePosition>();
   private inBracelessSection = false;
 
   constructor(private readonly lexer: Lexer) {}
@@ -31,9 +39,23 @@ export class DebugReader {
     return true;
   }
 
-  /** Puts names in place of file numbers, since a `.file` may follow its uses. */
+  /**
+   * Puts names in place of file numbers, since a `.file` may follow its uses. Code from a library takes the position at
+   * which the user's code calls it.
+   */
   finish(): void {
-    for (const position of this.positions) position.file = this.files.get(position.file) ?? position.file;
+    const paths = new Map([...this.files.values()].map((path) => [path.split(/[/\\]/).at(-1)!, path]));
+    for (const position of this.positions)
+      position.file = this.files.get(position.file) ?? paths.get(position.file) ?? position.file;
+    // A caller is listed before what is inlined at it, so it has moved already.
+    for (const [position, caller] of this.callers) if (LIBRARY.test(position.file)) Object.assign(position, caller);
+  }
+
+  private note(file: string, line: number, column: number, caller: SourcePosition | undefined): SourcePosition {
+    const position = { file, line, column };
+    this.positions.push(position);
+    if (caller) this.callers.set(position, caller);
+    return position;
   }
 
   private readLocation(): void {
@@ -41,18 +63,29 @@ export class DebugReader {
     lexer.next();
     const file = String(readCount(lexer));
     const line = readCount(lexer);
-    this.position = line === 0 ? undefined : { file, line, column: 0 };
+    let caller = this.callerInComment();
     const column = lexer.is('number') ? readCount(lexer) : 0;
-    if (this.position) {
-      this.position.column = column;
-      this.positions.push(this.position);
-    }
     while (lexer.accept(',')) {
       if (lexer.text !== 'function_name' && lexer.text !== 'inlined_at')
         lexer.unexpected('function_name or inlined_at');
       if (lexer.next() === 'function_name') this.readValue();
-      else for (let part = 0; part < 3; part++) readCount(lexer);
+      else {
+        const at = [String(readCount(lexer)), readCount(lexer), readCount(lexer)] as const;
+        caller = this.latest.get(at.join(' ')) ?? (at[1] === 0 ? undefined : this.note(...at, undefined));
+      }
     }
+    this.position = line === 0 ? undefined : this.note(file, line, column, caller);
+    if (this.position && caller) this.latest.set(`${file} ${line} ${column}`, this.position);
+    else if (this.latest.size > 0) this.latest.delete(`${file} ${line} ${column}`);
+  }
+
+  /** Triton names the callers only in a comment: `.loc 2 263 15 // standard.py:263:15 @[ kernels.py:76:19 ]`. */
+  private callerInComment(): SourcePosition | undefined {
+    const frames = this.lexer.following(COMMENT)?.split(' @[ ').slice(1) ?? [];
+    return frames.reduceRight<SourcePosition | undefined>((caller, frame) => {
+      const [, file, line, column = 0] = FRAME.exec(frame) ?? [];
+      return file === undefined ? caller : this.note(file, Number(line), Number(column), caller);
+    }, undefined);
   }
 
   private readFile(): void {

@@ -163,6 +163,11 @@ export class Lexer {
     return pattern.test(this.source);
   }
 
+  /** What the sticky pattern matches of the raw text after this token. */
+  following(pattern: RegExp): string | undefined {
+    return this.isFollowedBy(pattern) ? this.source.slice(this.end, pattern.lastIndex) : undefined;
+  }
+
   /** Whether the sticky pattern matches the raw text from this token on. */
   matches(pattern: RegExp): boolean {
     pattern.lastIndex = this.start;
