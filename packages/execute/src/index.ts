@@ -1,3 +1,11 @@
+export { Executable } from './executable.js';
+export { bytesOfType, isFloatType, readElement } from './launch/elements.js';
+export { npyHeader } from './launch/npy.js';
+export { launchSchema, parseLaunch, validateLaunch } from './launch/schema.js';
+export { declaredSizes } from './launch/shape.js';
 export * from './launch/types.js';
+export { LaunchError } from './launch/values.js';
+export { differingElements } from './output.js';
 export type * from './result.js';
+export { type RunPtxOptions, runPtx } from './run.js';
 export { UnsupportedInstruction } from './unsupported.js';

@@ -42,7 +42,8 @@ export type ProblemKind =
   | 'deadlock'
   | 'step-limit'
   | 'memory-limit'
-  /** These two leave the status as it is. */
+  /** The last three leave the status as it is. This one is an access past a variable, to memory that a GPU has. */
+  | 'overrun'
   | 'uninitialized'
   | 'divergent-barrier';
 

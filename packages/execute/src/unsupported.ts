@@ -11,3 +11,6 @@ export class UnsupportedInstruction extends InputError {
     super(`cannot run ${instruction}${why ? `: ${why}` : ''}`, place);
   }
 }
+
+/** Thrown while one instruction is compiled. It then becomes a step that throws `UnsupportedInstruction`. */
+export class NotRunnable extends Error {}

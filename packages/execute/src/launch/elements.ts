@@ -1,0 +1,83 @@
+// Numbers as the bytes of an element, and back.
+import { decodeFloat, encodeFloat, FORMATS } from '../floats/formats.js';
+import { type ElementType, FLOAT_TYPES, type Scalar } from './types.js';
+
+type FloatType = (typeof FLOAT_TYPES)[number];
+
+const NAMED_FLOATS = new Map([
+  ['nan', Number.NaN],
+  ['inf', Infinity],
+  ['-inf', -Infinity],
+  ['-0', -0],
+]);
+
+export const isFloatType = (type: ElementType): type is FloatType => FLOAT_TYPES.some((each) => each === type);
+
+export const bytesOfType = (type: ElementType): number => (type[0] === 'e' ? 1 : Number(/\d+/.exec(type)![0]) / 8);
+
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+export function littleEndian(bits: bigint, length: number): Uint8Array {
+  return Uint8Array.from({ length }, (_, index) => Number((bits >> BigInt(8 * index)) & 255n));
+}
+
+export function floatBytes(type: FloatType, value: number): Uint8Array {
+  if (type === 'f64') return new Uint8Array(Float64Array.of(value).buffer);
+  return littleEndian(BigInt(encodeFloat(FORMATS[type], value)), bytesOfType(type));
+}
+
+/** A string in place of the bytes says what is wrong. An integer may be given signed or unsigned. */
+export function scalarBytes(type: ElementType, value: Scalar): Uint8Array | string {
+  const length = bytesOfType(type);
+  const isBits = typeof value === 'string' && /^0x[\da-f]+$/i.test(value);
+  if (isFloatType(type) && !isBits) {
+    const number = typeof value === 'number' ? value : NAMED_FLOATS.get(value);
+    return number === undefined ? `expected a number, "nan", "inf", "-inf", "-0" or "0x…"` : floatBytes(type, number);
+  }
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) {
+    return Number.isInteger(value) ? 'an integer this long must be written as a string' : `${value} is not an integer`;
+  }
+  if (!isBits && !/^-?\d+$/.test(String(value))) return 'expected an integer';
+  const bits = BigInt(value);
+  const fits = bits === BigInt.asIntN(8 * length, bits) || bits === BigInt.asUintN(8 * length, bits);
+  return fits ? littleEndian(bits, length) : `${value} does not fit in ${type}`;
+}
+
+export function readElement(type: ElementType, view: DataView, at: number): number | bigint {
+  switch (type) {
+    case 'u8':
+      return view.getUint8(at);
+    case 's8':
+      return view.getInt8(at);
+    case 'u16':
+      return view.getUint16(at, true);
+    case 's16':
+      return view.getInt16(at, true);
+    case 'u32':
+      return view.getUint32(at, true);
+    case 's32':
+      return view.getInt32(at, true);
+    case 'u64':
+      return view.getBigUint64(at, true);
+    case 's64':
+      return view.getBigInt64(at, true);
+    case 'f32':
+      return view.getFloat32(at, true);
+    case 'f64':
+      return view.getFloat64(at, true);
+    default:
+      return decodeFloat(FORMATS[type], bytesOfType(type) === 1 ? view.getUint8(at) : view.getUint16(at, true));
+  }
+}
+
+/** The quick way to write many numbers. Narrow floats round ties away, which noise never alters. */
+export function elementWriter(type: ElementType): (view: DataView, at: number, value: number) => void {
+  const length = bytesOfType(type);
+  if (type === 'f32') return (view, at, value) => view.setFloat32(at, value, true);
+  if (type === 'f64') return (view, at, value) => view.setFloat64(at, value, true);
+  if (length === 8) return (view, at, value) => view.setBigInt64(at, BigInt(value), true);
+  if (length === 4) return (view, at, value) => view.setInt32(at, value, true);
+  const bits = isFloatType(type) ? (value: number) => encodeFloat(FORMATS[type], value, 'rna', true) : Number;
+  if (length === 2) return (view, at, value) => view.setInt16(at, bits(value), true);
+  return (view, at, value) => view.setInt8(at, bits(value));
+}

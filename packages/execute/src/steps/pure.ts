@@ -1,0 +1,117 @@
+// Instructions with a meaning in the table become generated routines.
+import { cached } from '@asmgold/base';
+import { compute, type DataType, type Decoded, type Meaning, type Semantics } from '@asmgold/isa';
+import type { Operand } from '@asmgold/ptx';
+import { SCRATCH_BYTES } from '../machine/frames.js';
+import { copySlot, type Slot } from '../machine/slots.js';
+import type { CodeBuilder } from '../wasm/builder.js';
+import type { Value } from '../wasm/integers.js';
+import { bytesFor, type Form, formOf, MOST_OPERANDS, type Shape, storageFor } from '../wasm/routines.js';
+import { B32, B64, type Lower, PRED, required, spellingOf } from './lowering.js';
+
+/** The slots of one operand, each holding a part of `width` bits. */
+interface Parts {
+  slots: Slot[];
+  width: number;
+}
+
+const spellings = new WeakMap<Semantics, string>();
+
+function joined(builder: CodeBuilder, { slots, width }: Parts, stored: Value[]): Value {
+  const parts = slots.map((slot) => {
+    const value = builder.resize(builder.resize(stored.shift()!, Math.min(slot.width, width), false), width, false);
+    return slot.isNegated ? builder.integer('xor', value, builder.constant(1, 1n)) : value;
+  });
+  return builder.concat(parts);
+}
+
+function shapeOf(meaning: Meaning, sources: Parts[], destinations: Parts[], isSigned: boolean): Shape {
+  const storages = (operands: Parts[]) => operands.flatMap(({ slots }) => slots.map(({ storage }) => storage));
+  return {
+    reads: storages(sources),
+    writes: storages(destinations),
+    compute(builder, stored) {
+      const values = sources.map((source) => joined(builder, source, stored));
+      const results = compute(meaning, builder, values);
+      return destinations.flatMap(({ slots, width }, index) =>
+        slots.map(({ storage }, part) => {
+          const result = results[index]!;
+          return builder.resize(
+            slots.length > 1 ? builder.extract(result, part * width, width) : result,
+            storage,
+            isSigned,
+          );
+        }),
+      );
+    },
+  };
+}
+
+/** Through scratch, as a source may also be a destination. */
+const moveVector: Lower = ({ operands, destination, sources, semantics: { lanes, types } }) => {
+  const to = operands.exactly(lanes, operands.writable(destination), types[0]);
+  const from = operands.exactly(lanes, sources[0], types[0]);
+  const held = to.map((slot, index) => ({ ...slot, at: index * bytesFor(128) }));
+  return {
+    act(_, mask, base) {
+      for (const [index, slot] of from.entries()) copySlot(base, slot, 0, held[index]!, mask);
+      for (const [index, slot] of to.entries()) copySlot(0, held[index]!, base, slot, mask);
+    },
+  };
+};
+
+export const pure: Lower = (lowering) => {
+  const { operands, semantics, types, meaning, instruction } = lowering;
+  const isMove = instruction.opcode === 'mov';
+  if (isMove && semantics.lanes > 1) return moveVector(lowering);
+  let key = cached(spellings, semantics, () => spellingOf(instruction));
+  const all: Slot[] = [];
+  const partsOf = (slots: Slot[], type: DataType | undefined): Parts => {
+    for (const slot of slots) {
+      key += slot.isNegated ? '!' : ` ${slot.width}`;
+      all.push(slot);
+    }
+    key += ',';
+    return { slots, width: isMove ? semantics.types[0]!.width / slots.length : (type ?? slots[0]!).width };
+  };
+  const read = (operand: Operand, type: DataType | undefined) =>
+    partsOf(operands.all(operand, type ?? (instruction.opcode === 'isspacep' ? B64 : B32)), type);
+  const carry = () => partsOf([operands.scratch('carry', 1)], PRED);
+
+  const sources = lowering.sources.map((source, index) => read(source, types[index + 1]));
+  if (semantics.readsCarry) sources.push(carry());
+  const destination = operands.writable(lowering.destination!);
+  const destinations =
+    destination.kind === 'pair'
+      ? destination.items.map((item, index) => read(item, index === 0 ? types[0] : PRED))
+      : [read(destination, types[0])];
+  if (semantics.writesCarry) destinations.push(carry());
+  required(all.length <= MOST_OPERANDS, 'it has too many operands');
+  const isSigned = types[0]?.kind === 'signed';
+  return { form: formOf(key, () => shapeOf(meaning!, sources, destinations, isSigned)), slots: all };
+};
+
+/** A routine that does an atomic's arithmetic. Its slots are in the upper half of the scratch, at base 0. */
+export interface Combiner {
+  form: Form;
+  old: Slot;
+  sources: Slot[];
+  result: Slot;
+}
+
+export function combinerOf(decoded: Decoded, count: number): Combiner {
+  const { width } = required(decoded.semantics.types.at(-1));
+  const meaning = required(decoded.combine);
+  const slots = Array.from({ length: count + 2 }, (_, index): Slot => {
+    return { at: SCRATCH_BYTES / 2 + index * bytesFor(128), storage: storageFor(width), width, isNegated: false };
+  });
+  const parts = slots.map((slot) => ({ slots: [slot], width }));
+  const form = formOf(spellingOf(decoded.instruction), () =>
+    shapeOf(meaning, parts.slice(0, -1), parts.slice(-1), false),
+  );
+  return { form, old: slots[0]!, sources: slots.slice(1, -1), result: slots.at(-1)! };
+}
+
+export function combine({ form, old, sources, result }: Combiner, mask: number): void {
+  form.routine!(0, mask, old.at, sources[0]!.at, (sources[1] ?? result).at, result.at, 0, 0, 0);
+}
