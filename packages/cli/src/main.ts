@@ -4,6 +4,7 @@ import { addDiffCommand } from './commands/diff.js';
 import { addFilterCommand } from './commands/filter.js';
 import { addInitCommand } from './commands/init.js';
 import { addNormalizeCommand } from './commands/normalize.js';
+import { addRunCommand } from './commands/run.js';
 import { addRunnerCommands } from './commands/runner.js';
 import { addStatsCommand } from './commands/stats.js';
 import { EXIT } from './exit-status.js';
@@ -32,6 +33,7 @@ addFilterCommand(program);
 addNormalizeCommand(program);
 addDiffCommand(program);
 addStatsCommand(program);
+addRunCommand(program);
 addRunnerCommands(program);
 addInitCommand(program);
 
