@@ -1,8 +1,10 @@
+import type { AcceptLevel } from './formats.js';
+import { validLevel } from './compare/verdict.js';
 import { InputError } from '@asmgold/base';
 import type { CaseResult, RunResult } from './result.js';
 import { openSession, type Session, type SessionOptions } from './session.js';
 import { removeFile } from './store/golden-file.js';
-import { refuseInCi } from './store/policy.js';
+import { type Intent, refuseInCi } from './store/policy.js';
 import { pathFrom } from './suite/layout.js';
 import { makePlan } from './suite/plan.js';
 import { runCases } from './suite/run.js';
@@ -12,6 +14,8 @@ import { pendingCases, settlePending } from './test-code/settle.js';
 export interface ApproveOptions extends SessionOptions {
   /** Approve only the failures that are `renamed` or `equivalent`. */
   churn?: boolean;
+  /** Approve only the failures that this level lets through. `churn` is short for `equivalent`. */
+  accept?: AcceptLevel;
   /** Write nothing, and report what would be written. */
   dryRun?: boolean;
   /** Also remove the goldens that no case claims. */
@@ -46,7 +50,9 @@ function prune({ project, cases, writing }: Session, results: CaseResult[]): str
 export async function approve(options: ApproveOptions = {}): Promise<RunResult> {
   if (options.prune && options.patterns?.length)
     throw new InputError('--prune needs a run of every case; leave out the pattern');
-  const intent = options.churn ? 'approve-churn' : 'approve';
+  if (options.churn && options.accept) throw new InputError('--churn is --accept equivalent; give one of them');
+  const upTo = options.churn ? 'equivalent' : validLevel(options.accept);
+  const intent: Intent = upTo ? { upTo } : 'approve';
   const session = openSession(options, pendingCases);
   const { cases, pending, writing, finish } = session;
   const results = await runCases(cases, true, options, (outcome) => settle(outcome, intent, writing));

@@ -1,5 +1,5 @@
 import type { ExpectationResult } from '@asmgold/census/expectations';
-import type { FileDiff, Verdict } from '@asmgold/diff';
+import type { FileDiff, Level, Verdict } from '@asmgold/diff';
 
 /** `new` is a golden that nobody has approved yet. */
 export type GoldenVerdict = Verdict | 'new';
@@ -22,6 +22,8 @@ export interface GoldenResult extends Comparison {
   kind: 'filtered' | 'normalized' | 'baseline' | 'text';
   /** The filter set, as the config gives it. */
   filters?: string;
+  /** For a `changed` golden: `proved`, `tested` or `rounding`, if accepting that lets it through. */
+  level?: Level;
   status: 'passed' | 'failed' | 'approved';
 }
 

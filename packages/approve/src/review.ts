@@ -1,7 +1,7 @@
 import { isOnlyChurn } from './report/words.js';
 import type { CaseResult, RunResult } from './result.js';
 import { openSession, type SessionOptions } from './session.js';
-import { type Intent, refuseInCi } from './store/policy.js';
+import { APPROVE_CHURN, type Intent, refuseInCi } from './store/policy.js';
 import { runCases } from './suite/run.js';
 import { clearTwins, settle } from './suite/settle.js';
 import { discard, isStale, type PendingCase, pendingCases, settlePending } from './test-code/settle.js';
@@ -38,7 +38,7 @@ async function walk(steps: Step[], root: string, decide: ReviewOptions['decide']
       if (decision === 'reject') step.reject();
       if (decision !== 'accept-churn') break;
       takenAsChurn = new Set(steps.slice(index).filter(({ result }) => isOnlyChurn(result)));
-      for (const each of takenAsChurn) each.approve('approve-churn');
+      for (const each of takenAsChurn) each.approve(APPROVE_CHURN);
     }
   }
 }

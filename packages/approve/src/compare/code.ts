@@ -1,6 +1,6 @@
 import { InputError } from '@asmgold/base';
 import { type DiffOptions, diffTexts, normalize } from '@asmgold/diff';
-import { checkMemory } from '@asmgold/host/files';
+import { checkAnalysisMemory, checkMemory } from '@asmgold/host/files';
 import type { Comparison } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
 import { mended } from './older-normal-form.js';
@@ -11,14 +11,15 @@ export interface Code {
   text: string;
 }
 
-export type DiffLimits = Pick<DiffOptions, 'maxScopeDepth' | 'proofBudget'>;
-export type Reading = DiffLimits & { language: string };
+export type DiffLimits = Pick<DiffOptions, 'maxScopeDepth' | 'proofBudget' | 'run' | 'runBudget'>;
+export type Reading = DiffLimits & Pick<DiffOptions, 'raw' | 'launches' | 'readLaunchFile'> & { language: string };
 
 /** A golden that does not parse, perhaps after a merge, differs from everything. Output that does not is an error. */
 export function compareCode(golden: Code, output: Code, reading: Reading): Comparison {
   checkMemory(output.file, golden.text, output.text);
   try {
-    const diff = diffTexts(golden, output, reading);
+    const beforeAnalysis = (name: string, statements: number) => checkAnalysisMemory(output.file, name, statements);
+    const diff = diffTexts(golden, output, { ...reading, beforeAnalysis });
     return { verdict: diff.verdict, diff };
   } catch (error) {
     if (!(error instanceof InputError) || error.file !== golden.file) throw error;

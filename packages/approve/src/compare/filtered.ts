@@ -2,7 +2,7 @@ import { both } from '@asmgold/base';
 import type { Comparison } from '../result.js';
 import { linePatch, preview } from './line-patch.js';
 import { annotatedText, asListing, differingKeys, listingText } from './listing.js';
-import { changed, isChanged } from './verdict.js';
+import { changed, passes } from './verdict.js';
 
 /** Two filtered texts, with nothing known of the assembly behind them. */
 export function compareListings(golden: string | undefined, output: string): Comparison {
@@ -30,12 +30,12 @@ export interface Evidence {
 /** A filtered golden that differs takes the verdict of the code, as long as the filter is the one that made it. */
 export function explainListing(golden: string, output: string, { code, doubt }: Evidence): Comparison {
   const { verdict, diff } = code;
-  if (isChanged(verdict) && diff) return code;
+  if (diff && !passes(code, 'rounding')) return code;
   const unexplained = (cause: string | undefined): Comparison => {
     const { reason, patch } = compareListings(golden, output);
     return changed({ reason: [cause, reason].filter(Boolean).join('; '), patch });
   };
-  if (verdict === 'new' || isChanged(verdict)) return unexplained(code.reason);
+  if (!passes(code, 'rounding')) return unexplained(code.reason);
   const cause = doubt();
   if (cause !== undefined) return unexplained(cause);
   if (verdict !== 'identical') return { verdict, diff };

@@ -1,3 +1,4 @@
+import { ACCEPT_LEVELS } from '../formats.js';
 import { described, list, record, regex, text } from '@asmgold/base/schema';
 import { DIALECT_NAMES, FILTER_NAMES } from '@asmgold/filters';
 import * as v from 'valibot';
@@ -70,8 +71,8 @@ const suiteEntries = record({
   ),
   accept: v.optional(
     described(
-      'The worst verdict that passes. A normalized golden always accepts renamed.',
-      v.picklist(['identical', 'renamed', 'equivalent']),
+      'The worst verdict or behaviour that passes. A normalized golden always accepts renamed.',
+      v.picklist(ACCEPT_LEVELS),
     ),
     'identical',
   ),

@@ -2,7 +2,7 @@ import { groupBy, printable } from '@asmgold/base';
 import { resultLines } from '../expectations.js';
 import type { CaseResult, RunResult } from '../result.js';
 import { caseLines, type TextOptions } from './text.js';
-import { caseVerdict } from './words.js';
+import { caseOutcome, caseVerdict } from './words.js';
 
 /** One line. XML 1.0 cannot hold control characters, lone surrogates, U+FFFE or U+FFFF, even as references. */
 function xml(line: string): string {
@@ -26,7 +26,7 @@ function testCase(result: CaseResult, suite: string, { demangle }: TextOptions):
   }
   const tag = result.status === 'error' ? 'error' : 'failure';
   const verdict = caseVerdict(result);
-  const message = xml(result.error ?? result.violations[0] ?? verdict);
+  const message = xml(result.error ?? result.violations[0] ?? caseOutcome(result));
   const body = caseLines(result, { demangle }).map(xml).join('\n');
   return `${start}>\n      <${tag} type="${verdict}" message="${message}">${body}</${tag}>\n    </testcase>`;
 }

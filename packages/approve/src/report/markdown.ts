@@ -3,7 +3,7 @@ import { fitMarkdown, markdownCode, markdownDetails, markdownFence, markdownText
 import { shortened } from '../compare/line-patch.js';
 import type { RunResult } from '../result.js';
 import { caseLines, changeLines, type TextOptions } from './text.js';
-import { caseVerdict, needingALook, nextSteps, summary } from './words.js';
+import { caseOutcome, needingALook, nextSteps, summary } from './words.js';
 
 /** So that one large failure does not crowd out the rest. */
 const MOST_LINES = 120;
@@ -13,7 +13,7 @@ const fenced = (lines: string[]) => markdownFence(shortened(lines, MOST_LINES), 
 export function renderMarkdown(result: RunResult, { demangle }: TextOptions): string {
   const head = [`### asmgold: ${markdownText(summary(result))}`, ...nextSteps(result)].join('\n\n');
   const blocks = needingALook(result).map((each) =>
-    markdownDetails(`${caseVerdict(each)}: ${markdownCode(each.name)}`, fenced(caseLines(each, { demangle }))),
+    markdownDetails(`${caseOutcome(each)}: ${markdownCode(each.name)}`, fenced(caseLines(each, { demangle }))),
   );
   const changes = changeLines(result);
   if (changes.length > 0) blocks.push(fenced(changes));

@@ -13,6 +13,7 @@ function demanglerFor(cases: CaseResult[]) {
 
 export async function renderRun(result: RunResult, format: RunFormat, options: RunRenderOptions = {}): Promise<string> {
   if (format === 'json') return `${JSON.stringify(result, null, 2)}\n`;
+  if (format === 'html') return (await import('./html.js')).renderHtml(result);
   const render = { text: renderText, junit: renderJunit, markdown: renderMarkdown }[format];
   return render(result, { ...options, demangle: await demanglerFor(result.cases) });
 }

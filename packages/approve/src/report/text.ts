@@ -4,7 +4,7 @@ import pc from 'picocolors';
 import { isChanged } from '../compare/verdict.js';
 import { resultLines } from '../expectations.js';
 import type { CaseResult, Comparison, RunResult } from '../result.js';
-import { caseVerdict, failures, needingALook, nextSteps, summary } from './words.js';
+import { caseOutcome, failures, needingALook, nextSteps, summary } from './words.js';
 
 export interface TextOptions extends Pick<RenderOptions, 'color' | 'demangle'> {
   /** Shows the start of each golden that is new. */
@@ -50,7 +50,7 @@ export function caseLines(result: CaseResult, options: TextOptions): string[] {
 export function caseText(result: CaseResult, options: TextOptions): string {
   const { bold, red, yellow } = pc.createColors(options.color ?? false);
   const mark = result.status === 'error' ? red('ERROR') : yellow('FAIL');
-  const heading = `${mark} ${bold(printable(result.name))}${result.status === 'error' ? '' : `: ${caseVerdict(result)}`}`;
+  const heading = `${mark} ${bold(printable(result.name))}${result.status === 'error' ? '' : `: ${caseOutcome(result)}`}`;
   if (options.brief && result.status === 'failed')
     return [heading, ...result.violations.map(printable).map(indent)].join('\n');
   return [heading, ...caseLines(result, options).map(indent)].join('\n');

@@ -1,5 +1,6 @@
-import { counted, grouped } from '@asmgold/base';
-import { isChurn } from '../compare/verdict.js';
+import { type Level, worstLevel } from '@asmgold/diff';
+import { counted, groupBy, grouped } from '@asmgold/base';
+import { isChanged, isChurn } from '../compare/verdict.js';
 import type { CaseResult, GoldenResult, RunResult } from '../result.js';
 
 export function failures({ goldens }: CaseResult): GoldenResult[] {
@@ -11,6 +12,23 @@ export function isOnlyChurn(result: CaseResult): boolean {
   return status === 'failed' && violations.length === 0 && failures(result).every(({ verdict }) => isChurn(verdict));
 }
 
+/** `tested`, where each golden that is changed is at worst that. */
+function levelOfCase(goldens: GoldenResult[]): Level | undefined {
+  const levels = goldens.filter(({ verdict }) => verdict === 'new' || isChanged(verdict)).map(({ level }) => level);
+  return levels.length > 0 && levels.every((level) => level !== undefined) ? worstLevel(levels) : undefined;
+}
+
+/** What a changed case does: its level, or `differs` where there is a witness. */
+export function caseBehaviour(result: CaseResult): Level | 'differs' | undefined {
+  if (result.error !== undefined || result.violations.length > 0) return undefined;
+  const failed = failures(result);
+  const hasWitness = failed.some(({ diff }) => diff?.functions.some(({ behaviour }) => behaviour?.kind === 'differs'));
+  return hasWitness ? 'differs' : levelOfCase(failed);
+}
+
+/** `changed, tested` */
+export const caseOutcome = (result: CaseResult) => [caseVerdict(result), caseBehaviour(result) ?? []].flat().join(', ');
+
 /** One word for a case that needs a look. */
 export function caseVerdict(result: CaseResult): string {
   if (result.error !== undefined) return 'error';
@@ -19,21 +37,35 @@ export function caseVerdict(result: CaseResult): string {
   return ['changed', 'new', 'equivalent', 'renamed'].find((verdict) => verdicts.has(verdict)) ?? result.status;
 }
 
-/** Real changes come before churn, which one command clears. */
+/** Worst first. Changes with nothing known of them have no behaviour, and churn, which one command clears, is last. */
+const URGENCY = ['differs', undefined, 'rounding', 'tested', 'proved'];
+
+export function byUrgency(a: CaseResult, b: CaseResult): number {
+  const rank = (result: CaseResult) => (isOnlyChurn(result) ? URGENCY.length : URGENCY.indexOf(caseBehaviour(result)));
+  return rank(a) - rank(b);
+}
+
 export function needingALook({ cases }: RunResult): CaseResult[] {
-  const open = cases.filter(({ status }) => status === 'failed' || status === 'error');
-  return [...open.filter((each) => !isOnlyChurn(each)), ...open.filter(isOnlyChurn)];
+  return cases.filter(({ status }) => status === 'failed' || status === 'error').sort(byUrgency);
+}
+
+/** ` (1 differs, 3 tested)` */
+function breakdown(words: (string | undefined)[]): string {
+  const counts = groupBy(words, (word) => word);
+  const parts = [...URGENCY, 'only churn'].flatMap((word) => (word && counts.has(word) ? `${counts.get(word)!.length} ${word}` : []));
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 
 export function summary({ cases, pruned, dryRun }: RunResult): string {
-  const count = (status: CaseResult['status']) => cases.filter((each) => each.status === status).length;
-  const churn = cases.filter(isOnlyChurn).length;
+  const having = (status: CaseResult['status']) => cases.filter((each) => each.status === status);
+  const count = (status: CaseResult['status']) => having(status).length;
+  const failed = having('failed').map((each) => (isOnlyChurn(each) ? 'only churn' : caseBehaviour(each)));
   const approved = dryRun ? 'would be approved' : 'approved';
   const goldens = cases.flatMap((each) => each.goldens).filter(({ status }) => status === 'approved').length;
   const parts: [number, string][] = [
     [count('error'), 'could not be done'],
-    [count('failed'), churn > 0 ? `failed (${churn} only churn)` : 'failed'],
-    [count('passed'), 'passed'],
+    [count('failed'), `failed${breakdown(failed)}`],
+    [count('passed'), `passed${breakdown(having('passed').map((each) => levelOfCase(each.goldens)))}`],
     [count('approved'), `${approved} (${counted(goldens, 'golden')})`],
   ];
   const tally = parts.filter(([number]) => number > 0).map((part) => part.join(' '));
@@ -45,8 +77,11 @@ export function summary({ cases, pruned, dryRun }: RunResult): string {
 
 export function nextSteps({ cases, orphans, pruned }: RunResult): string[] {
   const approvable = cases.filter(({ status, violations }) => status === 'failed' && violations.length === 0);
+  const levels = approvable.flatMap((each) => levelOfCase(failures(each)) ?? []);
+  const level = worstLevel(levels);
   const steps: [boolean, string][] = [
     [approvable.some(isOnlyChurn), '`asmgold approve --churn` accepts the churn and leaves the real changes.'],
+    [levels.length > 0, `\`asmgold approve --accept ${level}\` accepts churn and changes up to ${level}.`],
     [
       !approvable.every(isOnlyChurn),
       '`asmgold review` steps through the failures; `asmgold approve [PATTERN]` accepts them.',

@@ -1,9 +1,12 @@
+import type { Level } from '@asmgold/diff';
 import { InputError } from '@asmgold/base';
-import { isChurn } from '../compare/verdict.js';
-import type { GoldenVerdict } from '../result.js';
+import { passes } from '../compare/verdict.js';
+import type { Comparison } from '../result.js';
 
-/** What was asked for: a check, approval of the churn alone, or approval of everything. */
-export type Intent = 'check' | 'approve-churn' | 'approve';
+/** What was asked for: a check, approval of everything, or approval of what a level lets through. */
+export type Intent = 'check' | 'approve' | { upTo: Level };
+
+export const APPROVE_CHURN: Intent = { upTo: 'equivalent' };
 
 export type Action =
   /** Write nothing, and remove a received twin that an earlier run left. */
@@ -16,7 +19,7 @@ export type Action =
 export const REFUSED_IN_CI = 'goldens are never written in CI; set CI=false for a job that is meant to update them';
 
 export interface Situation {
-  verdict: GoldenVerdict;
+  comparison: Comparison;
   passed: boolean;
   /** The case broke a rule that holds whatever its goldens say. */
   violated?: boolean;
@@ -32,9 +35,9 @@ function isCi({ CI, TF_BUILD, BUILD_NUMBER } = process.env): boolean {
 }
 
 /** The one place that decides what may be written, for the commands and for test code alike. */
-export function decideWrite(intent: Intent, { verdict, passed, violated }: Situation): Action {
+export function decideWrite(intent: Intent, { comparison, passed, violated }: Situation): Action {
   if (passed) return 'clear';
-  if (violated || intent === 'check' || (intent === 'approve-churn' && !isChurn(verdict))) return 'write-received';
+  if (violated || intent === 'check' || (intent !== 'approve' && !passes(comparison, intent.upTo))) return 'write-received';
   return isCi() ? 'refuse' : 'write-golden';
 }
 

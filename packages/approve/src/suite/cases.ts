@@ -29,7 +29,7 @@ export interface Case extends Variant {
 }
 
 /** What messages call its assembly. */
-export const outputName = ({ build, fixture }: Case) => (build ? `${fixture} (built)` : fixture);
+export const outputName = ({ build, fixture, suffix }: Case) => (build ? `${fixture}${suffix} (built)` : fixture);
 
 /** The folder that holds both the config and the fixture. */
 export const checkoutOf = ({ root, fixture }: Case) => resolve(root, /^(?:\.\.\/)*/.exec(fixture)![0]);

@@ -10,7 +10,7 @@ import type { Produced } from './produce.js';
 export interface Job extends Produced, ReadOptions {
   item: Case;
   approving: boolean;
-  limits: DiffLimits;
+  limits: DiffLimits & { raw?: boolean };
 }
 
 export interface Judged {

@@ -1,11 +1,11 @@
 // Compares one case with its goldens. It reads but never writes, so it may run in a worker.
 import { InputError } from '@asmgold/base';
-import { type Verdict, worstVerdict } from '@asmgold/diff';
+import { type Level, worstLevel } from '@asmgold/diff';
 import { detectDialect } from '@asmgold/filters';
 import { detectLanguage } from '@asmgold/languages';
 import type { Code } from '../compare/code.js';
 import { preview } from '../compare/line-patch.js';
-import { passes } from '../compare/verdict.js';
+import { behaviourOf, passes } from '../compare/verdict.js';
 import { keepsOnlyFiltered } from '../config/schema.js';
 import { resultLines } from '../expectations.js';
 import { lazy } from '../lazy.js';
@@ -56,7 +56,7 @@ function comparedFiltered(job: Job, code: ApprovedCode, outputs: FilteredOutput[
 const asJudged = ({ holdsLess, ...comparison }: CodeComparison): Comparison =>
   holdsLess ? { verdict: 'renamed' } : comparison;
 
-function comparedNormalized({ item }: Job, { normalized }: ApprovedCode, accept: Verdict): Compared[] {
+function comparedNormalized({ item }: Job, { normalized }: ApprovedCode, accept: Level): Compared[] {
   if (!normalized) return [];
   const { file, stored, text } = normalized;
   const comparison: Comparison =
@@ -66,7 +66,7 @@ function comparedNormalized({ item }: Job, { normalized }: ApprovedCode, accept:
 }
 
 /** It catches what the filters hide. Goldens that came from elsewhere have none, and pass without. */
-function comparedBaseline(job: Job, code: ApprovedCode, accept: Verdict, others: Compared[]): Compared[] {
+function comparedBaseline(job: Job, code: ApprovedCode, accept: Level, others: Compared[]): Compared[] {
   if (job.filtered.length === 0) return [];
   const { root, stem, suite } = job.item;
   const { baseline, normalized } = code;
@@ -95,7 +95,7 @@ function judgeGoldens(job: Job, output: Code): Pick<Judgement, 'goldens' | 'isOu
   const outputs = filteredOutputs(job);
   const isListed = lazy(() => outputs.some((each) => listsEveryInstruction(job.item, each)));
   const code = approvedCode({ job, output, isListed });
-  const acceptOfCode = worstVerdict([suite.accept, 'renamed']);
+  const acceptOfCode = worstLevel([suite.accept, 'renamed']);
   const goldens = [...comparedFiltered(job, code, outputs), ...comparedNormalized(job, code, acceptOfCode)];
   goldens.push(...comparedBaseline(job, code, acceptOfCode, goldens));
 
@@ -104,7 +104,8 @@ function judgeGoldens(job: Job, output: Code): Pick<Judgement, 'goldens' | 'isOu
   const isOutdated = job.filtered.length > 0 && code.baseline?.form !== 'raw';
   const mayBeWritten = job.approving && (isFailed || isOutdated);
   function judged({ kind, filters, place, comparison, isPassed, isListed, stored, text }: Compared): Judged {
-    const found = { path: pathFrom(root, place.file), kind, ...(filters && { filters }) };
+    const level = behaviourOf(comparison);
+    const found = { path: pathFrom(root, place.file), kind, ...(filters && { filters }), ...(level && { level }) };
     const result: GoldenResult = isPassed
       ? { ...found, verdict: comparison.verdict, status: 'passed' }
       : { ...found, ...comparison, status: 'failed' };

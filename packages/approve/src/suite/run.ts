@@ -28,12 +28,12 @@ export function stampOf({ root, fixture }: Case, options: ReadOptions): string {
   return fingerprint(readBytes(join(root, fixture), options));
 }
 
-async function runCase(item: Case, approving: boolean, judge: Judge, options: RunOptions): Promise<Outcome> {
+async function runCase(item: Case, approving: boolean, judge: Judge, options: RunOptions & { raw?: boolean }): Promise<Outcome> {
   try {
     const stamp = approving ? stampOf(item, options) : undefined;
     const produced = await produce(item, options);
-    const { maxFileMb, maxScopeDepth, proofBudget } = options;
-    const limits = { maxScopeDepth, proofBudget };
+    const { maxFileMb, maxScopeDepth, proofBudget, run, runBudget, raw } = options;
+    const limits = { maxScopeDepth, proofBudget, run, runBudget, raw };
     return { item, stamp, ...(await judge({ item, approving, maxFileMb, limits, ...produced })) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,5 +1,5 @@
 import { InputError } from '@asmgold/base';
-import { type Verdict, worstVerdict } from '@asmgold/diff';
+import { type DiffOptions, type Level, worstLevel } from '@asmgold/diff';
 import { type FilterOptions, filterAssembly, goldenJson } from '@asmgold/filters';
 import { detectLanguage } from '@asmgold/languages';
 import { folderPattern, isFromOtherFolder } from '../compare/checkout.js';
@@ -8,16 +8,19 @@ import { refuseDamage } from '../compare/damage.js';
 import { compareListings } from '../compare/filtered.js';
 import { linePatch, preview } from '../compare/line-patch.js';
 import { onlyDefinesLabels } from '../compare/older-listing.js';
-import { changed, passes } from '../compare/verdict.js';
+import { changed, passes, validLevel } from '../compare/verdict.js';
 import { requireString } from '../require-string.js';
 import type { Comparison, GoldenResult } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
 
-export interface CompareOptions {
+/** For telling what a changed kernel does. */
+export type RunningOptions = Pick<DiffOptions, 'launches' | 'run' | 'runBudget'>;
+
+export interface CompareOptions extends RunningOptions {
   /** Keep the normalized form, and compare it up to names. The default for a golden file that ends in `.ptx`. */
   normalize?: boolean;
-  /** The worst verdict that a normalized golden passes with; `renamed` by default. */
-  accept?: Verdict;
+  /** The worst verdict or behaviour that a normalized golden passes with; `renamed` by default. */
+  accept?: Level;
   /** Keep the JSON that `filterAssembly` gives with these options. It must match exactly. */
   filter?: FilterOptions;
 }
@@ -29,15 +32,16 @@ export interface Compared {
   replacement?: string;
 }
 
-function compareAsCode(text: string, golden: string | undefined, accept: Verdict = 'renamed'): Compared {
+function compareAsCode(text: string, golden: string | undefined, options: CompareOptions): Compared {
+  const { accept = 'renamed', launches, run, runBudget } = options;
   const output = { file: 'received', text };
   const language = detectLanguage(text) ?? (golden === undefined ? undefined : detectLanguage(golden));
   if (language === undefined) throw new InputError('the text is in no language that can be normalized');
   const comparison: Comparison =
     golden === undefined
       ? { verdict: 'new' }
-      : compareNormalized({ file: 'approved', text: golden }, output, { language });
-  if (passes(comparison, worstVerdict([accept, 'renamed']))) return { kind: 'normalized', comparison };
+      : compareNormalized({ file: 'approved', text: golden }, output, { language, launches, run, runBudget });
+  if (passes(comparison, worstLevel([validLevel(accept), 'renamed']))) return { kind: 'normalized', comparison };
   const replacement = normalizeLike(output, { language }, golden);
   if (golden === undefined) comparison.patch = preview(replacement);
   return { kind: 'normalized', comparison, replacement };
@@ -68,7 +72,7 @@ export function compareToGolden(
   if (options.filter && (options.normalize || options.accept))
     throw new TypeError('`filter` excludes `normalize` and `accept`');
   if (options.filter ?? options.normalize ?? options.accept) refuseDamage(text, 'received');
-  if (options.normalize ?? options.accept) return compareAsCode(text, golden, options.accept);
+  if (options.normalize ?? options.accept) return compareAsCode(text, golden, options);
 
   const output = tidy(options.filter ? goldenJson(filterAssembly(text, options.filter)) : text);
   const comparison = options.filter ? compareFiltered(output, golden) : compareExactly(output, golden);

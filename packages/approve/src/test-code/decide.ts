@@ -1,3 +1,4 @@
+import { behaviourOf } from '../compare/verdict.js';
 import { relative } from 'node:path';
 import { comparisonLines } from '../report/text.js';
 import type { Comparison } from '../result.js';
@@ -21,12 +22,12 @@ export function updatesAll({ update, isRunnerUpdating }: TestOptions): boolean {
 
 export function decide({ comparison, replacement }: Compared, options: TestOptions): Action {
   const update = options.update || updatesAll(options);
-  return decideWrite(update ? 'approve' : 'check', { verdict: comparison.verdict, passed: replacement === undefined });
+  return decideWrite(update ? 'approve' : 'check', { comparison, passed: replacement === undefined });
 }
 
 export function failureMessage(name: string, comparison: Comparison, action: Action): string {
   const advice =
     action === 'refuse' ? `Not updated: ${REFUSED_IN_CI}.` : 'To accept it, run `asmgold review` or `asmgold approve`.';
-  const heading = `${relative('.', name)}: ${comparison.verdict === 'new' ? 'new, and not yet approved' : comparison.verdict}`;
+  const heading = `${relative('.', name)}: ${comparison.verdict === 'new' ? 'new, and not yet approved' : [comparison.verdict, behaviourOf(comparison) ?? []].flat().join(', ')}`;
   return [heading, ...comparisonLines(comparison, { showNew: true }), advice].join('\n');
 }

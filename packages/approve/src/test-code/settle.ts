@@ -1,3 +1,4 @@
+import { behaviourOf } from '../compare/verdict.js';
 import { dirname } from 'node:path';
 import { append, InputError } from '@asmgold/base';
 import { writeAtomically } from '@asmgold/host';
@@ -18,7 +19,7 @@ export function pendingCases(root: string): PendingCase[] {
   return findPending(root).map((pending) => {
     const { file, line, kind, comparison, testFile } = pending;
     const name = pathFrom(root, file) + (line === undefined ? '' : `:${line}`);
-    const goldens = [{ path: name, kind, ...comparison, status: 'failed' as const }];
+    const goldens = [{ path: name, kind, ...comparison, level: behaviourOf(comparison), status: 'failed' as const }];
     return { name, fixture: pathFrom(root, testFile), status: 'failed', goldens, violations: [], pending };
   });
 }
@@ -68,7 +69,7 @@ export function settlePending(
   const batches = new Map<string, PendingCase[]>();
   for (const item of cases) {
     const { pending } = item;
-    const action = decideWrite(intentOf(item), { verdict: pending.comparison.verdict, passed: false });
+    const action = decideWrite(intentOf(item), { comparison: pending.comparison, passed: false });
     if (action === 'refuse') item.error = REFUSED_IN_CI;
     else if (isStale(pending)) {
       item.error = `is stale: ${item.fixture} or the received file changed after the run; run the test again`;

@@ -1,6 +1,8 @@
-// `import 'asmgold/vitest'` adds these matchers and their types.
+// `import { validLevel } from '../compare/verdict.js';
+import type { RunningOptions } from './compare.js';
+import 'asmgold/vitest'` adds these matchers and their types.
 import type { Expectation } from '@asmgold/census/expectations';
-import { diffTexts, isAccepted, type Verdict } from '@asmgold/diff';
+import { diffTexts, isAccepted, type Level, levelOf } from '@asmgold/diff';
 import { chai, expect, type MatcherState } from 'vitest';
 import { checkExpectations, type ExpectationOptions } from '../expectations.js';
 import { comparisonLines } from '../report/text.js';
@@ -11,13 +13,15 @@ import { failureOf } from './expectations.js';
 import { checkFile } from './file-golden.js';
 import { checkInline } from './inline-golden.js';
 
+export type EquivalenceOptions = RunningOptions & { accept?: Level };
+
 export interface AsmgoldMatchers {
   /** Matches a golden file. A relative path starts at the test file's folder. A missing golden fails. */
   toMatchApproved(path: string | URL, options?: VerifyOptions): void;
   /** Matches a template literal, which `asmgold approve` and `vitest -u` rewrite. */
   toMatchInlineGolden(golden: string, options?: VerifyOptions): void;
   /** The two PTX modules differ by no more than `accept`, which is `equivalent` by default. */
-  toBeEquivalentPtx(expected: string, options?: { accept?: Verdict }): void;
+  toBeEquivalentPtx(expected: string, options?: EquivalenceOptions): void;
   /** Meets every rule, whatever any golden says. A vacuous rule passes with a warning. */
   toMeetExpectations(rules: readonly Expectation[], options?: ExpectationOptions): void;
 }
@@ -45,11 +49,11 @@ function toMatchInlineGolden(this: MatcherState, text: string, golden: string, o
   return goldenMatch(this, options, (settled) => checkInline(text, golden, settled, site));
 }
 
-function toBeEquivalentPtx(text: string, expected: string, { accept = 'equivalent' }: { accept?: Verdict } = {}) {
+function toBeEquivalentPtx(text: string, expected: string, { accept = 'equivalent', ...running }: EquivalenceOptions = {}) {
   for (const side of [text, expected]) requireString(side);
-  const diff = diffTexts({ file: 'expected', text: expected }, { file: 'received', text }, { language: 'ptx' });
-  const lines = () => [`the PTX is ${diff.verdict}`, ...comparisonLines({ verdict: diff.verdict, diff }, {})];
-  return { pass: isAccepted(diff.verdict, accept), message: () => lines().join('\n') };
+  const diff = diffTexts({ file: 'expected', text: expected }, { file: 'received', text }, { ...running, language: 'ptx' });
+  const lines = () => [`the PTX is ${levelOf(diff)}`, ...comparisonLines({ verdict: diff.verdict, diff }, {})];
+  return { pass: isAccepted(diff, validLevel(accept)), message: () => lines().join('\n') };
 }
 
 function toMeetExpectations(text: string, rules: readonly Expectation[], options?: ExpectationOptions) {
