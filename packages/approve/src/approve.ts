@@ -1,6 +1,6 @@
-import type { AcceptLevel } from './formats.js';
-import { validLevel } from './compare/verdict.js';
 import { InputError } from '@asmgold/base';
+import { validLevel } from './compare/verdict.js';
+import type { AcceptLevel } from './formats.js';
 import type { CaseResult, RunResult } from './result.js';
 import { openSession, type Session, type SessionOptions } from './session.js';
 import { removeFile } from './store/golden-file.js';

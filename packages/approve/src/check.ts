@@ -1,5 +1,5 @@
-import type { AcceptLevel } from './formats.js';
 import { validLevel } from './compare/verdict.js';
+import type { AcceptLevel } from './formats.js';
 import type { RunResult } from './result.js';
 import { openSession, type SessionOptions } from './session.js';
 import { runCases } from './suite/run.js';

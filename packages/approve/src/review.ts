@@ -1,4 +1,4 @@
-import { isOnlyChurn } from './report/words.js';
+import { byUrgency, isOnlyChurn } from './report/words.js';
 import type { CaseResult, RunResult } from './result.js';
 import { openSession, type SessionOptions } from './session.js';
 import { APPROVE_CHURN, type Intent, refuseInCi } from './store/policy.js';
@@ -68,6 +68,7 @@ export async function review(options: ReviewOptions): Promise<RunResult> {
       }),
     );
   const failures = [...caseSteps, ...pendingSteps].filter(({ result }) => result.status === 'failed');
+  failures.sort((a, b) => byUrgency(a.result, b.result));
   await walk(failures, project.root, options.decide);
   const settled = settlePending(pending, (item) => intents.get(item) ?? 'check', writing);
   return finish([...caseSteps.map(({ result }) => result), ...settled]);

@@ -19,7 +19,9 @@ test('approval uses the output of now, never what was received earlier', async (
 });
 
 test('a case that breaks a rule is never approved', () => {
-  expect(decideWrite('approve', { comparison: { verdict: 'renamed' }, passed: false, violated: true })).toBe('write-received');
+  expect(decideWrite('approve', { comparison: { verdict: 'renamed' }, passed: false, violated: true })).toBe(
+    'write-received',
+  );
 });
 
 describe('pruning', () => {

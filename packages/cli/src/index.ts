@@ -32,7 +32,7 @@ export {
   verifyExpectations,
   verifyInline,
 } from '@asmgold/approve';
-export { RUN_FORMATS } from '@asmgold/approve/formats';
+export { type AcceptLevel, RUN_FORMATS } from '@asmgold/approve/formats';
 export { decodeText, InputError } from '@asmgold/base';
 export type { Census, CensusDiff, CountChange, Finding, FindingKind, Tally } from '@asmgold/census';
 export type { CountRule, Expectation, ExpectationResult, TensorRule, TensorState } from '@asmgold/census/expectations';

@@ -35,6 +35,16 @@ export function proofBudgetOption(): Option {
   ).argParser(positiveInteger);
 }
 
+export function noRunOption(): Option {
+  return new Option('--no-run', 'run no kernels, so a changed function is proved or unknown');
+}
+
+export function runBudgetOption(): Option {
+  return new Option('--run-budget <steps>', 'the most instructions that the runs of one function may take').argParser(
+    positiveInteger,
+  );
+}
+
 export function acceptOption(): Option {
   return new Option('--accept <verdict>', 'the worst verdict that still exits 0')
     .choices(ACCEPTABLE)

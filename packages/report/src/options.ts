@@ -10,6 +10,8 @@ export interface RenderOptions {
   verbose?: boolean;
   /** The worst verdict that is folded to a count; `equivalent` by default. */
   accept?: Verdict;
+  /** The html page's first line, in place of the summary of its files. */
+  headline?: string;
   /** The most characters of markdown; GitHub's limit for a comment by default. */
   maxLength?: number;
   /** Makes symbols readable. `renderDiff` loads one for C++ and Rust when it needs to. */

@@ -1,10 +1,13 @@
 import { InputError } from '@asmgold/base';
-import { ACCEPT_LEVELS } from '../formats.js';
 import { isAccepted, isChange, LEVELS, type Level, levelOf } from '@asmgold/diff';
+import { ACCEPT_LEVELS } from '../formats.js';
 import type { Comparison, GoldenVerdict } from '../result.js';
 
 /** Texts that differ, where no diff of code gives the verdict. */
-export const changed = (details: Pick<Comparison, 'reason' | 'patch'>): Comparison => ({ verdict: 'changed', ...details });
+export const changed = (details: Pick<Comparison, 'reason' | 'patch'>): Comparison => ({
+  verdict: 'changed',
+  ...details,
+});
 
 export const isChanged = (verdict: GoldenVerdict) => verdict !== 'new' && isChange(verdict);
 export const isChurn = (verdict: GoldenVerdict) => verdict === 'renamed' || verdict === 'equivalent';

@@ -1,7 +1,7 @@
-import { ACCEPT_LEVELS } from '../formats.js';
 import { described, list, record, regex, text } from '@asmgold/base/schema';
 import { DIALECT_NAMES, FILTER_NAMES } from '@asmgold/filters';
 import * as v from 'valibot';
+import { ACCEPT_LEVELS } from '../formats.js';
 import { suiteExpectationsSchema } from './expectations.js';
 
 const filterName = `(?:${FILTER_NAMES.join('|')})`;

@@ -1,5 +1,5 @@
 // The page of `asmgold diff`, with a file for each case. What has no diff of code is given to it as a module's item.
-import type { Hunk, Row } from '@asmgold/align';
+import type { Hunk } from '@asmgold/align';
 import { diffResult, type FileDiff, type ItemDiff } from '@asmgold/diff';
 import { renderDiff } from '@asmgold/report';
 import { isChanged } from '../compare/verdict.js';
@@ -7,24 +7,23 @@ import type { CaseResult, GoldenResult, RunResult } from '../result.js';
 import { failures, needingALook, summary } from './words.js';
 
 function hunksOf(patch: string[]): Hunk[] {
-  const hunks: Row[][] = [];
+  const hunks: Hunk[] = [];
   const at = { old: 1, new: 1 };
   for (const line of patch) {
     const [, oldLine, newLine] = /^@@ -(\d+)\S* \+(\d+)/.exec(line) ?? [];
-    if (oldLine !== undefined || hunks.length === 0) hunks.push([]);
-    if (oldLine !== undefined) {
-      Object.assign(at, { old: Number(oldLine), new: Number(newLine) });
-      continue;
-    }
+    const isHeading = oldLine !== undefined;
+    if (isHeading) Object.assign(at, { old: Number(oldLine), new: Number(newLine) });
+    if (isHeading || hunks.length === 0) hunks.push({ oldStart: at.old, newStart: at.new, rows: [], changes: [] });
+    if (isHeading) continue;
     const mark = (['-', '+', ' '] as const).find((each) => line.startsWith(each));
-    hunks.at(-1)!.push({
+    hunks.at(-1)!.rows.push({
       mark: mark ?? ' ',
       segments: [{ text: mark ? line.slice(1) : line, role: 'plain' }],
       oldLine: mark && mark !== '+' ? at.old++ : undefined,
       newLine: mark && mark !== '-' ? at.new++ : undefined,
     });
   }
-  return hunks.map((rows) => ({ rows }));
+  return hunks;
 }
 
 function item(kind: string, name: string, detail: string | undefined, rest: Partial<ItemDiff> = {}): ItemDiff {
@@ -44,7 +43,10 @@ function fileOf(result: CaseResult): FileDiff {
     ...violations.map((violation) => item('rule', violation, 'a case that breaks it cannot be approved')),
     ...failed.filter(({ diff }) => !diff).map(goldenItem),
   ];
-  const isChange = error !== undefined || violations.length > 0 || failed.some(({ verdict }) => verdict === 'new' || isChanged(verdict));
+  const isChange =
+    error !== undefined ||
+    violations.length > 0 ||
+    failed.some(({ verdict }) => verdict === 'new' || isChanged(verdict));
   return {
     language: 'text',
     notes: [],

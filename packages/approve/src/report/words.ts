@@ -1,5 +1,5 @@
-import { type Level, worstLevel } from '@asmgold/diff';
 import { counted, groupBy, grouped } from '@asmgold/base';
+import { type Level, worstLevel } from '@asmgold/diff';
 import { isChanged, isChurn } from '../compare/verdict.js';
 import type { CaseResult, GoldenResult, RunResult } from '../result.js';
 
@@ -52,7 +52,9 @@ export function needingALook({ cases }: RunResult): CaseResult[] {
 /** ` (1 differs, 3 tested)` */
 function breakdown(words: (string | undefined)[]): string {
   const counts = groupBy(words, (word) => word);
-  const parts = [...URGENCY, 'only churn'].flatMap((word) => (word && counts.has(word) ? `${counts.get(word)!.length} ${word}` : []));
+  const parts = [...URGENCY, 'only churn'].flatMap((word) =>
+    word && counts.has(word) ? `${counts.get(word)!.length} ${word}` : [],
+  );
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 

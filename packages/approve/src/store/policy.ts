@@ -1,5 +1,5 @@
-import type { Level } from '@asmgold/diff';
 import { InputError } from '@asmgold/base';
+import type { Level } from '@asmgold/diff';
 import { passes } from '../compare/verdict.js';
 import type { Comparison } from '../result.js';
 
@@ -37,7 +37,8 @@ function isCi({ CI, TF_BUILD, BUILD_NUMBER } = process.env): boolean {
 /** The one place that decides what may be written, for the commands and for test code alike. */
 export function decideWrite(intent: Intent, { comparison, passed, violated }: Situation): Action {
   if (passed) return 'clear';
-  if (violated || intent === 'check' || (intent !== 'approve' && !passes(comparison, intent.upTo))) return 'write-received';
+  if (violated || intent === 'check' || (intent !== 'approve' && !passes(comparison, intent.upTo)))
+    return 'write-received';
   return isCi() ? 'refuse' : 'write-golden';
 }
 

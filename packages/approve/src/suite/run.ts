@@ -28,7 +28,12 @@ export function stampOf({ root, fixture }: Case, options: ReadOptions): string {
   return fingerprint(readBytes(join(root, fixture), options));
 }
 
-async function runCase(item: Case, approving: boolean, judge: Judge, options: RunOptions & { raw?: boolean }): Promise<Outcome> {
+async function runCase(
+  item: Case,
+  approving: boolean,
+  judge: Judge,
+  options: RunOptions & { raw?: boolean },
+): Promise<Outcome> {
   try {
     const stamp = approving ? stampOf(item, options) : undefined;
     const produced = await produce(item, options);

@@ -37,7 +37,8 @@ function approveGoldens(outcome: Outcome, intent: Intent, options: WriteOptions)
     decideWrite(intent, { comparison: result, passed: result.status !== 'failed', violated }),
   );
   if (actions.includes('refuse')) throw new InputError(REFUSED_IN_CI);
-  const upgrades = isOutdated && decideWrite(intent, { comparison: { verdict: 'new' }, passed: false, violated }) === 'write-golden';
+  const upgrades =
+    isOutdated && decideWrite(intent, { comparison: { verdict: 'new' }, passed: false, violated }) === 'write-golden';
   if (!upgrades && !actions.includes('write-golden')) return false;
   if (stampOf(item, options) !== stamp)
     throw new InputError(`${item.fixture} has changed since it was compared; run again`);

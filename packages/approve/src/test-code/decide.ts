@@ -1,5 +1,5 @@
-import { behaviourOf } from '../compare/verdict.js';
 import { relative } from 'node:path';
+import { behaviourOf } from '../compare/verdict.js';
 import { comparisonLines } from '../report/text.js';
 import type { Comparison } from '../result.js';
 import { type Action, decideWrite, isSwitchOn, REFUSED_IN_CI } from '../store/policy.js';

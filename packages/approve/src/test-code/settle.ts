@@ -1,7 +1,7 @@
-import { behaviourOf } from '../compare/verdict.js';
 import { dirname } from 'node:path';
 import { append, InputError } from '@asmgold/base';
 import { writeAtomically } from '@asmgold/host';
+import { behaviourOf } from '../compare/verdict.js';
 import { type CaseResult, caseStatus } from '../result.js';
 import { fingerprint, readGolden, removeTwin, twinOf, writeGolden } from '../store/golden-file.js';
 import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';

@@ -1,13 +1,14 @@
-// `import { validLevel } from '../compare/verdict.js';
-import type { RunningOptions } from './compare.js';
-import 'asmgold/vitest'` adds these matchers and their types.
+// `import 'asmgold/vitest'` adds these matchers and their types.
+
 import type { Expectation } from '@asmgold/census/expectations';
 import { diffTexts, isAccepted, type Level, levelOf } from '@asmgold/diff';
 import { chai, expect, type MatcherState } from 'vitest';
+import { validLevel } from '../compare/verdict.js';
 import { checkExpectations, type ExpectationOptions } from '../expectations.js';
 import { comparisonLines } from '../report/text.js';
 import { requireString } from '../require-string.js';
 import { callSite, siteOf } from './call-site.js';
+import type { RunningOptions } from './compare.js';
 import type { TestOptions, VerifyOptions } from './decide.js';
 import { failureOf } from './expectations.js';
 import { checkFile } from './file-golden.js';
@@ -49,9 +50,17 @@ function toMatchInlineGolden(this: MatcherState, text: string, golden: string, o
   return goldenMatch(this, options, (settled) => checkInline(text, golden, settled, site));
 }
 
-function toBeEquivalentPtx(text: string, expected: string, { accept = 'equivalent', ...running }: EquivalenceOptions = {}) {
+function toBeEquivalentPtx(
+  text: string,
+  expected: string,
+  { accept = 'equivalent', ...running }: EquivalenceOptions = {},
+) {
   for (const side of [text, expected]) requireString(side);
-  const diff = diffTexts({ file: 'expected', text: expected }, { file: 'received', text }, { ...running, language: 'ptx' });
+  const diff = diffTexts(
+    { file: 'expected', text: expected },
+    { file: 'received', text },
+    { ...running, language: 'ptx' },
+  );
   const lines = () => [`the PTX is ${levelOf(diff)}`, ...comparisonLines({ verdict: diff.verdict, diff }, {})];
   return { pass: isAccepted(diff, validLevel(accept)), message: () => lines().join('\n') };
 }

@@ -1,7 +1,14 @@
 // The commands of the approval runner, which share most of their arguments.
-import { RUN_FORMATS } from '@asmgold/approve/formats';
+import { ACCEPT_LEVELS, RUN_FORMATS } from '@asmgold/approve/formats';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { maxFileOption, maxScopeDepthOption, positiveInteger, proofBudgetOption } from '../options.js';
+import {
+  maxFileOption,
+  maxScopeDepthOption,
+  noRunOption,
+  positiveInteger,
+  proofBudgetOption,
+  runBudgetOption,
+} from '../options.js';
 
 function shard(text: string) {
   const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
@@ -10,6 +17,7 @@ function shard(text: string) {
 }
 
 const formatOption = () => new Option('--format <name>', 'the kind of report').choices(RUN_FORMATS).default('text');
+const levelOption = (what: string) => new Option('--accept <level>', what).choices(ACCEPT_LEVELS);
 const diffToolOption = (what: string) =>
   new Option('--diff-tool <name>', `${what}: a reporter of the approvals package`);
 
@@ -21,7 +29,9 @@ function runnerCommand(program: Command, name: string): Command {
     .option('-j, --jobs <n>', 'cases to run at once; one for each core by default', positiveInteger)
     .addOption(maxFileOption())
     .addOption(maxScopeDepthOption())
-    .addOption(proofBudgetOption());
+    .addOption(proofBudgetOption())
+    .addOption(noRunOption())
+    .addOption(runBudgetOption());
 }
 
 export function addRunnerCommands(program: Command): void {
@@ -32,6 +42,7 @@ export function addRunnerCommands(program: Command): void {
         'Exits 0 when all match, 1 when some do not, and 2 when a case cannot be run.',
     )
     .addOption(formatOption())
+    .addOption(levelOption("the worst level that passes, in place of each suite's accept"))
     .option('--shard <i/n>', 'run one of n equal parts', shard)
     .addOption(diffToolOption('open each failure'))
     .action(async (patterns, flags) => (await import('../runner/run.js')).runCheck({ ...flags, patterns }));
@@ -41,6 +52,7 @@ export function addRunnerCommands(program: Command): void {
     .description('Runs the cases and makes their output the goldens. Exits 1 when some are left failing.')
     .addOption(formatOption())
     .option('--churn', 'approve only the failures that are renamed or equivalent')
+    .addOption(levelOption('approve only the failures that are at worst this').conflicts('churn'))
     .option('--dry-run', 'write nothing, and list what would be written')
     .option('--prune', 'also remove the goldens that no case claims')
     .action(async (patterns, flags) => (await import('../runner/run.js')).runApprove({ ...flags, patterns }));

@@ -30,7 +30,7 @@ export async function runCheck(flags: CheckOptions & { format: RunFormat; diffTo
   if (flags.diffTool !== undefined && flags.format !== 'text') throw new InputError('--diff-tool needs --format text');
   const diffTool = flags.diffTool === undefined ? undefined : loadDiffTool(flags.diffTool);
   optimizeSparingly();
-  const result = await supervised((options) => check({ ...flags, ...options }));
+  const result = await supervised((options) => check({ ...flags, ...options, raw: flags.format === 'html' }));
   await report(result, flags.format);
   for (const each of result.cases) if (each.status === 'failed') await diffTool?.(result.root, each);
 }

@@ -60,7 +60,7 @@ function groupsOf(file: FileDiff, options: RenderOptions): Content[][] {
   return groups;
 }
 
-export function pageOf(result: DiffResult, { demangle }: RenderOptions): Page {
+export function pageOf(result: DiffResult, { demangle, headline }: RenderOptions): Page {
   const files = worstFilesFirst(result.files);
   const entries: PageEntry[] = [];
   files.forEach((file, index) => {
@@ -70,7 +70,7 @@ export function pageOf(result: DiffResult, { demangle }: RenderOptions): Page {
     }
   });
   return {
-    summary: summarize(files, result.skipped),
+    summary: headline ?? summarize(files, result.skipped),
     churn: measureChurn(files),
     files: files.map((file) => ({
       path: printable((file.new ?? file.old)!),
