@@ -53,3 +53,19 @@ export function strayPragmas(program: Program): number {
   const all = program.blocks.flatMap((block) => statementsOf(program, block).filter(isLoopPragma));
   return all.length - program.loops.filter((loop) => isKeptRolled(program, loop)).length;
 }
+
+/** How many of its instructions are more than integer arithmetic and branches, which unrolling shares; at least 1. */
+export function workOf(program: Program, { blocks }: Loop): number {
+  const isWork = (statement: Statement) =>
+    statement.kind === 'instruction' &&
+    semanticsOf(statement).effect !== 'control' &&
+    !isIntegerCode(program, statement);
+  return Math.max(1, blocks.flatMap((block) => statementsOf(program, block).filter(isWork)).length);
+}
+
+export function isIntegerCode({ storage }: Program, statement: Statement): boolean {
+  if (statement.kind !== 'instruction') return false;
+  const treatment = storage.treatmentOf(statement);
+  if (treatment === 'parameter') return statement.opcode === 'ld';
+  return treatment === 'pure' && semanticsOf(statement).types.every(({ kind }) => kind !== 'float');
+}

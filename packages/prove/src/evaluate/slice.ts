@@ -2,9 +2,7 @@
 // Evaluating that alone is enough to count the loop's trips, at a small part of the cost.
 import { append } from '@asmgold/base';
 import type { Loop } from '@asmgold/ir';
-import { semanticsOf } from '@asmgold/isa';
-import type { Statement } from '@asmgold/ptx';
-import { turningPoints } from './loop-shapes.js';
+import { isIntegerCode, turningPoints } from './loop-shapes.js';
 import { carriedBy, type Program } from './program.js';
 import { MEMORY } from './storage.js';
 
@@ -15,13 +13,6 @@ export interface Slice {
   slots: Set<number>;
   /** For each other statement that writes such slots, which. Memory is not followed. */
   unknowns: Map<number, number[]>;
-}
-
-function isIntegerCode({ storage }: Program, statement: Statement): boolean {
-  if (statement.kind !== 'instruction') return false;
-  const treatment = storage.treatmentOf(statement);
-  if (treatment === 'parameter') return statement.opcode === 'ld';
-  return treatment === 'pure' && semanticsOf(statement).types.every(({ kind }) => kind !== 'float');
 }
 
 export function sliceOf(program: Program, loop: Loop): Slice {

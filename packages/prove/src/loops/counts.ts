@@ -181,7 +181,8 @@ class Race {
       resize(graph, graph.apply('lshr', length.width, [length, graph.constant(32, BigInt(zeros))]), TRIP_WIDTH);
     // Compilers work out the whole length, so that is the simpler term.
     const whole = plus(graph, distance, pace);
-    if (this.onEntry(differs(graph, whole, graph.constant(whole.width, 0n)))) return paces(whole);
+    const isPositive = (length: Term) => this.onEntry(differs(graph, length, graph.constant(length.width, 0n)));
+    if (isPositive(whole) || isPositive(assuming(graph, whole, this.circuit.entry))) return paces(whole);
     return distance.width - zeros < TRIP_WIDTH ? plus(graph, paces(distance), 1n) : undefined;
   }
 

@@ -13,6 +13,7 @@ import {
   isKeptRolled,
   sizeOfLoop,
   turningPoints,
+  workOf,
 } from '../evaluate/loop-shapes.js';
 import { absorb, type Trace } from '../evaluate/trace.js';
 import type { Arrival, Edge, Passing, Unrolling, Walk } from '../evaluate/walk.js';
@@ -28,7 +29,7 @@ const UNROLL_ALLOWANCE = 2000;
 
 /** A loop, after whatever was taken off its front. */
 interface Shape extends Entrant {
-  front?: { trace: Trace; exits: Edge[] };
+  front?: { name: string; trace: Trace; exits: Edge[] };
 }
 
 export interface Decision {
@@ -103,10 +104,11 @@ export class Meeting {
       .map((point) => (walk: Walk) => walk.stretch(loop, edge, point));
     for (let trips = 1; trips <= MOST_PEELED && loop.children.length === 0; trips++)
       fronts.push((walk) => walk.trips({ loop, edge }, new Array(trips).fill(undefined)));
-    for (const front of fronts) {
+    for (const [index, front] of fronts.entries()) {
       const walk = this.walks[side].branch(identity);
       const { onward, exits } = this.matcher.onSide(side, () => travelAlone(walk, front(walk)));
-      if (onward) yield this.shapeOf(side, { loop, edge: onward }, { trace: walk.trace, exits });
+      if (onward)
+        yield this.shapeOf(side, { loop, edge: onward }, { name: `front ${index}`, trace: walk.trace, exits });
     }
   }
 
@@ -142,14 +144,18 @@ export class Meeting {
     for (const fine of fineSides) {
       const [small, large] = [shapes[fine], shapes[otherThan(fine)]];
       if (!graph.conditions.implies(large.arrival.edge.condition, small.arrival.edge.condition)) continue;
-      const [old, fresh] = [shapes.old.survey.count, shapes.new.survey.count];
       const decision =
-        (old && fresh && old.total !== fresh.total
-          ? this.attempt(shapes, planByCounts(graph, { old, new: fresh }, fine))
-          : undefined) ?? this.attempt(shapes, planByTests(shapes, fine));
+        this.attempt(shapes, this.planByCounts(shapes, fine)) ?? this.attempt(shapes, planByTests(shapes, fine));
       if (decision) return decision;
     }
     return undefined;
+  }
+
+  private planByCounts(shapes: Both<Shape>, fine: Side): Plan | undefined {
+    const [old, fresh] = [shapes.old.survey.count, shapes.new.survey.count];
+    if (!old || !fresh || old.total === fresh.total) return undefined;
+    const work = both((side) => workOf(shapes[side].walk.program, shapes[side].arrival.loop));
+    return planByCounts(this.matcher.graph, { old, new: fresh }, fine, work[otherThan(fine)] / work[fine]);
   }
 
   private attempt(shapes: Both<Shape>, plan: Plan | undefined): Decision | undefined {
@@ -193,7 +199,9 @@ export class Meeting {
   }
 
   private pair(shapes: Both<Shape>, plan: Plan): Pairing {
-    const key = String(SIDES.map((side) => `${shapes[side].arrival.edge.target.index} ${plan.copies[side]}`));
+    const key = String(
+      SIDES.map((side) => [shapes[side].arrival.loop.header.index, shapes[side].front?.name, plan.copies[side]]),
+    );
     return pairLoops(this.matcher, shapes, plan, cached(this.history.inner, key, noHistory));
   }
 
@@ -254,7 +262,7 @@ export class Meeting {
     else if (!this.expectsRemainders)
       walk.trace.tuning.push(`the old side's loop at line ${arrival.loop.header.line} is unrolled completely`);
     const passing: Passing = { kind: 'passed', exits: [], unrolled: [{ ...arrival, copies }] };
-    return { passings: { [side]: passing }, isFailure: false, leavesRemainders: this.expectsRemainders };
+    return { passings: { [side]: passing }, isFailure: false, leavesRemainders: true };
   }
 
   private passAlone(side: Side): Decision {

@@ -15,6 +15,9 @@ export const MOST_COPIES = 32;
 /** How many trips they peel from either end of a loop. */
 export const MOST_PEELED = 2;
 
+/** Accesses that were merged or shared can hide this much of a factor. */
+const NEAR = 4;
+
 export interface Plan {
   /** How many copies of each side's body make one joint trip. */
   copies: Both<number>;
@@ -30,10 +33,17 @@ export const otherThan = (side: Side): Side => (side === 'old' ? 'new' : 'old');
 
 export const copying = (fine: Side, copies: number): Both<number> => both((side) => (side === fine ? copies : 1));
 
-/** The plan in which several trips of the side `fine` make one of the other, if the counts allow one. */
-export function planByCounts(graph: Graph, counts: Both<Count>, fine: Side): Plan | undefined {
+/**
+ * The plan in which several trips of the side `fine` make one of the other, if the counts allow one. Constant counts may
+ * allow several, of which the one nearest to `likely` copies is taken.
+ */
+export function planByCounts(graph: Graph, counts: Both<Count>, fine: Side, likely: number): Plan | undefined {
   const { total, most } = counts[otherThan(fine)];
-  for (let copies = 1; copies <= MOST_COPIES && BigInt(copies + 1) * most <= 1n << BigInt(TRIP_WIDTH); copies++) {
+  const factors = Array.from({ length: MOST_COPIES }, (_, index) => index + 1).filter(
+    (copies) =>
+      copies * NEAR >= likely && copies <= likely * NEAR && BigInt(copies + 1) * most <= 1n << BigInt(TRIP_WIDTH),
+  );
+  for (const copies of factors.sort((a, b) => Math.abs(a - likely) - Math.abs(b - likely))) {
     const trips = after(graph, counts[fine].total, graph.constant(TRIP_WIDTH, BigInt(-copies)), total);
     if (maxOf(trips) <= (copies === 1 ? MOST_PEELED : copies - 1))
       return { copies: copying(fine, copies), total, leftover: { side: fine, trips } };
