@@ -5,10 +5,10 @@ import { Graph, Memory, RULE_FAMILIES } from '@asmgold/terms';
 import { Equality } from './equality.js';
 import { setOut } from './evaluate/evaluate.js';
 import type { Evaluation } from './evaluate/evaluation.js';
-import type { CommonGround } from './evaluate/ground.js';
 import type { Program } from './evaluate/program.js';
 import { keepTerm, type Trace } from './evaluate/trace.js';
 import { Walk } from './evaluate/walk.js';
+import type { CommonGround } from './ground/ground.js';
 import { Lockstep } from './loops/lockstep.js';
 import { branchBoth, noHistory } from './loops/pairing.js';
 import { type Equation, Obligations } from './obligations.js';
@@ -95,7 +95,7 @@ export class Attempt {
     const traces = both((side) => walks[side].trace);
     const obligations = new Obligations(graph, memory, equality, programs, traces);
     const partings = obligations.check();
-    const tuning = [...ground.tuning, ...traces.old.tuning, ...traces.new.tuning, ...obligations.tuning];
+    const tuning = [...ground.tuning, ...traces.old.tuning, ...traces.new.tuning];
     return { traces, partings, equations: obligations.equations, tuning };
   }
 

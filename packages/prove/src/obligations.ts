@@ -6,7 +6,8 @@ import type { Equality, Mismatch } from './equality.js';
 import type { Program } from './evaluate/program.js';
 import type { Ending, LoopRun, Trace, UniformBranch } from './evaluate/trace.js';
 import type { Parting } from './parting.js';
-import { checkAccesses } from './reads.js';
+import { newFault } from './reads.js';
+import { movedWork } from './timed-work.js';
 
 /** Once the proof has failed, the rest is only reported, and gets no more effort than this each. */
 const STEPS_AFTER_FAILURE = 2000;
@@ -23,7 +24,6 @@ export interface Equation {
 export class Obligations {
   /** Every one that the sides' loops and endings call for, whether it holds or not. */
   readonly equations: Equation[] = [];
-  readonly tuning: string[] = [];
   private readonly partings: Parting[] = [];
   private firstLines: Both<Map<Term, number>> | undefined;
   private loneBranches: Lines | undefined;
@@ -36,7 +36,7 @@ export class Obligations {
     private readonly traces: Both<Trace>,
   ) {}
 
-  /** One parting for each obligation that is not met: those of loops first, then endings, reads and promises. */
+  /** One parting for each obligation that is not met: those of loops first, then endings, reads, promises and timed work. */
   check(): Parting[] {
     const { graph, memory, equality, traces, partings } = this;
     const runs = both((side) => new Map(traces[side].loops.map((run) => [run.identity, run])));
@@ -47,9 +47,9 @@ export class Obligations {
     for (const kind of new Set(SIDES.flatMap((side) => [...endings[side].keys()])))
       this.ending(both((side) => endings[side].get(kind) ?? []));
 
-    const accesses = checkAccesses(graph, memory, equality, traces);
-    this.tuning.push(...accesses.tuning);
-    for (const parting of [accesses.parting, this.newPromise()]) if (parting) partings.push(parting);
+    const moved = movedWork(both((side) => traces[side].work));
+    for (const parting of [newFault(graph, memory, equality, traces), this.newPromise(), moved])
+      if (parting) partings.push(parting);
     // One cause often fails several obligations.
     return [
       ...new Map(

@@ -1,9 +1,12 @@
 import { type Both, Budget, both, OutOfSteps, SIDES, type Side } from '@asmgold/base';
 import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import { Attempt, type Findings, onSide, Refusal, type Strategy } from './attempt.js';
-import { commonGround } from './evaluate/ground.js';
 import { strayPragmas } from './evaluate/loop-shapes.js';
 import { type Program, prepare, unwrittenWidths } from './evaluate/program.js';
+import { EACH_AS_WRITTEN } from './ground/accesses.js';
+import { codeOf } from './ground/code.js';
+import { commonGround, withoutOverflow } from './ground/ground.js';
+import { lowBitsOf } from './ground/low-bits.js';
 import { pairLocals } from './locals.js';
 import type { Proof, ProveOptions } from './proof.js';
 import { valueNumbers } from './value-numbers.js';
@@ -16,20 +19,20 @@ const MOST_STEPS = 16_000_000;
 /** The share of the steps that is kept for a last try with sealed joins, where tangled branches used up the rest. */
 const RESERVE = 1 / 4;
 
-/** Compilers unroll by up to 16, and test the remainder of the count. */
-const UNROLL_BITS = 4;
-
 /** From the one that assumes least. */
 function* strategiesFor(programs: Both<Program>): Generator<Strategy> {
   const functions = both((side) => programs[side].fn);
   const sharesUnwritten = String(unwrittenWidths(programs.old)) === String(unwrittenWidths(programs.new));
-  const first = { sharesUnwritten, sealsJoins: false, lowBits: 0, ground: commonGround(functions, {}) };
+  const ground = commonGround(functions);
+  if (!ground) throw new Refusal({ detail: 'no shape of block suits both sides' });
+  const first = { sharesUnwritten, sealsJoins: false, lowBits: 0, ground };
   yield first;
   // Pairing unwritten registers by position is a guess, which code that has moved defeats.
   if (sharesUnwritten && programs.old.unwritten.length > 1) yield { ...first, sharesUnwritten: false };
-  const lowBits = SIDES.every((side) => programs[side].loops.length > 0) ? UNROLL_BITS : 0;
+  const lowBits = SIDES.every((side) => programs[side].loops.length > 0) ? lowBitsOf(codeOf(functions.old)) : 0;
   if (lowBits > 0) yield { ...first, lowBits };
-  yield { ...first, lowBits, ground: commonGround(functions, { noOverflow: true }) };
+  const assuming = withoutOverflow(ground, functions);
+  if (assuming) yield { ...first, lowBits, ground: assuming };
 }
 
 function withinBudget<Result>(work: () => Result): Result | undefined {
@@ -65,7 +68,9 @@ export function prove(oldFunction: PtxFunction, newFunction: PtxFunction, option
       const known = { tuning: tuningOf(programs, findings), values: valueNumbers(attempt, findings, lengths) };
       if (partings[0] === undefined)
         return { outcome: 'equivalent', rules: attempt.usage.needed(), assumes: strategy.ground.assumes, ...known };
-      if (!failure) options.onUnproved?.(attempt.evaluation('old', findings), attempt.evaluation('new', findings));
+      // Accesses that were cut into pieces would mislead a caller about the code.
+      if (!failure && strategy.ground.sides.old.accesses === EACH_AS_WRITTEN)
+        options.onUnproved?.(attempt.evaluation('old', findings), attempt.evaluation('new', findings));
       failure ??= { outcome: 'unproved', ...partings[0], partings, ...known };
       if (locals.parting) break;
     }

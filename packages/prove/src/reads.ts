@@ -1,8 +1,8 @@
-// A load that the old side did not make could fault.
-import { append, type Both } from '@asmgold/base';
-import { type Graph, type Memory, NEVER, type Term } from '@asmgold/terms';
+// A load that the old side did not make could fault, and so could an access that is wider than it was.
+import { append, type Both, both } from '@asmgold/base';
+import { type Graph, type Memory, NEVER, resize, type Term, within } from '@asmgold/terms';
 import type { Equality } from './equality.js';
-import type { Read, Trace } from './evaluate/trace.js';
+import type { Read, Trace, WideAccess } from './evaluate/trace.js';
 import type { Parting } from './parting.js';
 
 const READS_TRIED = 16;
@@ -51,12 +51,41 @@ function newRead(graph: Graph, memory: Memory, equality: Equality, reads: Both<R
   return undefined;
 }
 
-/** What must hold of the sides' accesses besides equal effects, and how they differ in ways that change no result. */
-export function checkAccesses(
-  graph: Graph,
-  memory: Memory,
-  equality: Equality,
-  traces: Both<Trace>,
-): { parting?: Parting; tuning: string[] } {
-  return { parting: newRead(graph, memory, equality, { old: traces.old.reads, new: traces.new.reads }), tuning: [] };
+/** The first access of the new side that needs more alignment than is known of its address. */
+function newAlignment(graph: Graph, equality: Equality, accesses: Both<WideAccess[]>): Parting | undefined {
+  const { conditions } = graph;
+  for (const { address, bytes, condition, line } of accesses.new) {
+    const remainderOf = (each: Term) => resize(graph, each, Math.log2(bytes));
+    const remainder = remainderOf(address);
+    let uncovered = conditions.andNot(condition, within(graph, remainder, 0n, 1n));
+    const olds = uncovered === NEVER ? [] : accesses.old.filter((old) => old.bytes >= bytes);
+    graph.budget.spend(olds.length);
+    for (const old of olds)
+      if (remainderOf(old.address) === remainder) uncovered = conditions.andNot(uncovered, old.condition);
+    for (const old of olds.slice(0, READS_TRIED)) {
+      const overlap = conditions.and(uncovered, old.condition);
+      if (!equality.mismatch(remainderOf(old.address), remainder, overlap, READ_STEPS))
+        uncovered = conditions.andNot(uncovered, overlap);
+    }
+    if (uncovered !== NEVER)
+      return { detail: `the new side needs an address that is a multiple of ${bytes}`, newLine: line };
+  }
+  return undefined;
+}
+
+/** Where an access of the new side could fault though none of the old side does. */
+export function newFault(graph: Graph, memory: Memory, equality: Equality, traces: Both<Trace>): Parting | undefined {
+  return (
+    newRead(
+      graph,
+      memory,
+      equality,
+      both((side) => traces[side].reads),
+    ) ??
+    newAlignment(
+      graph,
+      equality,
+      both((side) => traces[side].wideAccesses),
+    )
+  );
 }

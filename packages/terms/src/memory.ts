@@ -1,5 +1,10 @@
 // Memory is a value: a store makes a new state from the old one, and a load is a term over a state.
 // Each writable space has its own chain of states, so accesses to different spaces never meet.
+//
+//   st [p], x;  st [p+4], y      store(store(m, p, x), p + 4, y)
+//   ld [p]                       x, as the load passes the store beside it and meets its own
+//   ld [p+8]                     load(m, p + 8), the same term as before the stores
+//   ld [q]                       a load of the last state, since q may be anything
 import { type Alternative, alternativesOf, choose } from './choices.js';
 import type { Graph } from './graph.js';
 import { signed } from './numbers.js';
@@ -43,6 +48,12 @@ export class Memory {
   /** Says that the bytes from `address` belong to one variable and to no other. */
   declare(address: Term, extent: Extent): void {
     this.variables.set(address, extent);
+  }
+
+  /** The addresses of those that have been declared. */
+  variablesIn(space: string): Term[] {
+    this.graph.budget.spend(this.variables.size);
+    return [...this.variables].flatMap(([address, extent]) => (extent.space === space ? address : []));
   }
 
   accessOf(term: Term): Place | undefined {

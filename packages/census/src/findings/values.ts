@@ -43,7 +43,7 @@ export function evaluateAlone(fn: PtxFunction, budget: Budget): Evaluation {
   const graph = new Graph(budget, RULE_FAMILIES);
   const memory = new Memory(graph);
   const program = prepare(fn, budget);
-  return { graph, memory, program, trace: evaluate(program, soloContext(graph, memory, fn)) };
+  return { graph, memory, program, trace: evaluate(program, soloContext(graph, memory)) };
 }
 
 export function valuesOf({ graph, memory, program, trace }: Evaluation): Values {

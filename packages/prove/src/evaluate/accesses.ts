@@ -1,9 +1,11 @@
 // Plain loads and stores, of memory and of parameters.
-import { type DataType, type Decoded, dataType, semanticsOf } from '@asmgold/isa';
+import { cached } from '@asmgold/base';
+import { type DataType, type Decoded, type Semantics, semanticsOf } from '@asmgold/isa';
 import type { Instruction, Operand } from '@asmgold/ptx';
-import type { Access, Term } from '@asmgold/terms';
+import { type Access, maxOf, resize, type Term } from '@asmgold/terms';
+import { spaceOf } from '../ground/accesses.js';
 import { readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
-import { WORD_BYTES } from './storage.js';
+import { regionsOf, WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
 
 function shapeOf(thread: Thread, instruction: Instruction): { type: DataType; lanes: number; width: number } {
@@ -35,37 +37,78 @@ function writeLanes(thread: Thread, instruction: Instruction, value: Term): void
   writeTo(thread, destination, value, type.kind === 'signed');
 }
 
-function accessOf(thread: Thread, instruction: Instruction, operand: Operand | undefined): Access {
-  const { space, lanes } = semanticsOf(instruction);
+/** Beyond this, a generic address might have left the window of its variable's space. */
+const NEAR_ITS_VARIABLE = 1n << 20n;
+
+/** The same access in the space that its generic address was made from, where that is a variable's plus a small offset. */
+function resolved({ graph, context, builder }: Thread, address: Term): Pick<Access, 'space' | 'address'> | undefined {
+  for (const space of context.ground.accesses.resolved) {
+    const inSpace = builder.convertAddress('from generic', space, address);
+    for (const variable of context.memory.variablesIn(space)) {
+      const offset = builder.integer('sub', inSpace, builder.resize(variable, address.width));
+      if (maxOf(offset) < NEAR_ITS_VARIABLE) return { space, address: resize(graph, inSpace, variable.width) };
+    }
+  }
+  return undefined;
+}
+
+const qualifiers = new WeakMap<Semantics, string>();
+
+function accessOf(thread: Thread, { instruction, semantics }: Decoded, operand: Operand | undefined): Access {
   if (operand?.kind === 'address' && operand.rest.length > 0)
     thread.refuse('an address has a form that is not modelled');
-  const isQualifier = (word: string) => word !== space && word !== `v${lanes}` && word !== 'weak' && !dataType(word);
+  const written = readAddress(thread, operand, semantics.space);
+  const { space, address } = (semantics.space ? undefined : resolved(thread, written)) ?? {
+    space: spaceOf(semantics),
+    address: written,
+  };
   thread.step.access = {
-    space: space === 'shared::cta' ? 'shared' : (space ?? 'generic'),
-    qualifiers: instruction.modifiers.filter(isQualifier).sort().join('.'),
+    space,
+    qualifiers: cached(qualifiers, semantics, () => semantics.caching.toSorted().join('.')),
     bytes: shapeOf(thread, instruction).width / 8,
-    address: readAddress(thread, operand, space),
-    states: thread.program.storage.regionsOf(instruction).map((slot) => thread.read(slot)),
+    address,
+    states: regionsOf(space).map((slot) => thread.read(slot)),
   };
   return thread.step.access;
 }
 
-export function runLoad(thread: Thread, { instruction }: Decoded): void {
-  const { context, trace, active, line } = thread;
-  const { value, isForwarded } = context.memory.load(accessOf(thread, instruction, instruction.operands[1]));
-  const loaded = isForwarded ? value : context.reuse(value, active);
-  if (!isForwarded) trace.reads.push({ load: loaded, condition: active, line });
-  writeLanes(thread, instruction, loaded);
+/** Lowest first. */
+function piecesOf(thread: Thread, access: Access): Access[] {
+  const { builder, context, trace, active, line } = thread;
+  const { address, space } = access;
+  const bytes = context.ground.accesses.pieces.get(space) ?? access.bytes;
+  if (bytes >= access.bytes) return [access];
+  trace.wideAccesses.push({ address, bytes: access.bytes, condition: active, line });
+  return Array.from({ length: access.bytes / bytes }, (_, index) => ({
+    ...access,
+    bytes,
+    address: builder.integer('add', address, builder.constant(address.width, BigInt(index * bytes))),
+  }));
 }
 
-export function runStore(thread: Thread, { instruction }: Decoded): void {
-  const { context } = thread;
-  const stored = context.memory.store(
-    accessOf(thread, instruction, instruction.operands[0]),
-    readLanes(thread, instruction),
-  );
-  const state = context.reuse(stored, thread.active);
-  for (const slot of thread.program.storage.regionsOf(instruction)) thread.write(slot, state);
+export function runLoad(thread: Thread, decoded: Decoded): void {
+  const { context, trace, active, line } = thread;
+  const values = piecesOf(thread, accessOf(thread, decoded, decoded.sources[0])).map((piece) => {
+    const { value, isForwarded } = context.memory.load(piece);
+    const loaded = isForwarded ? value : context.reuse(value, active);
+    if (!isForwarded) trace.reads.push({ load: loaded, condition: active, line });
+    return loaded;
+  });
+  writeLanes(thread, decoded.instruction, thread.builder.concat(values));
+}
+
+export function runStore(thread: Thread, decoded: Decoded): void {
+  const { context, builder } = thread;
+  const access = accessOf(thread, decoded, decoded.sources[0]);
+  const lanes = readLanes(thread, decoded.instruction);
+  let { states } = access;
+  for (const [index, piece] of piecesOf(thread, access).entries()) {
+    const width = 8 * piece.bytes;
+    const values = piece === access ? lanes : [builder.extract(builder.concat(lanes), index * width, width)];
+    const state = context.reuse(context.memory.store({ ...piece, states }, values), thread.active);
+    states = states.map(() => state);
+  }
+  for (const slot of regionsOf(access.space)) thread.write(slot, states[0]!);
 }
 
 /** A `.param` variable that is only ever named is a row of registers, so the order of its writes does not matter. */

@@ -3,28 +3,29 @@ import { dataType } from '@asmgold/isa';
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Graph, Memory, Term } from '@asmgold/terms';
 import { affine, bitLength, resize, trailingZeros } from '@asmgold/terms';
+import type { BlockShape } from '../ground/launch.js';
 import { sizeOf } from './storage.js';
 
 /** The greatest values that the PTX ISA allows. */
 const SPECIAL_MAX = new Map([
-  ['%tid.x', 1023n],
-  ['%tid.y', 1023n],
-  ['%tid.z', 63n],
-  ['%ntid.x', 1024n],
-  ['%ntid.y', 1024n],
-  ['%ntid.z', 64n],
   ['%ctaid.x', 2n ** 31n - 2n],
   ['%ctaid.y', 65534n],
   ['%ctaid.z', 65534n],
   ['%nctaid.x', 2n ** 31n - 1n],
   ['%nctaid.y', 65535n],
   ['%nctaid.z', 65535n],
-  ['%laneid', 31n],
 ]);
 
-export function specialRegister(graph: Graph, name: string): Term {
-  const max = SPECIAL_MAX.get(name);
-  if (/^%(?:tid|laneid)/.test(name) && max !== undefined) return graph.index(name, max);
+const THREAD_INDEXES = ['%tid.x', '%tid.y', '%tid.z'];
+const BLOCK_EXTENTS = ['%ntid.x', '%ntid.y', '%ntid.z'];
+
+export function specialRegister(graph: Graph, name: string, { extents, isExact }: BlockShape): Term {
+  if (name === '%laneid') return graph.index(name, 31n);
+  const threads = extents[THREAD_INDEXES.indexOf(name)];
+  if (threads) return graph.index(name, BigInt(threads - 1));
+  const extent = extents[BLOCK_EXTENTS.indexOf(name)];
+  if (extent && isExact) return graph.constant(32, BigInt(extent));
+  const max = extent ? BigInt(extent) : SPECIAL_MAX.get(name);
   return max === undefined ? graph.input(name, 64) : graph.input(name, bitLength(max), max);
 }
 
@@ -40,8 +41,8 @@ export function addressOf(graph: Graph, memory: Memory, { declaration }: PtxSymb
   const zeros = dataType(type) && linkage !== 'extern' && align ? Math.min(trailingZeros(BigInt(align)), 12) : 0;
   const aligned = resize(graph, graph.input(`&${key} ${space} ${zeros}`, width - zeros), width);
   const address = affine(graph, width, aligned, 1n << BigInt(zeros));
-  const bytes = sizeOf(declaration);
-  if (bytes !== undefined && linkage !== 'extern')
+  const bytes = linkage === 'extern' ? undefined : sizeOf(declaration);
+  if (bytes !== undefined)
     memory.declare(address, { space, bytes, align: align ?? sizeOf({ ...declaration, dimensions: [] })! });
   return address;
 }

@@ -1,25 +1,23 @@
 // Instructions that we do not look into. All that we use is that the same instruction on the same
 // values does the same thing, and what the instruction table says of its order.
-import { type DataType, type Decoded, dataType, decode, operandType, semanticsOf } from '@asmgold/isa';
+import { type DataType, type Decoded, decode, operandType, semanticsOf } from '@asmgold/isa';
 import { type Directive, type Instruction, type Operand, printStatement } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
+import { isAtomic, mayHaveScope, type Ordering, scopeOf, unscopedSpelling } from '../ground/ordering.js';
 import { readAddress, readAs, readWhole, widthOf, writeTo } from './operands.js';
 import { CARRY } from './storage.js';
 import type { Thread } from './thread.js';
 
 /** One spelling for instructions that the PTX ISA defines to be the same. */
-function spellingOf(instruction: Instruction): string {
-  const { opcode } = instruction;
-  const { category } = semanticsOf(instruction);
+function spellingOf(instruction: Instruction, { joinsReductions, unscoped }: Ordering): string {
+  const semantics = semanticsOf(instruction);
+  const { opcode, category } = semantics;
   const modifiers = instruction.modifiers.map((word) => (word === 'shared::cta' ? 'shared' : word));
-  if (opcode === 'st' || (opcode === 'ld' && allowsWiderRegister(instruction, 0))) {
-    // The sign is applied when the register is written, so only the width of the type is left.
-    return [opcode, ...modifiers.map((word) => (dataType(word) ? `b${dataType(word)!.width}` : word)).sort()].join('.');
-  }
-  if (opcode === 'atom' || opcode === 'red') {
-    const wraps = modifiers.includes('add');
-    const words = modifiers.filter((word) => word !== 'relaxed' && word !== 'gpu');
-    return [opcode, ...words.map((word) => (wraps ? word.replace(/^s(?=\d+$)/, 'u') : word)).sort()].join('.');
+  // A vector register takes each lane extended by the type's sign, which the spelling then has to keep.
+  if (mayHaveScope(semantics) && (opcode !== 'ld' || allowsWiderRegister(instruction, 0))) {
+    const spelling = unscopedSpelling(semantics, joinsReductions);
+    const scope = scopeOf(semantics);
+    return scope === undefined ? spelling : `${spelling} ${unscoped.has(spelling) ? 'scoped' : scope}`;
   }
   if (category === 'barrier' && opcode !== 'mbarrier' && !modifiers.includes('warp')) {
     const words = [...modifiers.filter((word) => word !== 'cta'), ...(opcode === 'bar' ? ['aligned'] : [])];
@@ -127,9 +125,17 @@ function dissect(thread: Thread, instruction: Instruction): { name: string; valu
   const touchesCarry = thread.program.storage.touchesCarry(instruction);
   if (readsCarry || touchesCarry) values.push(thread.read(CARRY));
   if (writesCarry || touchesCarry) outputs.push({ width: 1, write: (value) => thread.write(CARRY, value) });
+  const { ordering } = thread.context.ground;
+  // An atomic does the same whether or not it has a place for its result.
+  if (ordering.joinsReductions && isAtomic(semanticsOf(instruction)))
+    return {
+      name: `${spellingOf(instruction, ordering)} ${shapes.slice(Number(hasOutputs)).join(';')}`,
+      values,
+      outputs,
+    };
   const isSimple = outputs.length === 1 && shapes.every((shape) => shape === '');
-  const form = isSimple ? '' : ` ${outputs.map(({ width }) => width)} = ${shapes.join(';')}`;
-  return { name: spellingOf(instruction) + form, values, outputs };
+  const form = isSimple ? ` ${outputs[0]!.width}` : ` ${outputs.map(({ width }) => width)} = ${shapes.join(';')}`;
+  return { name: spellingOf(instruction, ordering) + form, values, outputs };
 }
 
 function deliver({ graph }: Thread, source: Term, outputs: readonly Output[]): void {
@@ -150,7 +156,7 @@ export function runEffect(thread: Thread, { instruction, semantics }: Decoded): 
   const { effect: order, waits } = semantics;
   const { name, values, outputs } = dissect(thread, instruction);
   if (instruction.opcode === 'call') graph.onUse?.('calls', instruction);
-  const effect = thread.effect(`${name} ${outputs.map(({ width }) => width)}`, values, order === 'convergent');
+  const effect = thread.effect(name, values, order === 'convergent');
   deliver(thread, effect, outputs);
   if (!waits) return;
   // What a register holds after the wait is not what a copy made before it holds.

@@ -62,7 +62,7 @@ function readScalar(thread: Thread, operand: Operand, type: DataType | undefined
     case 'name':
       return operand.symbol.kind === 'register' ? readName(thread, operand) : typed(readName(thread, operand));
     case 'special':
-      return typed(specialRegister(graph, operand.name));
+      return typed(specialRegister(graph, operand.name, thread.context.ground.block));
     case 'offset':
       return displaced(thread, readScalar(thread, operand.base, type), operand.offset);
     case 'integer':

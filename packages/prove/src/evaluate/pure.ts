@@ -3,6 +3,7 @@ import { compute, type Decoded, isInteger } from '@asmgold/isa';
 import { alternativesOf, isConstant, type Term } from '@asmgold/terms';
 import { runOpaque } from './opaque.js';
 import { readAs, writeTo } from './operands.js';
+import { assumeExact } from './overflow.js';
 import type { Thread } from './thread.js';
 
 /** Conditions are tests of terms, so the sides' conditions meet only where the compared terms are one. */
@@ -49,8 +50,13 @@ export function runPure(thread: Thread, decoded: Decoded): void {
     return;
   }
   if (relation) shareCompared(thread, decoded, values);
-  thread.builder.fusion = thread.program.storage.fusions.get(instruction);
-  const results = compute(meaning, thread.builder, values);
+  const { builder } = thread;
+  const { noOverflow } = thread.context.ground;
+  builder.fusion = thread.program.storage.fusions.get(instruction);
+  builder.extendsIndex = noOverflow?.extensions.has(instruction) === true;
+  const results = compute(meaning, builder, values);
+  builder.extendsIndex = false;
+  if (noOverflow?.exact.has(instruction)) assumeExact(thread, decoded, values, results[0]!);
   const destinations = destination!.kind === 'pair' && results.length === 2 ? destination!.items : [destination!];
   // Only a conversion may write a register that is wider than its type.
   const isSigned = opcode === 'cvt' && types[0]?.kind === 'signed';

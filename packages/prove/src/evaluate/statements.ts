@@ -1,5 +1,6 @@
 import { type Decoded, dataType, decode, forEachName } from '@asmgold/isa';
 import type { Instruction, Statement } from '@asmgold/ptx';
+import { isConstant } from '@asmgold/terms';
 import { runLoad, runParameterAccess, runStore } from './accesses.js';
 import { directiveText, runEffect } from './opaque.js';
 import { isLoopPragma } from './program.js';
@@ -36,6 +37,10 @@ function runInstruction(thread: Thread, instruction: Instruction): void {
   if (instruction.opcode === 'st') checkNarrowStore(thread, decoded);
   const overwritten = storage.disturbances.get(instruction)?.map((register) => thread.read(storage.slotOf(register)));
   RUN[storage.treatmentOf(instruction)](thread, decoded);
+  const period = storage.periods.get(instruction);
+  for (const value of period === undefined ? [] : thread.step.results)
+    if (!isConstant(value) && !thread.step.operands.includes(value))
+      thread.trace.work.push({ value, period: period!, line: instruction.line });
   // It counts even if the register is written back before the wait.
   if (overwritten) thread.effect('a write to a register in flight', [...overwritten, ...thread.step.results], false);
 }

@@ -8,6 +8,7 @@ import type { Fusion } from '@asmgold/terms';
 import { codeOf } from '../ground/code.js';
 import { findFusions } from '../ground/fusion.js';
 import { findDisturbances, registersInUse } from '../ground/in-flight.js';
+import { findPeriods } from '../ground/timing.js';
 import { assumedWidths } from './undeclared.js';
 
 const [GLOBAL, SHARED, LOCAL] = [0, 1, 2];
@@ -18,7 +19,17 @@ export const WORD_BYTES = 8;
 const MOST_PARAMETER_BYTES = 1 << 16;
 const WIDEST_REGISTER = 256;
 
-const REGIONS: Record<string, readonly number[]> = { global: [GLOBAL], shared: [SHARED], local: [LOCAL], const: [] };
+const REGIONS = new Map<string | undefined, readonly number[]>([
+  ['global', [GLOBAL]],
+  ['shared', [SHARED]],
+  ['shared::cta', [SHARED]],
+  ['shared::cluster', [SHARED]],
+  ['local', [LOCAL]],
+  ['const', []],
+]);
+
+/** The memory that an access to a space may touch. */
+export const regionsOf = (space: string | undefined): readonly number[] => REGIONS.get(space) ?? MEMORY;
 
 /** Absent where an extent or the type's size is not known. */
 export function sizeOf({ type, lanes, dimensions }: Declaration): number | undefined {
@@ -57,6 +68,7 @@ export class Storage {
   readonly widths: number[] = [0, 0, 0, 1];
   /** The registers that asynchronous instructions use. */
   readonly asynchronous = new Set<number>();
+  readonly periods: Map<Instruction, number>;
   readonly fusions: Map<Instruction, Fusion>;
   /** The instructions that may write a register in flight, with those registers. */
   readonly disturbances: Map<Instruction, PtxSymbol[]>;
@@ -88,6 +100,7 @@ export class Storage {
       if (decoded.semantics.asynchronous)
         for (const it of registersInUse(decoded)) this.asynchronous.add(this.slotOf(it));
     }
+    this.periods = findPeriods(code);
     this.fusions = findFusions(code);
     this.disturbances = findDisturbances(code);
   }
@@ -122,12 +135,6 @@ export class Storage {
     return new Map([[CARRY, 'the carry flag'], ...owned]);
   }
 
-  /** The memory that an access may touch. */
-  regionsOf(instruction: Instruction): readonly number[] {
-    const space = semanticsOf(instruction).space?.split('::')[0];
-    return space === undefined ? MEMORY : (REGIONS[space] ?? MEMORY);
-  }
-
   treatmentOf(instruction: Instruction): Treatment {
     const { semantics, readsVarying } = decode(instruction);
     const { effect, space } = semantics;
@@ -160,15 +167,15 @@ export class Storage {
       for (const slot of slots) reads.push(slot);
       for (const slot of slots) writes.push(slot);
     };
-    const { readsCarry, writesCarry, effect, waits } = semanticsOf(statement);
+    const { readsCarry, writesCarry, effect, waits, space } = semanticsOf(statement);
     if (readsCarry) reads.push(CARRY);
     if (writesCarry) writes.push(CARRY);
     const disturbed = this.disturbances.get(statement);
     if (disturbed) update([...MEMORY, ...disturbed.map((register) => this.slotOf(register))]);
     if (waits) update(this.asynchronous);
     const treatment = this.treatmentOf(statement);
-    if (treatment === 'load') reads.push(...this.regionsOf(statement));
-    if (treatment === 'store') update(this.regionsOf(statement));
+    if (treatment === 'load') reads.push(...regionsOf(space));
+    if (treatment === 'store') update(regionsOf(space));
     if (treatment === 'effect') update(this.touchesCarry(statement) ? [...MEMORY, CARRY] : MEMORY);
     if (treatment === 'parameter' && effect === 'store') update(this.wordsAccessed(statement)!);
     if (treatment === 'parameter' && effect === 'load') reads.push(...this.wordsAccessed(statement)!);

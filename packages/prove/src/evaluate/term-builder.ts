@@ -26,9 +26,6 @@ import {
   WIDE,
 } from '@asmgold/terms';
 
-/** Where a space begins among generic addresses. */
-export const windowOf = (graph: Graph, space: Space, width: number): Term => graph.input(`cvta.${space} window`, width);
-
 /** A number's share of the type that packs two of them, or else its own type's width. */
 const formatWidth = (format: FloatFormat): number => dataType(format)?.width ?? dataType(`${format}x2`)!.width / 2;
 
@@ -142,7 +139,7 @@ export class TermBuilder implements Builder<Term> {
         [address],
         `cvta${direction === 'to generic' ? '' : '.to'}.${space}`,
       );
-    const window = windowOf(this.graph, space, address.width);
+    const window = this.graph.input(`cvta.${space} window`, address.width);
     return this.integer(direction === 'to generic' ? 'add' : 'sub', address, window);
   }
 

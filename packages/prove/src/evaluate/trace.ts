@@ -1,9 +1,9 @@
 // What evaluating a function gives, and how a caller takes part in it.
 
 import type { Loop } from '@asmgold/ir';
-import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
+import type { PtxSymbol } from '@asmgold/ptx';
 import type { Access, Condition, Graph, Memory, Term } from '@asmgold/terms';
-import { type Ground, soloGround } from './ground.js';
+import { type Ground, SOLO_GROUND } from '../ground/ground.js';
 
 export interface LoopVariable {
   initial: Term;
@@ -43,6 +43,22 @@ export interface Read {
   line: number;
 }
 
+/** An access that was cut into pieces. It faults unless its address is a multiple of its whole size. */
+export interface WideAccess {
+  address: Term;
+  bytes: number;
+  condition: Condition;
+  line: number;
+}
+
+/** A value that is worked out in a function that reads a clock. */
+export interface Work {
+  value: Term;
+  /** Tells which reads of the clock lie before it. */
+  period: number;
+  line: number;
+}
+
 /** `.uni` on a guarded or indirect branch. */
 export interface UniformBranch {
   line: number;
@@ -73,6 +89,8 @@ export interface Trace {
   loops: LoopRun[];
   endings: Ending[];
   reads: Read[];
+  wideAccesses: WideAccess[];
+  work: Work[];
   branches: { condition: Condition; line: number }[];
   promises: UniformBranch[];
   /** Of the instructions that can run. */
@@ -85,6 +103,8 @@ export const emptyTrace = (): Trace => ({
   loops: [],
   endings: [],
   reads: [],
+  wideAccesses: [],
+  work: [],
   branches: [],
   promises: [],
   computations: [],
@@ -114,11 +134,11 @@ export interface Context {
 export const keepTerm: Context['reuse'] = (term) => term;
 
 /** A context in which the function stands alone. */
-export function soloContext(graph: Graph, memory: Memory, fn: PtxFunction): Context {
+export function soloContext(graph: Graph, memory: Memory): Context {
   return {
     graph,
     memory,
-    ground: soloGround(fn),
+    ground: SOLO_GROUND,
     keyOf: (symbol) => String(symbol.id),
     sharesUnwritten: false,
     sealsJoins: false,

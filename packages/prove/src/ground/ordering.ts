@@ -16,9 +16,11 @@ export const isAtomic = ({ opcode }: Semantics): boolean => opcode === 'atom' ||
 
 const SCOPED = new Set(['atom', 'red', 'ld', 'st', 'fence', 'membar']);
 
+export const mayHaveScope = ({ opcode }: Semantics): boolean => SCOPED.has(opcode);
+
 /** Absent for an instruction that has none. */
 export const scopeOf = (semantics: Semantics) =>
-  SCOPED.has(semantics.opcode) ? (semantics.scope ?? (isAtomic(semantics) ? 'gpu' : undefined)) : undefined;
+  mayHaveScope(semantics) ? (semantics.scope ?? (isAtomic(semantics) ? 'gpu' : undefined)) : undefined;
 
 /** One spelling for those that differ only in their scope, or in ways that the PTX ISA defines to be the same. */
 export function unscopedSpelling(semantics: Semantics, joinsReductions: boolean): string {
