@@ -21,6 +21,11 @@ test.each(Object.entries(PASTED_MISSES))('in a paste, %s is a change', (_, code)
   expect([asmgoldClears(old!, changed!), asmgoldClears(changed!, old!)]).toEqual([false, false]);
 });
 
+test('a label that cuts a pragma off from its loop is tuning, and no churn', () => {
+  const sides = sidesOf('L: <|M:> .pragma "nounroll"; add.s32 r, r, a; AGAIN');
+  expect([asmgoldClears(...sides, 'equivalent'), asmgoldClears(...sides, 'proved')]).toEqual([false, true]);
+});
+
 test('the kernel around them does not keep a true identity from being cleared', () => {
   expect(asmgoldClears(...sidesOf('L: <shl.b32 t, a, 1|add.s32 t, a, a>; add.s32 r, r, t; AGAIN'))).toBe(true);
 });

@@ -194,7 +194,6 @@ export const UNRUNNABLE_MISSES: Record<string, string> = {
   'the fragment of a pending group overwritten': `${wgmmaOn('a')}; ${wgmmaOn('u')}; wgmma.wait_group.sync.aligned 1;
     mov.b32 <a|u>, 0; ${WGMMA_WAIT}`,
   'a branch that gains .uni': '@yes bra<|.uni> S; mov.b32 r, a; S:',
-  'a label that cuts a pragma off from its loop': 'L: <|M:> .pragma "nounroll"; add.s32 r, r, a; AGAIN',
   'a barrier split over two branches': '<bar.sync 0|@yes bar.sync 0; @!yes bar.sync 0>',
   'a cluster store passing a block load': `mapa.shared::cluster.u32 t, a, 0;
     <st.shared::cluster.u32 [t], b; ld.shared.u32 r, [tile]|ld.shared.u32 r, [tile]; st.shared::cluster.u32 [t], b>`,

@@ -13,6 +13,9 @@ const fixtures = files.flatMap(subjectsIn);
 const programs = Array.from({ length: 40 }, (_, seed) => randomProgram(new Random(seed)));
 const sample = (count: number, seed: number) => new Random(seed).permute([...fixtures, ...programs]).slice(0, count);
 
+/** Each stores a float from a wider register, where ptxas departs from the manual, so nothing is proved of it. */
+const REFUSED = ['ld_st_implicit', 'ptx-narrow-store-of-float-register/old.ptx'];
+
 function expectSound({ failures, compared }: Report, leastCompared: number): void {
   expect(failures.map(describeFailure)).toEqual([]);
   expect(compared).toBeGreaterThanOrEqual(leastCompared);
@@ -26,7 +29,8 @@ test('the prover finds every fixture function equivalent to itself', () => {
 
 test.runIf(existsSync(CORPUS))('the prover finds every corpus function equivalent to itself', () => {
   const { functions, failures } = trySelf(ptxFilesAt(CORPUS).filter(isReadable));
-  expect(failures).toEqual([]);
+  expect(failures.filter((failure) => !REFUSED.some((name) => failure.includes(name)))).toEqual([]);
+  expect(REFUSED.filter((name) => !failures.some((failure) => failure.includes(name)))).toEqual([]);
   expect(functions).toBeGreaterThan(1000);
 });
 

@@ -1,5 +1,5 @@
 // Sets asmgold's verdicts against the interpreter.
-import { diffTexts } from '@asmgold/diff';
+import { diffTexts, isAccepted, type Level } from '@asmgold/diff';
 import { prove } from '@asmgold/prove';
 import { compareRuns } from './compare.js';
 import { conjecture } from './conjectures.js';
@@ -25,10 +25,11 @@ export interface Report {
   failures: Failure[];
 }
 
-export function asmgoldClears(old: Subject, changed: Subject): boolean {
+/** Whether the pair is called churn, or proved to differ in its tuning alone. A proof on an assumption does not count. */
+export function asmgoldClears(old: Subject, changed: Subject, level: Level = 'proved'): boolean {
   const { functions } = diffTexts(old, changed, { language: 'ptx', review: false });
-  const { verdict } = functions.find(({ name }) => name === changed.fn.symbol.name)!;
-  return verdict === 'identical' || verdict === 'renamed' || verdict === 'equivalent';
+  const item = functions.find(({ name }) => name === changed.fn.symbol.name)!;
+  return isAccepted(item, level) && !item.reasons.some(({ kind }) => kind === 'assumption');
 }
 
 const emptyReport = (): Report => ({ pairs: 0, cleared: 0, compared: 0, failures: [] });

@@ -11,11 +11,11 @@ const LOADS = [
 export const FIRST_LINE = 5;
 
 /** A kernel that runs `body` on the inputs `a`, `b`, `c`, `f`, `g` and `in`, then stores `r`. */
-export function kernel(body, { declared = true } = {}) {
+export function kernel(body, { declared = true, directives = '' } = {}) {
   const text = [
     '.version 8.0 .target sm_80 .address_size 64',
     '.extern .func (.param .b32 result) callee(.param .b32 first, .param .b32 second); .shared .align 4 .b8 tile[256];',
-    '.entry k(.param .u64 k0, .param .u64 k1, .param .u32 k2, .param .u32 k3, .param .u32 k4) {',
+    `.entry k(.param .u64 k0, .param .u64 k1, .param .u32 k2, .param .u32 k3, .param .u32 k4) ${directives} {`,
     `${declared ? DECLARATIONS : ''} ${LOADS}`,
     `${body};`.replaceAll(';', ';\n').replace(/(:|;\s*\})\s*;/g, '$1'),
     'st.global.u32 [out], r; ret; }',
@@ -26,6 +26,8 @@ export function kernel(body, { declared = true } = {}) {
 
 /** `<old|new>` marks where the two sides differ. */
 export function proveSides(template, options = {}) {
-  const side = (group) => kernel(template.replace(/<([^|<>]*)\|([^|<>]*)>/g, group), options);
+  const chosen = (text, group) => text?.replace(/<([^|<>]*)\|([^|<>]*)>/g, group);
+  const side = (group) =>
+    kernel(chosen(template, group), { ...options, directives: chosen(options.directives, group) });
   return prove(side('$1'), side('$2'), options);
 }
