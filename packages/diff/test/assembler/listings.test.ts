@@ -58,8 +58,7 @@ describe.each([
     .tuple(fc.constantFrom(...groups), fc.nat(99))
     .map(([group, at]) => ({ group, text: group[at % group.length] }));
   const program = fc.array(fc.array(line, { minLength: 1, maxLength: 4 }), { minLength: 2, maxLength: 3 });
-  const symbol = (name, lines) =>
-    `.p2align 2\n.type ${name}, %function\n${name}:\n9:\n${[...lines, ending].join('\n')}\n`;
+  const symbol = (name, lines) => `.type ${name}, %function\n${name}:\n9:\n${[...lines, ending].join('\n')}\n`;
   const sourceOf = (functions) =>
     functions
       .map((lines, at) =>

@@ -24,6 +24,8 @@ export interface Naming {
   allows(local: Local, name: string): boolean;
   /** Locals share one namespace across the file, as an assembler's labels do. */
   isFileWide?: boolean;
+  /** Nothing in the text tells a local from a name that is kept, so they must differ. */
+  looksLikeItems?: boolean;
 }
 
 type Wishes = ReadonlyMap<Local | Item, string>;
@@ -72,7 +74,7 @@ function print({ items, lines, heading }: Listing, naming: Naming, wanted: Wishe
     name: (local: Local, number: number) => naming.local(local, number, ordinals.get(local)!),
     allows: naming.allows,
   };
-  const isReserved = (name: string) => naming.isFileWide === true && kept.has(name);
+  const isReserved = (name: string) => (naming.isFileWide || naming.looksLikeItems) === true && kept.has(name);
   for (const locals of naming.isFileWide ? [groups.flat()] : groups) {
     for (const [local, name] of assignNames(locals, wishOf, series, isReserved)) names.set(local, name);
   }

@@ -14,6 +14,7 @@ const NAMING: Naming = {
   item: (name) => name,
   local: (_, number) => `.L${number}`,
   allows: (_, name) => LABEL.test(name),
+  looksLikeItems: true,
 };
 
 export const objdump: Language = {

@@ -22,6 +22,9 @@ const KINDS_OF_UNSEEN: Unseen[] = ['data', 'relocations', 'encodings', 'addresse
 /** Where the linker may shorten code, the assembler fills in a distance and leaves a relocation as well. */
 const RELAXABLE = /^R_(?:RISCV|LARCH)_(?:RVC_|BRANCH|JAL|B\d)/;
 
+/** Others may leave the addend in the instruction, where only its bytes or its target show it. */
+const HOLDS_ITS_ADDEND = /^R_(?:X86_64|AARCH64)_/;
+
 const rowsOf = (blocks: Block[]) => blocks.flatMap(({ rows }) => rows);
 
 /** `hasRelocations` speaks of the whole listing, since one file of an archive may need none. */
@@ -81,8 +84,8 @@ export function listingOf(file: ObjectFile, hasRelocations: boolean, without: Re
   if (!isPlaced) forgetPlaces(blocks);
   else if (!orderCounts) dropPadding(blocks, targets, patched);
 
-  const isUnfilled = ([row, relocation]: [Row, Row]) =>
-    withBytes && row.bytes !== '' && !RELAXABLE.test(relocation.text);
+  const isUnfilled = ([row, { text }]: [Row, Row]) =>
+    HOLDS_ITS_ADDEND.test(text) || (withBytes && row.bytes !== '' && !RELAXABLE.test(text));
   const unfilled = new Set([...patched].filter(isUnfilled).map(([row]) => row));
   const nameAt = namesByAddress([
     ...blocks.map(({ name, address }) => ({ symbol: name, base: address })),

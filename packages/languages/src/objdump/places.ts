@@ -38,10 +38,10 @@ export function placeRelocations(blocks: Block[]): Map<Row, Row> {
   for (const { rows, address } of blocks) {
     let code: Row | undefined;
     for (const row of rows) {
-      if (row.kind === 'instruction' && row.address !== undefined) code = row;
-      if (row.kind !== 'relocation' || row.address === undefined) continue;
+      if (row.kind === 'instruction' && (row.address !== undefined || code?.address === undefined)) code = row;
+      if (row.kind !== 'relocation') continue;
       if (code && !patched.has(code)) patched.set(code, row);
-      row.text += ` at ${row.address - (code?.address ?? address ?? 0n)}`;
+      if (row.address !== undefined) row.text += ` at ${row.address - (code?.address ?? address ?? 0n)}`;
     }
   }
   return patched;

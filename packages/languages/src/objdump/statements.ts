@@ -1,4 +1,5 @@
 import { cached } from '@asmgold/base';
+import { withoutUnusedLabels } from '../listing/labels.js';
 import { markMnemonic } from '../listing/operation.js';
 import { mention, plain, quiet, reference } from '../listing/tokens.js';
 import type { Local, Statement, Token } from '../view.js';
@@ -70,9 +71,10 @@ export function bodyOf(
   }
 
   const statements = block.rows.map((row) => ({ line: row.line, tokens: tokensOf(row), source: row.source }));
-  return statements.flatMap((statement, index) => {
+  const labelled = statements.flatMap((statement, index) => {
     const { kind, address } = block.rows[index]!;
     const label = kind === 'instruction' ? placed.get(address) : undefined;
     return label ? [{ line: statement.line, tokens: [mention(label, true), plain(':')] }, statement] : [statement];
   });
+  return withoutUnusedLabels(labelled);
 }

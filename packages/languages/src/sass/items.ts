@@ -1,6 +1,7 @@
 import { cached } from '@asmgold/base';
 import { renumberMangled } from '@asmgold/ptx';
 import { type Listing, type Naming, type PrintedLine, stemOf } from '../listing/document.js';
+import { withoutUnusedLabels } from '../listing/labels.js';
 import { aliasItem, mention, plain, reference, remark } from '../listing/tokens.js';
 import type { Unseen } from '../unseen.js';
 import type { Item, Local, Statement, Token } from '../view.js';
@@ -173,12 +174,6 @@ function headingOf({ heading, isBare }: Section, name: string, context: Context)
 function attributesFirst(lines: Line[]): Line[] {
   const isAttribute = ({ text }: Line) => text.startsWith('.') && SYMBOL_ATTRIBUTE.test(text);
   return lines.filter(isAttribute).concat(lines.filter((line) => !isAttribute(line)));
-}
-
-function withoutUnusedLabels(statements: Statement[]): Statement[] {
-  const used = new Set<Local>();
-  for (const { tokens } of statements) for (const { local, defines } of tokens) if (local && !defines) used.add(local);
-  return statements.filter(({ tokens: [first] }) => !first?.defines || used.has(first.local!));
 }
 
 function architectureItem({ line, text }: Line): Item {
