@@ -48,7 +48,8 @@ export interface ObjectFile {
   tables: Table[];
 }
 
-export const LABEL = /^\.L\d+$/;
+/** ELF's temporary labels, which stay in an object file where the linker may shorten its code. */
+export const LABEL = /^\.L[^\s<>]+$/;
 export const ZEROS = '...';
 
 const FORMAT = /(?:^|:[ \t]{1,16})(file format \S+)$/;
@@ -140,7 +141,7 @@ export function readObjectFiles(source: string): ObjectFile[] {
       table = { heading: each, lines: [] };
       tables.push(table);
     } else if (table) table.lines.push(each);
-    else if (name !== undefined && LABEL.test(name))
+    else if (name !== undefined && LABEL.test(name) && blocks.at(-1)?.section === section)
       add({ line, kind: 'label', address: toAddress(start), text: name, bytes: '' });
     else if (name !== undefined) blocks.push({ name, line, address: toAddress(start), section, rows: [] });
     else if (POSITION.test(heading)) position = POSITION.exec(heading)![1];

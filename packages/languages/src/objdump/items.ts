@@ -14,13 +14,11 @@ import {
 } from './places.js';
 import { bodyOf, type Context } from './statements.js';
 import { sectionShownBy, tableItems } from './tables.js';
-import { findTarget, namesByAddress, symbolOfRelocation, type Target } from './targets.js';
+import { findTarget, namesByAddress, RELAXABLE, symbolOfRelocation, type Target } from './targets.js';
 
 const NOT_SEEN = 'not seen: ';
 const ORDER_COUNTS = 'the order of symbols counts';
 const KINDS_OF_UNSEEN: Unseen[] = ['data', 'relocations', 'encodings', 'addresses', 'zeros'];
-/** Where the linker may shorten code, the assembler fills in a distance and leaves a relocation as well. */
-const RELAXABLE = /^R_(?:RISCV|LARCH)_(?:RVC_|BRANCH|JAL|B\d)/;
 
 /** Others may leave the addend in the instruction, where only its bytes or its target show it. */
 const HOLDS_ITS_ADDEND = /^R_(?:X86_64|AARCH64)_/;

@@ -6,7 +6,7 @@ import type { Local, Statement, Token } from '../view.js';
 import type { Block, Row } from './blocks.js';
 import { UNTOLD, withoutDistance } from './encodings.js';
 import { piecesOf } from './places.js';
-import { symbolOfRelocation, type Target } from './targets.js';
+import { RELAXABLE, symbolOfRelocation, type Target } from './targets.js';
 
 export interface Context {
   targets: Map<Row, Target>;
@@ -62,6 +62,9 @@ export function bodyOf(
     if (kind === 'relocation') {
       const [type = ''] = text.split(/\s/, 1);
       const [symbol, value] = [symbolOfRelocation(text), text.slice(type.length).trimStart()];
+      // The instruction shows where it leads, which a label's name does not.
+      if (RELAXABLE.test(type) && symbol.startsWith('.L'))
+        return [plain(type), plain(' .L'), plain(value.slice(symbol.length))];
       return [plain(type), plain(' '), named(symbol), plain(value.slice(symbol.length))];
     }
     if (!withBytes || bytes === '' || text.startsWith(UNTOLD)) return codeTokens(row);

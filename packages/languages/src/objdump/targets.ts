@@ -54,3 +54,6 @@ export function namesByAddress(
 export function symbolOfRelocation(text: string): string {
   return text.replace(/^\S+\s*/, '').replace(/(?:[+-]0x[\da-f]{1,16})?(?: at -?\d+)?$/, '');
 }
+
+/** Where the linker may shorten code, the assembler fills in a distance and leaves a relocation as well. */
+export const RELAXABLE = /^R_(?:RISCV|LARCH)_(?:RVC_|BRANCH|JAL|B\d)/;
