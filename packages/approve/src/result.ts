@@ -19,7 +19,7 @@ export interface GoldenResult extends Comparison {
   /** From the project's root. For an inline golden, the test file and line. */
   path: string;
   /** A baseline is listed only where no other golden shows that it fails. */
-  kind: 'filtered' | 'normalized' | 'baseline' | 'text';
+  kind: 'filtered' | 'normalized' | 'baseline' | 'results' | 'text';
   /** The filter set, as the config gives it. */
   filters?: string;
   /** For a `changed` golden: `proved`, `tested` or `rounding`, if accepting that lets it through. */
@@ -36,7 +36,7 @@ export interface CaseResult {
   goldens: GoldenResult[];
   /** One for each of the suite's expectations that applies to the fixture. */
   expectations?: ExpectationResult[];
-  /** Broken rules that hold whatever the goldens say. They fail the case and block its approval. */
+  /** Broken rules that hold whatever the goldens say, and launches that did not finish cleanly. They fail the case and block its approval. */
   violations: string[];
   /** Its goldens pass, but have no baseline in today's format: `approve` has `updated` them, or that is still `due`. */
   upgrade?: 'due' | 'updated';

@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { counted } from '@asmgold/base';
 import { loadProject, type Project, type ProjectOptions } from './config/load.js';
 import { type CaseResult, type RunResult, runStatus } from './result.js';
-import type { Case } from './suite/cases.js';
+import { type Case, resultsFiles } from './suite/cases.js';
 import { NoFixturesError } from './suite/fixtures.js';
 import { pathFrom } from './suite/layout.js';
 import { makePlan, type Plan } from './suite/plan.js';
@@ -50,11 +50,14 @@ export function openSession(
   const chosen = selectShard(selectByPatterns([...plan.cases, ...pending], patterns, root, cwd), shard);
   const orphans = patterns.length > 0 || shard ? [] : plan.orphans.map(({ file }) => pathFrom(root, file));
   const { warnings } = plan;
+  const cases = chosen.filter((item): item is Case => !('pending' in item));
+  const unrun = options.run === false ? cases.flatMap(resultsFiles).length : 0;
+  if (unrun > 0) warnings.push(`${counted(unrun, 'golden')} of results went unchecked, since nothing was run`);
   // The store works with absolute paths, which would only make messages longer.
   const shorten = (message: string) => message.replaceAll(join(root, sep), '');
   return {
     project,
-    cases: chosen.filter((item): item is Case => !('pending' in item)),
+    cases,
     pending: chosen.filter((item) => 'pending' in item),
     writing: { ...options, warn: (message) => warnings.push(shorten(message)) },
     finish(results, pruned = []) {

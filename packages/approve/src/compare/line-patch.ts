@@ -1,4 +1,6 @@
 import { structuredPatch } from 'diff';
+import type { Comparison } from '../result.js';
+import { changed } from './verdict.js';
 
 const CONTEXT = 3;
 const MAX_SHOWN = 80;
@@ -34,4 +36,9 @@ export function linePatch(before: string, after: string): string[] {
 export function preview(text: string): string[] {
   const lines = text.trimEnd().split('\n');
   return shortened(lines.map((line) => `+${line}`));
+}
+
+export function compareExactly(output: string, golden: string | undefined): Comparison {
+  if (golden === undefined) return { verdict: 'new', patch: preview(output) };
+  return golden === output ? { verdict: 'identical' } : changed({ patch: linePatch(golden, output) });
 }

@@ -3,6 +3,7 @@ import { DIALECT_NAMES, FILTER_NAMES } from '@asmgold/filters';
 import * as v from 'valibot';
 import { ACCEPT_LEVELS } from '../formats.js';
 import { suiteExpectationsSchema } from './expectations.js';
+import { launchesSchema } from './launches.js';
 
 const filterName = `(?:${FILTER_NAMES.join('|')})`;
 const filterSet = v.pipe(
@@ -80,6 +81,13 @@ const suiteEntries = record({
     described(
       'Rules that hold whatever the goldens say. A case that breaks one cannot be approved.',
       suiteExpectationsSchema,
+    ),
+    [],
+  ),
+  launches: v.optional(
+    described(
+      'Tried first on a kernel that changed. One with a "golden" also keeps a golden of its results.',
+      launchesSchema,
     ),
     [],
   ),

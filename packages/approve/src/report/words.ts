@@ -90,7 +90,7 @@ export function nextSteps({ cases, orphans, pruned }: RunResult): string[] {
     ],
     [
       cases.some(({ violations }) => violations.length > 0),
-      'A case that breaks an expectation cannot be approved: change the code or the rule.',
+      'A case that breaks an expectation, or whose launch fails, cannot be approved: change the code or the config.',
     ],
     [orphans.length > pruned.length, '`asmgold approve --prune` removes the orphans.'],
   ];

@@ -1,4 +1,5 @@
 // How the whole assembly of a case stands to what was approved: its baseline and its normalized golden.
+
 import { InputError } from '@asmgold/base';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, compareNormalized, normalizeLike, type Reading } from '../compare/code.js';
@@ -10,6 +11,7 @@ import type { Comparison } from '../result.js';
 import { type Baseline, isSourceOf, readBaseline } from '../store/baseline.js';
 import { readGolden, storedForm } from '../store/golden-file.js';
 import type { Job } from './job.js';
+import { launchFileReader } from './launches.js';
 import { baselineFile, normalizedFile, pathFrom } from './layout.js';
 
 /** What the filters take for directives and comments in these languages is often code. */
@@ -74,9 +76,10 @@ function compareToBaseline(subject: Subject, { form, assembly }: Baseline, readi
 
 export function approvedCode(subject: Subject): ApprovedCode {
   const { job, output, isListed } = subject;
-  const { root, stem, suite } = job.item;
+  const { root, stem, suite, launches } = job.item;
   const language = detectLanguage(output.text, output.file);
-  const reading = language === undefined ? undefined : { ...job.limits, language };
+  const running = { launches: launches.map(({ launch }) => launch), readLaunchFile: launchFileReader(root, job) };
+  const reading = language === undefined ? undefined : { ...job.limits, ...running, language };
   const baseline = job.filtered.length > 0 ? readBaseline(baselineFile(stem), job) : undefined;
   const againstBaseline = baseline && lazy(() => compareToBaseline(subject, baseline, reading));
 

@@ -7,6 +7,7 @@ import type { Suite } from '../config/schema.js';
 import type { Place } from '../store/golden-file.js';
 import { type Variant, variantFinder } from './builds.js';
 import { findFixtures, suiteLabel, type Unreadable } from './fixtures.js';
+import { loadLaunches, type SuiteLaunch } from './launches.js';
 import * as layout from './layout.js';
 
 export interface FilteredGolden extends Place {
@@ -24,12 +25,16 @@ export interface Case extends Variant {
   filtered: FilteredGolden[];
   /** Those of the suite that apply to it. */
   expectations: Suite['expect'];
+  launches: SuiteLaunch[];
   /** The start of the path of its normalized golden or baseline. */
   stem: string;
 }
 
 /** What messages call its assembly. */
 export const outputName = ({ build, fixture, suffix }: Case) => (build ? `${fixture}${suffix} (built)` : fixture);
+
+export const resultsFiles = ({ stem, launches }: Case) =>
+  launches.flatMap(({ golden }) => (golden === undefined ? [] : layout.resultsFile(stem, golden)));
 
 /** The folder that holds both the config and the fixture. */
 export const checkoutOf = ({ root, fixture }: Case) => resolve(root, /^(?:\.\.\/)*/.exec(fixture)![0]);
@@ -66,6 +71,7 @@ function suiteCases(root: string, suite: Suite, unreadable: Unreadable): Case[] 
   if (needsInput !== -1 && !suite.build)
     throw new InputError(`${suiteLabel(suite)}expect[${needsInput}]: "sameAs": "input" needs a "build"`);
   const expectationsOf = scoped('expect', suite.expect, suite, sources);
+  const launchesOf = scoped('launches', loadLaunches(root, suite), suite, sources);
   const dialects = Object.entries(suite.dialects).map(([pattern, dialect]) => ({
     dialect,
     matches: fixtureMatcher(pattern),
@@ -81,6 +87,7 @@ function suiteCases(root: string, suite: Suite, unreadable: Unreadable): Case[] 
       suite,
       dialect: dialects.find(({ matches }) => matches(source))?.dialect,
       expectations: expectationsOf(source),
+      launches: launchesOf(source),
       filtered: filterSets.map((filters) => ({
         filters,
         file: layout.filteredFile(root, suite, path, filters),

@@ -1,15 +1,17 @@
 import { join } from 'node:path';
 import { InputError } from '@asmgold/base';
 import { foldCase } from '../store/golden-file.js';
-import type { Case } from './cases.js';
+import { type Case, resultsFiles } from './cases.js';
 import * as layout from './layout.js';
 
 /** Each file that a case may write, by `claimOf` in folded case. */
 export type Claims = Map<string, { file: string; owner: Case }>;
 
-function filesOf({ suite, filtered, stem }: Case): string[] {
+function filesOf(item: Case): string[] {
+  const { suite, filtered, stem } = item;
   const normalized = suite.goldens?.includes('normalized');
   return [
+    ...resultsFiles(item),
     ...filtered.map(({ file }) => file),
     ...(normalized === false ? [] : [layout.normalizedFile(stem, 'ptx')]),
     ...(filtered.length === 0 ? [] : [layout.baselineFile(stem)]),

@@ -1,23 +1,25 @@
 // Compares one case with its goldens. It reads but never writes, so it may run in a worker.
+
 import { InputError } from '@asmgold/base';
 import { type Level, worstLevel } from '@asmgold/diff';
 import { detectDialect } from '@asmgold/filters';
 import { detectLanguage } from '@asmgold/languages';
 import type { Code } from '../compare/code.js';
-import { preview } from '../compare/line-patch.js';
+import { compareExactly, preview } from '../compare/line-patch.js';
 import { behaviourOf, passes } from '../compare/verdict.js';
 import { keepsOnlyFiltered } from '../config/schema.js';
 import { resultLines } from '../expectations.js';
 import { lazy } from '../lazy.js';
 import type { Comparison, GoldenResult } from '../result.js';
 import { baselineText } from '../store/baseline.js';
-import { fingerprint, type Place } from '../store/golden-file.js';
+import { fingerprint, type Place, readGolden } from '../store/golden-file.js';
 import { type ApprovedCode, approvedCode, type CodeComparison } from './approved-code.js';
 import { outputName } from './cases.js';
 import { judgeSuiteExpectations } from './expect.js';
 import { type FilteredOutput, filteredComparer, filteredOutputs, listsEveryInstruction } from './filtered-goldens.js';
 import type { Job, Judged, Judgement } from './job.js';
 import { baselineFile, pathFrom } from './layout.js';
+import { type Results, runForGoldens } from './results-goldens.js';
 
 /** A golden that has been compared. */
 interface Compared extends Pick<GoldenResult, 'kind' | 'filters'> {
@@ -65,6 +67,15 @@ function comparedNormalized({ item }: Job, { normalized }: ApprovedCode, accept:
   return [{ kind: 'normalized', place: { file, base: item.root }, comparison, isPassed, isListed: true, stored, text }];
 }
 
+function comparedResults(job: Job, { goldens }: Results): Compared[] {
+  return goldens.map(({ file, text }) => {
+    const stored = readGolden(file, job);
+    const place = { file, base: job.item.root };
+    const comparison = compareExactly(text, stored);
+    return { kind: 'results', place, comparison, isPassed: text === stored, isListed: true, stored, text: () => text };
+  });
+}
+
 /** It catches what the filters hide. Goldens that came from elsewhere have none, and pass without. */
 function comparedBaseline(job: Job, code: ApprovedCode, accept: Level, others: Compared[]): Compared[] {
   if (job.filtered.length === 0) return [];
@@ -90,14 +101,14 @@ function comparedBaseline(job: Job, code: ApprovedCode, accept: Level, others: C
   ];
 }
 
-function judgeGoldens(job: Job, output: Code): Pick<Judgement, 'goldens' | 'isOutdated'> {
+function judgeGoldens(job: Job, output: Code, results: Results): Pick<Judgement, 'goldens' | 'isOutdated'> {
   const { root, suite } = job.item;
   const outputs = filteredOutputs(job);
   const isListed = lazy(() => outputs.some((each) => listsEveryInstruction(job.item, each)));
   const code = approvedCode({ job, output, isListed });
   const acceptOfCode = worstLevel([suite.accept, 'renamed']);
   const goldens = [...comparedFiltered(job, code, outputs), ...comparedNormalized(job, code, acceptOfCode)];
-  goldens.push(...comparedBaseline(job, code, acceptOfCode, goldens));
+  goldens.push(...comparedResults(job, results), ...comparedBaseline(job, code, acceptOfCode, goldens));
 
   const isFailed = goldens.some(({ isPassed }) => !isPassed);
   if (isFailed) refuseMessages(job);
@@ -120,7 +131,9 @@ export function judge(job: Job): Judgement {
   try {
     const output = { file: outputName(job.item), text: job.assembly };
     const expectations = judgeSuiteExpectations(job, output);
-    return { ...judgeGoldens(job, output), expectations, violations: resultLines(expectations, 'failed') };
+    const results = runForGoldens(job, output);
+    const violations = [...resultLines(expectations, 'failed'), ...results.violations];
+    return { ...judgeGoldens(job, output, results), expectations, violations };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { goldens: [], violations: [], error: error.message };

@@ -14,7 +14,7 @@ const MARK = '\\.(?:approved|received)';
 
 /** Matches the name of anything that the runner keeps under `approved/`. */
 export const KEPT_FILE = new RegExp(
-  `(?:\\.${FILTER_SET}${MARK}\\.txt|\\.[^./]+${MARK}\\.${LANGUAGE}|\\.baseline(?:\\.received)?\\.txt)$`,
+  `(?:\\.(?:${FILTER_SET}|[^./]+\\.[^./]+\\.results)${MARK}\\.txt|\\.[^./]+${MARK}\\.${LANGUAGE}|\\.baseline(?:\\.received)?\\.txt)$`,
 );
 
 const NORMALIZED_SUFFIX = new RegExp(`${MARK}\\.${LANGUAGE}$`);
@@ -48,6 +48,7 @@ export function filteredFile(root: string, suite: Suite, fixture: string, filter
 }
 
 export const normalizedFile = (stem: string, language: string) => `${stem}.approved.${EXTENSIONS.get(language)}`;
+export const resultsFile = (stem: string, launch: string) => `${stem}.${launch}.results.approved.txt`;
 export const baselineFile = (stem: string) => `${stem}.baseline.txt`;
 
 /** The same for a golden and its twin, and for a normalized golden in any language, which only a build can tell. */

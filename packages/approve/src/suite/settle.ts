@@ -4,7 +4,7 @@ import { keepsOnlyFiltered } from '../config/schema.js';
 import { type CaseResult, caseStatus } from '../result.js';
 import { type Place, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
 import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';
-import type { Case } from './cases.js';
+import { type Case, resultsFiles } from './cases.js';
 import { baselineFile, normalizedFile } from './layout.js';
 import { type Outcome, type RunOptions, stampOf } from './run.js';
 
@@ -24,8 +24,9 @@ export function attempt(action: () => void): string | undefined {
   }
 }
 
-function everyGolden({ filtered, stem, root }: Case): Place[] {
-  const files = [baselineFile(stem), ...LANGUAGES.map(({ name }) => normalizedFile(stem, name))];
+function everyGolden(item: Case): Place[] {
+  const { filtered, stem, root } = item;
+  const files = [baselineFile(stem), ...resultsFiles(item), ...LANGUAGES.map(({ name }) => normalizedFile(stem, name))];
   return [...filtered, ...files.map((file) => ({ file, base: root }))];
 }
 

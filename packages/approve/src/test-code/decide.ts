@@ -1,9 +1,10 @@
-import { relative } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { behaviourOf } from '../compare/verdict.js';
 import { comparisonLines } from '../report/text.js';
 import type { Comparison } from '../result.js';
 import { type Action, decideWrite, isSwitchOn, REFUSED_IN_CI } from '../store/policy.js';
-import type { Compared, CompareOptions } from './compare.js';
+import { launchFileReader } from '../suite/launches.js';
+import type { Compared, CompareOptions, RunningOptions } from './compare.js';
 
 export interface VerifyOptions extends CompareOptions {
   /** Write the golden where it fails. By default, whether `ASMGOLD_UPDATE` is switched on. */
@@ -18,6 +19,11 @@ export interface TestOptions extends VerifyOptions {
 /** Whether a switch updates every golden of the run, rather than this call its own. */
 export function updatesAll({ update, isRunnerUpdating }: TestOptions): boolean {
   return update === undefined && (isRunnerUpdating || isSwitchOn(process.env.ASMGOLD_UPDATE));
+}
+
+/** A launch's `.npy` files are found as goldens are, from the test file's folder. */
+export function withLaunchFiles<Options extends RunningOptions>(options: Options, testFile = '.'): Options {
+  return { readLaunchFile: launchFileReader(dirname(testFile), {}), ...options };
 }
 
 export function decide({ comparison, replacement }: Compared, options: TestOptions): Action {

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { cached, InputError } from '@asmgold/base';
 import { fingerprint, foldCase, readGolden, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
 import { compareToGolden } from './compare.js';
-import { decide, failureMessage, type TestOptions, updatesAll } from './decide.js';
+import { decide, failureMessage, type TestOptions, updatesAll, withLaunchFiles } from './decide.js';
 import { removePending, savePending, stampOfTest } from './pending.js';
 import { claimGolden } from './shared-goldens.js';
 
@@ -31,8 +31,11 @@ export function checkFile(
   const file = typeof path === 'string' ? resolve(dirname(testFile ?? '.'), path) : fileURLToPath(path);
   refuseCaseClash(file);
   const golden = readGolden(file);
-  const byExtension = !options.filter && /\.ptx$/i.test(file) ? true : undefined;
-  const compared = compareToGolden(text, golden, { ...options, normalize: options.normalize ?? byExtension });
+  const byExtension = !options.filter && !options.results && /\.ptx$/i.test(file) ? true : undefined;
+  const compared = compareToGolden(text, golden, {
+    ...withLaunchFiles(options, testFile),
+    normalize: options.normalize ?? byExtension,
+  });
   const { kind, comparison, replacement = '' } = compared;
   const update = { file, base: dirname(file), text: replacement, replaces: fingerprint(golden) };
   const action = decide(compared, options);

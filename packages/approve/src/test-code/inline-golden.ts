@@ -2,7 +2,7 @@ import { InputError } from '@asmgold/base';
 import { fingerprint } from '../store/golden-file.js';
 import type { CallSite } from './call-site.js';
 import { compareToGolden } from './compare.js';
-import { decide, failureMessage, type TestOptions } from './decide.js';
+import { decide, failureMessage, type TestOptions, withLaunchFiles } from './decide.js';
 import { dedent } from './literal.js';
 import { LoadedTest } from './loaded-test.js';
 import { removePending, savePending } from './pending.js';
@@ -13,7 +13,7 @@ export function checkInline(text: string, literal: string, options: TestOptions,
     throw new TypeError('an inline golden needs a template literal; start with an empty one');
   const { file, line } = site;
   const golden = dedent(literal);
-  const compared = compareToGolden(text, golden || undefined, options, dedent);
+  const compared = compareToGolden(text, golden || undefined, withLaunchFiles(options, file), dedent);
   const { kind, comparison, replacement } = compared;
   const edit = { line, replaces: fingerprint(golden), text: replacement ?? golden };
   const test = LoadedTest.of(file);

@@ -17,7 +17,7 @@ const recordSchema = v.object({
   /** Of the golden that was compared. */
   replaces: v.string(),
   text: v.string(),
-  kind: v.picklist(['filtered', 'normalized', 'text']),
+  kind: v.picklist(['filtered', 'normalized', 'results', 'text']),
   comparison: v.looseObject({ verdict: v.picklist([...VERDICTS, 'new']) }),
 });
 

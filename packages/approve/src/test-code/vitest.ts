@@ -9,7 +9,7 @@ import { comparisonLines } from '../report/text.js';
 import { requireString } from '../require-string.js';
 import { callSite, siteOf } from './call-site.js';
 import type { RunningOptions } from './compare.js';
-import type { TestOptions, VerifyOptions } from './decide.js';
+import { type TestOptions, type VerifyOptions, withLaunchFiles } from './decide.js';
 import { failureOf } from './expectations.js';
 import { checkFile } from './file-golden.js';
 import { checkInline } from './inline-golden.js';
@@ -51,6 +51,7 @@ function toMatchInlineGolden(this: MatcherState, text: string, golden: string, o
 }
 
 function toBeEquivalentPtx(
+  this: MatcherState,
   text: string,
   expected: string,
   { accept = 'equivalent', ...running }: EquivalenceOptions = {},
@@ -59,7 +60,7 @@ function toBeEquivalentPtx(
   const diff = diffTexts(
     { file: 'expected', text: expected },
     { file: 'received', text },
-    { ...running, language: 'ptx' },
+    { ...withLaunchFiles(running, this.testPath), language: 'ptx' },
   );
   const lines = () => [`the PTX is ${levelOf(diff)}`, ...comparisonLines({ verdict: diff.verdict, diff }, {})];
   return { pass: isAccepted(diff, validLevel(accept)), message: () => lines().join('\n') };
