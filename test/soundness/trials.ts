@@ -71,7 +71,7 @@ export function tryMutants(
     const other = versions.length > 0 && !random.oneIn(4) ? random.pick(versions) : shuffle(original, SHUFFLES, random);
     for (const partner of [original, other]) {
       const [old, changed] = random.permute([partner, mutant]) as [Subject, Subject];
-      record(report, `a mutant (${mutation})`, old, changed, asmgoldClears(old, changed), launches);
+      record(report, `a mutant (${mutation})`, old, changed, asmgoldClears(old, changed, 'equivalent'), launches);
     }
   }
   return report;
@@ -84,7 +84,7 @@ export function tryConjectures(names: string[], count: number, launches: number,
   for (let made = 0; made < count; made++) {
     const name = names[made % names.length]!;
     const [old, changed] = random.permute(conjecture(name, random)) as [Subject, Subject];
-    record(report, `that ${name}`, old, changed, asmgoldClears(old, changed), launches);
+    record(report, `that ${name}`, old, changed, asmgoldClears(old, changed, 'equivalent'), launches);
   }
   return report;
 }
