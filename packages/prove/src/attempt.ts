@@ -2,16 +2,17 @@
 import { type Both, type Budget, both, type Side, Unsupported } from '@asmgold/base';
 import type { PtxSymbol } from '@asmgold/ptx';
 import { Graph, Memory, RULE_FAMILIES } from '@asmgold/terms';
+import { Edits } from './edits.js';
 import { Equality } from './equality.js';
 import { setOut } from './evaluate/evaluate.js';
 import type { Evaluation } from './evaluate/evaluation.js';
 import type { Program } from './evaluate/program.js';
-import { keepTerm, type Trace } from './evaluate/trace.js';
+import { type Context, keepTerm, type Trace } from './evaluate/trace.js';
 import { Walk } from './evaluate/walk.js';
 import type { CommonGround } from './ground/ground.js';
 import { Lockstep } from './loops/lockstep.js';
 import { branchBoth, noHistory } from './loops/pairing.js';
-import { type Equation, Obligations } from './obligations.js';
+import { Obligations } from './obligations.js';
 import type { Parting } from './parting.js';
 import { Usage } from './usage.js';
 
@@ -24,10 +25,8 @@ export interface Strategy {
 }
 
 export interface Findings {
-  traces: Both<Trace>;
   /** Empty for a proof. */
   partings: Parting[];
-  equations: Equation[];
   /** How the sides differ in ways that change no result. */
   tuning: string[];
 }
@@ -47,59 +46,91 @@ export function onSide<Result>(side: Side, work: () => Result): Result {
   }
 }
 
+/** The two functions, ready to be evaluated. */
+export interface Subjects {
+  programs: Both<Program>;
+  keyOf(symbol: PtxSymbol, side: Side): string;
+}
+
+class Abandoned extends Error {}
+
 export class Attempt {
   readonly usage = new Usage();
   readonly graph: Graph;
-  readonly memory: Memory;
-  private readonly equality: Equality;
+  readonly traces: Both<Trace>;
+  private readonly memory: Memory;
+  private readonly lockstep: Lockstep;
+  private readonly walks: Both<Walk>;
+  private readonly obligations: Obligations;
 
+  /** One that `setsEditsAside` proves nothing. */
   constructor(
     budget: Budget,
-    private readonly programs: Both<Program>,
-    private readonly keyOf: (symbol: PtxSymbol, side: Side) => string,
-    private readonly strategy: Strategy,
+    private readonly subjects: Subjects,
+    readonly strategy: Strategy,
+    setsEditsAside = false,
   ) {
-    this.graph = new Graph(budget, RULE_FAMILIES, strategy.lowBits);
-    this.graph.onUse = (family, token) => this.usage.record(family, token);
-    this.memory = new Memory(this.graph);
-    this.equality = new Equality(this.graph, this.memory);
-  }
-
-  run(): Findings {
-    const { graph, memory, equality, programs, usage } = this;
-    const lockstep = new Lockstep(graph, equality, (side, work) => {
-      usage.side = side;
+    const { programs } = subjects;
+    const { lowBits, sharesUnwritten, sealsJoins, ground } = strategy;
+    const graph = new Graph(budget, RULE_FAMILIES, lowBits);
+    const memory = new Memory(graph);
+    const equality = new Equality(graph, memory);
+    const edits = setsEditsAside ? new Edits(memory, programs) : undefined;
+    graph.onUse = (family, token) => this.usage.record(family, token);
+    this.graph = graph;
+    this.memory = memory;
+    this.lockstep = new Lockstep(graph, equality, (side, work) => {
+      this.usage.side = side;
       const result = onSide(side, work);
-      usage.side = undefined;
+      this.usage.side = undefined;
       return result;
     });
-    const { sharesUnwritten, sealsJoins, ground } = this.strategy;
-    const roots = both((side) => {
-      const keyOf = (symbol: PtxSymbol) => this.keyOf(symbol, side);
-      return new Walk(programs[side], {
-        graph,
-        memory,
-        ground: ground.sides[side],
-        keyOf,
-        sharesUnwritten,
-        sealsJoins,
-        reuse: keepTerm,
-      });
+    const contextOf = (side: Side): Context => ({
+      graph,
+      memory,
+      ground: ground.sides[side],
+      keyOf: (symbol) => subjects.keyOf(symbol, side),
+      sharesUnwritten,
+      sealsJoins,
+      reuse: keepTerm,
+      amend: edits && ((computation) => (side === 'old' ? edits.noteOld(computation) : edits.amendNew(computation))),
     });
-    const walks = branchBoth(lockstep, roots, 0);
-    const journeys = both((side) => {
-      equality.lastOldId = graph.size;
-      return setOut(walks[side]);
-    });
-    lockstep.together(walks, journeys, noHistory());
-    const traces = both((side) => walks[side].trace);
-    const obligations = new Obligations(graph, memory, equality, programs, traces);
-    const partings = obligations.check();
-    const tuning = [...ground.tuning, ...traces.old.tuning, ...traces.new.tuning];
-    return { traces, partings, equations: obligations.equations, tuning };
+    const roots = both((side) => new Walk(programs[side], contextOf(side)));
+    this.walks = branchBoth(this.lockstep, roots, 0);
+    this.traces = both((side) => this.walks[side].trace);
+    this.obligations = new Obligations(graph, memory, equality, programs, this.traces);
   }
 
-  evaluation(side: Side, { traces }: Findings): Evaluation {
-    return { graph: this.graph, memory: this.memory, program: this.programs[side], trace: traces[side] };
+  /** Whether, so far, one side has a branch on a condition that the other does not test. */
+  get hasLoneBranches(): boolean {
+    return this.obligations.loneBranches() !== undefined;
+  }
+
+  evaluate(onLoop?: () => void): void {
+    const { lockstep, walks } = this;
+    const journeys = both((side) => {
+      lockstep.equality.lastOldId = this.graph.size;
+      return setOut(walks[side]);
+    });
+    lockstep.together(walks, journeys, noHistory(), onLoop);
+  }
+
+  /** Absent where it failed at a loop and `mayStop` then said that the rest was of no interest. */
+  run(mayStop: () => boolean): Findings | undefined {
+    const { obligations, traces } = this;
+    try {
+      this.evaluate(() => {
+        if (!obligations.checkLoops() && mayStop()) throw new Abandoned();
+      });
+    } catch (error) {
+      if (error instanceof Abandoned) return undefined;
+      throw error;
+    }
+    const tuning = [...this.strategy.ground.tuning, ...traces.old.tuning, ...traces.new.tuning];
+    return { partings: obligations.check(), tuning };
+  }
+
+  evaluation(side: Side): Evaluation {
+    return { graph: this.graph, memory: this.memory, program: this.subjects.programs[side], trace: this.traces[side] };
   }
 }

@@ -14,19 +14,15 @@ const STEPS_AFTER_FAILURE = 2000;
 
 type Lines = Omit<Parting, 'detail'>;
 
-/** Two terms that have to be equal wherever a condition holds. */
-export interface Equation {
-  terms: Both<Term>;
-  condition: Condition;
-  lines: Lines;
-}
-
 export class Obligations {
-  /** Every one that the sides' loops and endings call for, whether it holds or not. */
-  readonly equations: Equation[] = [];
   private readonly partings: Parting[] = [];
-  private firstLines: Both<Map<Term, number>> | undefined;
-  private loneBranches: Lines | undefined;
+  /** The line of the first statement that computed each term. */
+  private readonly firstLines = both(() => new Map<Term, number>());
+  private readonly tested = both(() => new Set<Condition>());
+  /** Before this place in each list of branches, none is lone. */
+  private readonly lone = both(() => 0);
+  /** How far into each trace those, and the check of loops, have come. */
+  private readonly seen = both(() => ({ loops: 0, computations: 0, branches: 0 }));
 
   constructor(
     private readonly graph: Graph,
@@ -36,13 +32,18 @@ export class Obligations {
     private readonly traces: Both<Trace>,
   ) {}
 
-  /** One parting for each obligation that is not met: those of loops first, then endings, reads, promises and timed work. */
-  check(): Parting[] {
-    const { graph, memory, equality, traces, partings } = this;
-    const runs = both((side) => new Map(traces[side].loops.map((run) => [run.identity, run])));
+  /** Checks the loops that the traces have gained. False once any obligation has failed. */
+  checkLoops(): boolean {
+    const runs = both((side) => new Map(this.gained(side, 'loops').map((run) => [run.identity, run])));
     for (const identity of new Set([...runs.old.keys(), ...runs.new.keys()]))
       this.loop(runs.old.get(identity), runs.new.get(identity));
+    return this.partings.length === 0;
+  }
 
+  /** One parting for each obligation that is not met: those of loops first, then endings, reads and promises. */
+  check(): Parting[] {
+    const { graph, memory, equality, traces, partings } = this;
+    this.checkLoops();
     const endings = both((side) => groupBy(traces[side].endings, ({ kind }) => kind));
     for (const kind of new Set(SIDES.flatMap((side) => [...endings[side].keys()])))
       this.ending(both((side) => endings[side].get(kind) ?? []));
@@ -99,9 +100,7 @@ export class Obligations {
     }
     const steps = this.partings.length > 0 ? STEPS_AFTER_FAILURE : undefined;
     const partings = terms.old.flatMap((old, index) => {
-      const fresh = terms.new[index]!;
-      this.equations.push({ terms: { old, new: fresh }, condition, lines });
-      const mismatch = this.equality.mismatch(old, fresh, condition, steps);
+      const mismatch = this.equality.mismatch(old, terms.new[index]!, condition, steps);
       return mismatch ? this.locate(mismatch, lines) : [];
     });
     this.partings.push(...partings.sort((a, b) => (a.newLine ?? 0) - (b.newLine ?? 0)));
@@ -120,31 +119,41 @@ export class Obligations {
     return gained && { detail: 'a branch gains .uni', newLine: gained.line };
   }
 
-  /** The first branch whose condition the other side never tests, unless it lies beyond the given lines. */
+  private gained<Field extends 'loops' | 'computations' | 'branches'>(side: Side, field: Field): Trace[Field] {
+    const entries = this.traces[side][field].slice(this.seen[side][field]) as Trace[Field];
+    this.seen[side][field] += entries.length;
+    return entries;
+  }
+
+  /** On each side, the first branch so far whose condition the other side does not test. */
+  loneBranches(): Lines | undefined {
+    const { traces, tested, lone } = this;
+    for (const side of SIDES) for (const { condition } of this.gained(side, 'branches')) tested[side].add(condition);
+    const lines = both((side) => {
+      const { branches } = traces[side];
+      const others = tested[side === 'old' ? 'new' : 'old'];
+      while (lone[side] < branches.length && others.has(branches[lone[side]]!.condition)) lone[side]++;
+      return branches[lone[side]]?.line;
+    });
+    return (lines.old ?? lines.new) === undefined ? undefined : { oldLine: lines.old, newLine: lines.new };
+  }
+
+  /** The lone branches as a parting, unless they lie beyond the given lines. */
   private atBranch(limits: Lines = {}): Parting | undefined {
-    if (this.loneBranches === undefined) {
-      const tested = both((side) => new Set(this.traces[side].branches.map(({ condition }) => condition)));
-      this.loneBranches = {
-        oldLine: this.traces.old.branches.find(({ condition }) => !tested.new.has(condition))?.line,
-        newLine: this.traces.new.branches.find(({ condition }) => !tested.old.has(condition))?.line,
-      };
-    }
-    const { oldLine, newLine } = this.loneBranches;
+    const lines = this.loneBranches();
     const isBeyond = (line = 0, limit = Number.POSITIVE_INFINITY) => line > limit;
-    if ((oldLine ?? newLine) === undefined || isBeyond(oldLine, limits.oldLine) || isBeyond(newLine, limits.newLine))
-      return undefined;
-    return { detail: 'a branch depends on something else', oldLine, newLine };
+    if (!lines || isBeyond(lines.oldLine, limits.oldLine) || isBeyond(lines.newLine, limits.newLine)) return undefined;
+    return { detail: 'a branch depends on something else', ...lines };
   }
 
   /** The innermost pair of terms that statements computed. */
   private locate(mismatch: Mismatch, fallback: Lines): Parting {
-    this.firstLines ??= both((side) => {
-      const first = new Map<Term, number>();
-      for (const { position, results } of this.traces[side].computations) {
+    for (const side of SIDES) {
+      const first = this.firstLines[side];
+      for (const { position, results } of this.gained(side, 'computations')) {
         for (const term of results) if (!first.has(term)) first.set(term, this.programs[side].body[position]!.line);
       }
-      return first;
-    });
+    }
     let parting: Parting = {
       detail: mismatch.old.width === 0 ? 'the effects on memory differ' : 'the results differ',
       ...fallback,

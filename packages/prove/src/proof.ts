@@ -7,7 +7,9 @@ export interface ProveOptions {
   symbolKey?: (symbol: PtxSymbol, side: 'old' | 'new') => string;
   /** The most steps that the proof may take. */
   budget?: number;
-  /** Hears of the two sides' values when the first attempt fails, so that nobody need build them again. */
+  /** False where a failure's `values` will not be read, since they can take another evaluation. */
+  wantsValues?: boolean;
+  /** Hears of the two sides' values when the proof fails, so that nobody need build them again. */
   onUnproved?: (old: Evaluation, fresh: Evaluation) => void;
 }
 
@@ -23,7 +25,8 @@ export type Outcome =
 
 /**
  * For each statement of each body, a number for what it computes, or 0 where there is none. Equal
- * numbers mean equal values, across the sides too. A hint for alignment, never a verdict.
+ * numbers mean equal values, across the sides too. After a failure they may lean on an assumption, or on taking the
+ * values of earlier statements for equal, which then have unequal numbers. A hint for alignment, never a verdict.
  */
 export interface ValueNumbers {
   old: Int32Array;

@@ -1,41 +1,27 @@
-import { type Both, Budget, both, OutOfSteps, SIDES, type Side } from '@asmgold/base';
+import { type Both, Budget, both, OutOfSteps, type Side } from '@asmgold/base';
 import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
-import { Attempt, type Findings, onSide, Refusal, type Strategy } from './attempt.js';
+import { Attempt, type Findings, onSide, Refusal, type Strategy, type Subjects } from './attempt.js';
 import { strayPragmas } from './evaluate/loop-shapes.js';
-import { type Program, prepare, unwrittenWidths } from './evaluate/program.js';
+import { type Program, prepare } from './evaluate/program.js';
 import { EACH_AS_WRITTEN } from './ground/accesses.js';
-import { codeOf } from './ground/code.js';
-import { commonGround, withoutOverflow } from './ground/ground.js';
-import { lowBitsOf } from './ground/low-bits.js';
 import { pairLocals } from './locals.js';
-import type { Proof, ProveOptions } from './proof.js';
-import { valueNumbers } from './value-numbers.js';
+import type { Parting } from './parting.js';
+import type { Proof, ProveOptions, ValueNumbers } from './proof.js';
+import { Strategies } from './strategies.js';
+import { combined, leavesChurn, valueNumbers } from './value-numbers.js';
 
 const BASE_STEPS = 200_000;
 const STEPS_PER_STATEMENT = 60;
 /** Beyond this, the tables of a proof would outgrow what a `Map` can hold. */
 const MOST_STEPS = 16_000_000;
-
 /** The share of the steps that is kept for a last try with sealed joins, where tangled branches used up the rest. */
 const RESERVE = 1 / 4;
 
-/** From the one that assumes least. */
-function* strategiesFor(programs: Both<Program>): Generator<Strategy> {
-  const functions = both((side) => programs[side].fn);
-  const sharesUnwritten = String(unwrittenWidths(programs.old)) === String(unwrittenWidths(programs.new));
-  const ground = commonGround(functions);
-  if (!ground) throw new Refusal({ detail: 'no shape of block suits both sides' });
-  const first = { sharesUnwritten, sealsJoins: false, lowBits: 0, ground };
-  yield first;
-  // Pairing unwritten registers by position is a guess, which code that has moved defeats.
-  if (sharesUnwritten && programs.old.unwritten.length > 1) yield { ...first, sharesUnwritten: false };
-  const lowBits = SIDES.every((side) => programs[side].loops.length > 0) ? lowBitsOf(codeOf(functions.old)) : 0;
-  if (lowBits > 0) yield { ...first, lowBits };
-  const assuming = withoutOverflow(ground, functions);
-  if (assuming) yield { ...first, lowBits, ground: assuming };
+interface Result extends Findings {
+  attempt: Attempt;
 }
 
-function withinBudget<Result>(work: () => Result): Result | undefined {
+function withinBudget<Value>(work: () => Value): Value | undefined {
   try {
     return work();
   } catch (error) {
@@ -44,52 +30,81 @@ function withinBudget<Result>(work: () => Result): Result | undefined {
   }
 }
 
+/** The first attempt that proves the pair, or else the last that ran to its end. */
+function search(subjects: Subjects, budget: Budget, reserve: Budget): Result | undefined {
+  const strategies = new Strategies(subjects.programs);
+  let result: Result | undefined;
+  withinBudget(() => {
+    for (let strategy: Strategy | undefined = strategies.first; strategy && result?.partings.length !== 0; ) {
+      const attempt: Attempt = new Attempt(budget, subjects, strategy);
+      const next = () => strategies.after(attempt.strategy, attempt.hasLoneBranches);
+      const findings = attempt.run(() => next() !== undefined);
+      if (findings) result = { ...findings, attempt };
+      strategy = findings?.partings.length === 0 ? undefined : next();
+    }
+  });
+  if (result) return result;
+  const attempt = new Attempt(reserve, subjects, { ...strategies.first, sealsJoins: true });
+  return withinBudget(() => ({ ...attempt.run(() => false)!, attempt }));
+}
+
+/** Where an edit has hidden what the sides have in common, they are evaluated once more with edits set aside. */
+function numbersOfFailure(subjects: Subjects, { strategy, traces }: Attempt, budget: Budget): ValueNumbers {
+  const numbers = valueNumbers(subjects.programs, traces);
+  if (!leavesChurn(subjects.programs, numbers)) return numbers;
+  const lenient = new Attempt(budget, subjects, strategy, true);
+  withinBudget(() => lenient.evaluate());
+  return combined(numbers, valueNumbers(subjects.programs, lenient.traces));
+}
+
 function tuningOf(programs: Both<Program>, { tuning }: Findings): string[] {
   const isStray = strayPragmas(programs.old) !== strayPragmas(programs.new);
   return [...new Set(isStray ? [...tuning, 'a .pragma outside any loop header differs'] : tuning)];
 }
 
-/** Whether two bodies have the same effects, given headers that agree and equal module-level symbols. */
-export function prove(oldFunction: PtxFunction, newFunction: PtxFunction, options: ProveOptions = {}): Proof {
-  const functions = { old: oldFunction, new: newFunction };
-  const lengths = both((side) => functions[side].body!.length);
-  const wanted = options.budget ?? BASE_STEPS + STEPS_PER_STATEMENT * (lengths.old + lengths.new);
-  const steps = Math.min(wanted, MOST_STEPS);
+const unproved = (partings: Parting[], tuning: string[] = []): Proof => ({
+  outcome: 'unproved',
+  ...partings[0]!,
+  partings,
+  tuning,
+});
+
+function proveWithin(steps: number, functions: Both<PtxFunction>, options: ProveOptions): Proof | undefined {
   const moduleKey = (symbol: PtxSymbol, side: Side) => `module ${options.symbolKey?.(symbol, side) ?? symbol.name}`;
   const locals = pairLocals(functions, moduleKey);
-  const keyOf = (symbol: PtxSymbol, side: Side) => locals.keys[side].get(symbol) ?? moduleKey(symbol, side);
+  const budget = new Budget(steps * (1 - RESERVE));
+  const programs = both((side) => onSide(side, () => prepare(functions[side], budget)));
+  const subjects: Subjects = {
+    programs,
+    keyOf: (symbol, side) => locals.keys[side].get(symbol) ?? moduleKey(symbol, side),
+  };
+  const result = search(subjects, budget, new Budget(steps * RESERVE));
+  if (result === undefined) return undefined;
 
-  let failure: Proof | undefined;
-  function tryEach(programs: Both<Program>, strategies: Iterable<Strategy>, budget: Budget): Proof | undefined {
-    for (const strategy of strategies) {
-      const attempt = new Attempt(budget, programs, keyOf, strategy);
-      const findings = attempt.run();
-      const partings = locals.parting ? [...findings.partings, locals.parting] : findings.partings;
-      const known = { tuning: tuningOf(programs, findings), values: valueNumbers(attempt, findings, lengths) };
-      if (partings[0] === undefined)
-        return { outcome: 'equivalent', rules: attempt.usage.needed(), assumes: strategy.ground.assumes, ...known };
-      // Accesses that were cut into pieces would mislead a caller about the code.
-      if (!failure && strategy.ground.sides.old.accesses === EACH_AS_WRITTEN)
-        options.onUnproved?.(attempt.evaluation('old', findings), attempt.evaluation('new', findings));
-      failure ??= { outcome: 'unproved', ...partings[0], partings, ...known };
-      if (locals.parting) break;
-    }
-    return failure;
+  const { attempt } = result;
+  const { assumes, sides } = attempt.strategy.ground;
+  const tuning = tuningOf(programs, result);
+  const partings = locals.parting ? [...result.partings, locals.parting] : result.partings;
+  if (partings.length === 0) {
+    const values = valueNumbers(programs, attempt.traces);
+    return { outcome: 'equivalent', rules: attempt.usage.needed(), assumes, tuning, values };
   }
+  // Accesses that were cut into pieces would mislead a caller about the code.
+  if (sides.old.accesses === EACH_AS_WRITTEN)
+    options.onUnproved?.(attempt.evaluation('old'), attempt.evaluation('new'));
+  const values = options.wantsValues === false ? undefined : numbersOfFailure(subjects, attempt, budget);
+  return { ...unproved(partings, tuning), values };
+}
 
-  function tryAll(): Proof | undefined {
-    const budget = new Budget(steps * (1 - RESERVE));
-    const programs = both((side) => onSide(side, () => prepare(functions[side], budget)));
-    const proof = withinBudget(() => tryEach(programs, strategiesFor(programs), budget)) ?? failure;
-    if (proof) return proof;
-    const [first] = strategiesFor(programs);
-    return tryEach(programs, [{ ...first!, sealsJoins: true }], new Budget(steps * RESERVE));
-  }
-
+/** Whether two bodies have the same effects, given headers that agree and equal module-level symbols. */
+export function prove(oldFunction: PtxFunction, newFunction: PtxFunction, options: ProveOptions = {}): Proof {
+  const statements = oldFunction.body!.length + newFunction.body!.length;
+  const steps = Math.min(options.budget ?? BASE_STEPS + STEPS_PER_STATEMENT * statements, MOST_STEPS);
   try {
-    return withinBudget(tryAll) ?? { outcome: 'budget', detail: `the proof ran out of its ${steps} steps` };
+    const proof = withinBudget(() => proveWithin(steps, { old: oldFunction, new: newFunction }, options));
+    return proof ?? { outcome: 'budget', detail: `the proof ran out of its ${steps} steps` };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return failure ?? { outcome: 'unproved', ...error.parting, partings: [error.parting], tuning: [] };
+    if (error instanceof Refusal) return unproved([error.parting]);
+    throw error;
   }
 }

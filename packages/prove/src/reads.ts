@@ -1,11 +1,13 @@
 // A load that the old side did not make could fault, and so could an access that is wider than it was.
-import { append, type Both, both } from '@asmgold/base';
+import { type Both, both, groupBy } from '@asmgold/base';
 import { type Graph, type Memory, NEVER, resize, type Term, within } from '@asmgold/terms';
 import type { Equality } from './equality.js';
 import type { Read, Trace, WideAccess } from './evaluate/trace.js';
 import type { Parting } from './parting.js';
 
-const READS_TRIED = 16;
+/** How far from the last match to look, how many loads to try, and how hard. */
+const REACH = 128;
+const READS_TRIED = 32;
 const READ_STEPS = 2000;
 
 /** Each load once, with the whole condition under which it runs. */
@@ -18,35 +20,60 @@ function byLoad({ conditions }: Graph, reads: readonly Read[]): Map<Term, Read> 
   return merged;
 }
 
-/** By kind of access, and by kind and address. */
-function indexLoads(memory: Memory, loads: Iterable<Term>): Map<string, Term[]> {
-  const index = new Map<string, Term[]>();
-  for (const load of loads) {
-    for (const key of [load.name, `${load.name} at ${memory.accessOf(load)!.address.id}`]) append(index, key, load);
+/** The old side's loads, for finding those that may read what a load of the new side does. */
+class OldReads {
+  private readonly reads: Read[];
+  private readonly places: Map<Term, number>;
+  private byAddress: Map<Term, Read[]> | undefined;
+  /** The place of the last one that was matched. */
+  private cursor = 0;
+
+  constructor(
+    private readonly memory: Memory,
+    reads: Iterable<Read>,
+  ) {
+    this.reads = [...reads];
+    this.places = new Map(this.reads.map(({ load }, place) => [load, place]));
   }
-  return index;
+
+  match(load: Term): Read | undefined {
+    const place = this.places.get(load);
+    this.cursor = place ?? this.cursor;
+    return place === undefined ? undefined : this.reads[place];
+  }
+
+  /** The likeliest first. An address that merges several cases may need one for each. */
+  candidatesFor(load: Term): Read[] {
+    const placeOf = (term: Term) => this.memory.accessOf(term)!;
+    const { address, offset } = placeOf(load);
+    this.byAddress ??= groupBy(this.reads, (read) => placeOf(read.load).address);
+    const rank = (read: Read) =>
+      Math.abs(this.places.get(read.load)! - this.cursor) + (placeOf(read.load).offset === offset ? 0 : REACH);
+    const near = this.reads.slice(Math.max(0, this.cursor - REACH), this.cursor + REACH);
+    const all = new Set([...(this.byAddress.get(address) ?? []), ...near.sort((a, b) => rank(a) - rank(b))]);
+    return [...all].filter((read) => read.load.name === load.name);
+  }
 }
 
 /** The first place where the new side reads what the old side does not. */
 function newRead(graph: Graph, memory: Memory, equality: Equality, reads: Both<Read[]>): Parting | undefined {
   const { conditions } = graph;
-  const olds = byLoad(graph, reads.old);
-  let byKind: Map<string, Term[]> | undefined;
+  const olds = new OldReads(memory, byLoad(graph, reads.old).values());
   for (const { load, condition, line } of byLoad(graph, reads.new).values()) {
-    let uncovered = conditions.andNot(condition, olds.get(load)?.condition ?? NEVER);
+    const same = olds.match(load);
+    let uncovered = conditions.andNot(condition, same?.condition ?? NEVER);
     if (uncovered === NEVER || (memory.isInBounds(load) && memory.accessOf(load)!.qualifiers === '')) continue;
-    byKind ??= indexLoads(memory, olds.keys());
-    const candidates =
-      byKind.get(`${load.name} at ${memory.accessOf(load)!.address.id}`) ?? byKind.get(load.name) ?? [];
     let tries = 0;
-    for (const old of candidates) {
-      const overlap = conditions.and(uncovered, olds.get(old)!.condition);
+    for (const old of olds.candidatesFor(load)) {
+      const overlap = conditions.and(uncovered, old.condition);
       if (overlap === NEVER) continue;
-      if (!equality.mismatch(old, load, overlap, READ_STEPS)) uncovered = conditions.andNot(uncovered, overlap);
-      else if (++tries === READS_TRIED) break;
+      if (!equality.mismatch(old.load, load, overlap, READ_STEPS)) {
+        uncovered = conditions.andNot(uncovered, overlap);
+        olds.match(old.load);
+      } else if (++tries === READS_TRIED) break;
     }
     if (uncovered !== NEVER)
-      return { detail: 'the new side reads where the old side does not', oldLine: olds.get(load)?.line, newLine: line };
+      return { detail: 'the new side reads where the old side does not', oldLine: same?.line, newLine: line };
   }
   return undefined;
 }

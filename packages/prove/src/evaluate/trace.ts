@@ -129,6 +129,8 @@ export interface Context {
   sealsJoins: boolean;
   /** May swap a comparison's operand, a load or a state of memory for a term that is equal on this path. */
   reuse(term: Term, path: Condition): Term;
+  /** May give other values to go on with than those that a statement computed. No proof does. */
+  amend?(computation: Computation): readonly Term[] | undefined;
 }
 
 export const keepTerm: Context['reuse'] = (term) => term;

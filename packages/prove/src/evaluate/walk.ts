@@ -7,13 +7,23 @@
 // So two walks can be kept in step, and a loop can be evaluated many times while what leads to it is evaluated once.
 import { append } from '@asmgold/base';
 import { type Block, type Loop, successorsOf } from '@asmgold/ir';
-import { ALWAYS, type Condition, choose, conditionOf, type Graph, NEVER, predicate, type Term } from '@asmgold/terms';
+import {
+  ALWAYS,
+  type Condition,
+  choose,
+  conditionOf,
+  type Graph,
+  NEVER,
+  predicate,
+  rebuild,
+  type Term,
+} from '@asmgold/terms';
 import { leave, type Restatement } from './exits.js';
 import type { Program } from './program.js';
 import type { Slice } from './slice.js';
 import { runStatement } from './statements.js';
 import { type Slots, Thread } from './thread.js';
-import { type Context, emptyTrace } from './trace.js';
+import { type Computation, type Context, emptyTrace } from './trace.js';
 
 /** Control on its way to a block, with the values that it brings. */
 export interface Edge {
@@ -173,7 +183,10 @@ export class Walk {
       const statement = program.body[position]!;
       runStatement(thread, statement);
       thread.step.position = position;
-      if (statement.kind === 'instruction' && thread.active !== NEVER) this.trace.computations.push(thread.step);
+      if (statement.kind !== 'instruction' || thread.active === NEVER) continue;
+      this.trace.computations.push(thread.step);
+      const others = slice ? undefined : this.context.amend?.(thread.step);
+      if (others) this.replace(thread.step, others);
     }
     return leave(thread, block, program.exiting.has(block) ? restate : undefined).flatMap(([target, when]) =>
       when === NEVER ? [] : { target, condition: when, slots },
@@ -182,12 +195,24 @@ export class Walk {
 
   /** Gives slots values of which nothing is known. */
   private forget(slots: readonly number[] = []): void {
-    const { isSingle, storage } = this.program;
-    for (const slot of slots) {
-      const value = this.context.graph.fresh('variable', storage.widths[slot]!, this.identity);
-      if (isSingle[slot]) this.singles[slot] = value;
-      else this.thread.slots.set(slot, value);
+    const { widths } = this.program.storage;
+    for (const slot of slots) this.put(slot, this.context.graph.fresh('variable', widths[slot]!, this.identity));
+  }
+
+  /** Puts other values where a statement has just put its results. */
+  private replace({ position, results }: Computation, others: readonly Term[]): void {
+    const swap = (term: Term) => others[results.indexOf(term)] ?? term;
+    for (const slot of this.program.footprints[position]!.writes) {
+      const value = this.program.isSingle[slot] ? this.singles[slot] : this.thread.slots.get(slot);
+      // A guarded write leaves a choice.
+      const isGuarded = value?.kind === 'choice' && !results.includes(value);
+      if (value) this.put(slot, isGuarded ? rebuild(this.context.graph, value, swap) : swap(value));
     }
+  }
+
+  private put(slot: number, value: Term): void {
+    if (this.program.isSingle[slot]) this.singles[slot] = value;
+    else this.thread.slots.set(slot, value);
   }
 }
 

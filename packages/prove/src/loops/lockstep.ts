@@ -14,8 +14,8 @@ export class Lockstep implements Matcher {
     readonly onSide: <Result>(side: Side, work: () => Result) => Result,
   ) {}
 
-  /** `onFailure` hears of each loop that is sure to fail the proof. */
-  together(walks: Both<Walk>, journeys: Both<Journey>, history: History, onFailure?: () => void): Both<Passage> {
+  /** `onLoop` is called whenever the walks' traces have gained a loop. */
+  together(walks: Both<Walk>, journeys: Both<Journey>, history: History, onLoop?: () => void): Both<Passage> {
     const states = both((side) => this.onSide(side, () => journeys[side].next()));
     const resume = (side: Side, passing: Passing | undefined) => {
       if (passing) states[side] = this.onSide(side, () => journeys[side].next(passing));
@@ -37,7 +37,7 @@ export class Lockstep implements Matcher {
       }
       postponed.clear();
       const decision = new Meeting(this, walks, arrivals, history, expectsRemainders).decide();
-      if (decision.isFailure) onFailure?.();
+      onLoop?.();
       expectsRemainders = decision.leavesRemainders;
       for (const side of SIDES) resume(side, decision.passings[side]);
     }

@@ -35,8 +35,6 @@ interface Shape extends Entrant {
 export interface Decision {
   /** A side that has none stays where it is. */
   passings: Partial<Both<Passing>>;
-  /** Whether it leaves an obligation that cannot be met. */
-  isFailure: boolean;
   /** The loops that follow are likely to be remainders of these. */
   leavesRemainders: boolean;
 }
@@ -230,7 +228,7 @@ export class Meeting {
     const { loop } = shapes.new.arrival;
     if (isRolled.old !== isRolled.new) this.note(loop, `${isRolled.new ? 'gains' : 'loses'} .pragma "nounroll"`);
     if (old !== fresh) this.note(loop, old > 1 ? `is unrolled ${old} times as far` : `is unrolled 1/${fresh} as far`);
-    return { passings, isFailure: !isInStep(pairing), leavesRemainders: old !== fresh };
+    return { passings, leavesRemainders: old !== fresh };
   }
 
   private note({ header }: Loop, what: string): void {
@@ -262,12 +260,12 @@ export class Meeting {
     else if (!this.expectsRemainders)
       walk.trace.tuning.push(`the old side's loop at line ${arrival.loop.header.line} is unrolled completely`);
     const passing: Passing = { kind: 'passed', exits: [], unrolled: [{ ...arrival, copies }] };
-    return { passings: { [side]: passing }, isFailure: false, leavesRemainders: true };
+    return { passings: { [side]: passing }, leavesRemainders: true };
   }
 
   private passAlone(side: Side): Decision {
     const passing = this.matcher.onSide(side, () => passAlone(this.walks[side], this.arrivals[side]!));
-    return { passings: { [side]: passing }, isFailure: true, leavesRemainders: false };
+    return { passings: { [side]: passing }, leavesRemainders: false };
   }
 }
 
