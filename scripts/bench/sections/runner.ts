@@ -1,6 +1,6 @@
-// The approval runner: against vitest's file snapshots on a folder in Compiler Explorer's style, and against itself on
-// a tenth of the cases. `--input` names such a folder.
-import { cpSync, existsSync, rmSync } from 'node:fs';
+// The approval runner: against vitest's file snapshots on a folder in Compiler Explorer's style, against `diff` on churn, and
+// against itself on a tenth of the cases. `--input` names such a folder.
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { asmgold, type Bench, library } from '../bench.js';
@@ -74,9 +74,41 @@ function smallCases(count: number) {
   return { approve: { ...run('approve'), prepare }, check: run('check') };
 }
 
+/** Copies of the fixtures that a switch from clang 19 to 23 only churns. */
+async function againstDiff(bench: Bench): Promise<void> {
+  const cwd = emptyFolder('churned');
+  const source = (file: string) => ({ file, text: readFileSync(file, 'utf8') });
+  const pairs = readdirSync(fromRoot('fixtures/ptx/clang-19'))
+    .map((name) => ['clang-19', 'clang-23'].map((compiler) => fromRoot(`fixtures/ptx/${compiler}/${name}`)))
+    .filter(([old, now]) =>
+      library.isAccepted(library.diffTexts(source(old!), source(now!), { review: false }), 'equivalent'),
+    );
+  for (let index = 0; index < 100; index++) {
+    const [old, now] = pairs[index % pairs.length]!;
+    for (const folder of ['old', 'fixtures']) cpSync(old!, join(cwd, folder, `${index}.ptx`));
+    cpSync(now!, join(cwd, 'new', `${index}.ptx`));
+  }
+  await library.approve({ cwd });
+  renameSync(join(cwd, 'approved'), join(cwd, 'as-approved'));
+  cpSync(join(cwd, 'new'), join(cwd, 'fixtures'), { recursive: true });
+  function prepare(): void {
+    rmSync(join(cwd, 'approved'), { recursive: true, force: true });
+    cpSync(join(cwd, 'as-approved'), join(cwd, 'approved'), { recursive: true });
+  }
+  const baselines = [{ ...asmgold('diff', 'old', 'new'), name: 'diff', cwd, statuses: [0] }];
+  for (const [args, status] of [
+    [['check'], 1],
+    [['approve', '--churn'], 0],
+  ] as const) {
+    const ours = { ...asmgold(...args), cwd, prepare, statuses: [status] };
+    await bench.compare(`${args.join(' ')} on 100 churned files`, { ours, baselines, target: 'at most 1 ×' });
+  }
+}
+
 export async function run(bench: Bench): Promise<void> {
   const [input] = bench.inputs;
   await againstVitest(bench, input === undefined ? [EXPLORER_FOLDER].find(existsSync) : resolve(input));
+  await againstDiff(bench);
 
   const [many, few] = [smallCases(10_000), smallCases(1_000)];
   const target = 'at most 12 ×';
