@@ -18,10 +18,25 @@ inputs:
     description: The file or folder to compare with "old".
     default: ""
   accept:
-    description: The worst verdict that needs no review (identical, renamed or equivalent).
+    description: The worst that needs no review (identical, renamed, equivalent, proved, tested or rounding).
     default: equivalent
   scrub:
     description: Regular expressions for the parts of names that do not count, one a line.
+    default: ""
+  run:
+    description: Run changed kernels on the CPU, to test them or find an input on which they differ.
+    default: "true"
+  run-budget:
+    description: The most instructions that the runs of one function may take.
+    default: ""
+  launches:
+    description: Launch files to try first, one a line.
+    default: ""
+  shard:
+    description: Do one part, such as 1/4, and leave the comment to a job that merges the "json" outputs.
+    default: ""
+  merge:
+    description: A folder that holds the "json" outputs of all shards. They make the report, and nothing is compared.
     default: ""
   fail-on-change:
     description: Fail the step when something needs review. A file that cannot be read always fails it.
@@ -40,9 +55,21 @@ outputs:
   verdict:
     description: The worst verdict (identical, renamed, equivalent or changed).
     value: ${{ steps.diff.outputs.verdict }}
+  level:
+    description: The strictest "accept" under which nothing needs review, or else changed.
+    value: ${{ steps.diff.outputs.level }}
   accepted:
     description: Whether nothing needs review under "accept" (true or false).
     value: ${{ steps.diff.outputs.accepted }}
+  differs:
+    description: How many functions have an input on which the sides differ.
+    value: ${{ steps.diff.outputs.differs }}
+  witnesses:
+    description: The folder of the launches on which they differ. Empty where there are none.
+    value: ${{ steps.diff.outputs.witnesses }}
+  json:
+    description: The path of the JSON report.
+    value: ${{ steps.diff.outputs.json }}
   html:
     description: The path of the self-contained HTML report.
     value: ${{ steps.diff.outputs.html }}
@@ -84,6 +111,11 @@ runs:
         INPUT_NEW: ${{ inputs.new }}
         INPUT_ACCEPT: ${{ inputs.accept }}
         INPUT_SCRUB: ${{ inputs.scrub }}
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_RUN_BUDGET: ${{ inputs.run-budget }}
+        INPUT_LAUNCHES: ${{ inputs.launches }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_MERGE: ${{ inputs.merge }}
         INPUT_FAIL_ON_CHANGE: ${{ inputs.fail-on-change }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_COMMENT_ID: ${{ inputs.comment-id }}

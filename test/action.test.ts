@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT, scratchFolder } from './support/cli.js';
@@ -207,6 +207,19 @@ test('the report shows what "accept" does not let pass', async () => {
     summary: expect.not.stringContaining('| renamed kernel |'),
     outputs: { accepted: 'true' },
   });
+});
+
+test('shards write no comment, and the job that merges them writes the one that a single job would', async () => {
+  const [github, pull] = [await mockGitHub(), pullRequest({ 'a.ptx': CHURNED, 'b.ptx': EDITED })];
+  const merge = scratchFolder();
+  for (const shard of ['1/2', '2/2']) {
+    const { json } = (await runAction(pull, github, { shard })).outputs;
+    copyFileSync(json, join(merge, basename(json)));
+  }
+  expect(github.comments).toEqual([]);
+  const whole = await runAction(pull, github, { comment: 'false' });
+  expect(await runAction(pull, github, { merge })).toMatchObject({ status: 0, outputs: { level: 'changed' } });
+  expect(github.comments.map(({ body }) => body)).toEqual([`<!-- asmgold: -->\n${whole.summary}`]);
 });
 
 test('a push is compared with what came before it, and built folders with each other', async () => {

@@ -92,7 +92,7 @@ describe('bad input gets exit 2 and one line', () => {
     ['base.ptx', /needs OLD and NEW/],
     ['base.ptx edited.ptx --colour', /valid options: .*--format/],
     ['base.ptx edited.ptx --format xml', /text, patch, json, markdown, html/],
-    ['base.ptx edited.ptx --accept changed', /identical, renamed, equivalent/],
+    ['base.ptx edited.ptx --accept changed', /identical, renamed, equivalent, proved, tested, rounding/],
     ['base.ptx edited.ptx --output gone/report.txt', /gone\/report\.txt: no such file/],
     ['base.ptx deep.ptx --max-scope-depth 2', /--max-scope-depth/],
     ['base.ptx - --max-file-mb 1', /<stdin>: .*--max-file-mb/, `${BASE}${'\n'.repeat(2 ** 20)}`],

@@ -9,6 +9,7 @@ export async function bundleModules(): Promise<Metafile> {
     entryPoints: {
       action: 'packages/cli/src/action/main.ts',
       cli: 'packages/cli/src/start.ts',
+      'diff-worker': 'packages/host/src/workers/diff-worker.ts',
       index: 'packages/cli/src/index.ts',
       vitest: 'packages/approve/src/test-code/vitest.ts',
       worker: 'packages/approve/src/suite/worker.ts',

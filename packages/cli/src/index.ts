@@ -82,8 +82,11 @@ export {
   diffPatch,
   diffPaths,
   type GitOptions,
+  mergeShards,
   type PatchOptions,
   type PtxasOptions,
+  type Shard,
+  type ShardResult,
   setUpGitDriver,
   statsWithPtxas,
 } from '@asmgold/host';

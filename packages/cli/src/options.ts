@@ -1,6 +1,6 @@
+import { ACCEPT_LEVELS } from '@asmgold/approve/formats';
 import { DEFAULT_MAX_FILE_MB } from '@asmgold/host/files';
 import { InvalidArgumentError, Option } from 'commander';
-import { ACCEPTABLE } from './exit-status.js';
 
 export function positiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number above 0.');
@@ -13,6 +13,12 @@ export function pattern(source: string): RegExp {
   } catch (error) {
     throw new InvalidArgumentError((error as Error).message);
   }
+}
+
+export function shard(text: string) {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (index === undefined) throw new InvalidArgumentError('Expected i/n, such as 1/4.');
+  return { index: Number(index), count: Number(count) };
 }
 
 /** The parser of an option that may be given several times. */
@@ -46,7 +52,7 @@ export function runBudgetOption(): Option {
 }
 
 export function acceptOption(): Option {
-  return new Option('--accept <verdict>', 'the worst verdict that still exits 0')
-    .choices(ACCEPTABLE)
+  return new Option('--accept <level>', 'the worst verdict or behaviour that still exits 0')
+    .choices(ACCEPT_LEVELS)
     .default('equivalent');
 }

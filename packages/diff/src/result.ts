@@ -66,6 +66,8 @@ export interface FileDiff {
   notes: string[];
   /** What the listings leave out, and so was not compared. */
   unseen?: Unseen[];
+  /** For an entry of a Triton cache: whether the TTIR that it was compiled from differs, names and locations aside. */
+  ttir?: 'same' | 'changed';
   functions: ItemDiff[];
   /** Module-level items that are not `identical`. */
   items: ItemDiff[];

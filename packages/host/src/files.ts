@@ -35,6 +35,12 @@ export function checkMemory(file: string, ...texts: (string | undefined)[]): voi
   checkHeap(file, texts.reduce((sum, text) => sum + (text?.length ?? 0), 0) * HEAP_BYTES_PER_CHARACTER);
 }
 
+/** How many threads could each parse so many characters, in the memory that is free. */
+export function copiesInMemory(characters: number): number {
+  const bytes = characters * HEAP_BYTES_PER_CHARACTER;
+  return bytes < 2 ** 26 ? Infinity : process.availableMemory() / (2 * bytes);
+}
+
 /** Before a function is proved and aligned. */
 export function checkAnalysisMemory(file: string, name: string, statements: number): void {
   checkHeap(file, statements * HEAP_BYTES_PER_STATEMENT, `comparing ${name} `);

@@ -1,6 +1,6 @@
 // Launch files, and the arrays that a run reads and writes.
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '@asmgold/base';
 import { bytesOfType, type Launch, npyHeader, type Output, parseLaunch, type RunResult } from '@asmgold/execute';
 import { fileError, type ReadOptions, readBytes, readText } from './files.js';
@@ -17,13 +17,26 @@ export interface LaunchFile {
   readFile(path: string): Uint8Array;
 }
 
+export const contentsOf = ({ buffers, variables }: Launch) =>
+  [buffers, variables].flatMap((all = {}) => Object.values(all));
+
 /** A buffer's `file` is relative to the launch file. */
 export function readLaunchFile(file: string, options?: ReadOptions, text = readText(file, options)): LaunchFile {
   const launch = parseLaunch(text, file);
   const beside = (path: string) => (isAbsolute(path) ? path : join(dirname(file), path));
-  const named = [launch.buffers, launch.variables].flatMap((all = {}) => Object.values(all));
-  const arrays = named.flatMap((contents) => (contents.file === undefined ? [] : beside(contents.file)));
+  const arrays = contentsOf(launch).flatMap((contents) => (contents.file === undefined ? [] : beside(contents.file)));
   return { launch, arrays, readFile: (path) => readBytes(beside(path), options) };
+}
+
+/** The options of a diff for several launch files. Arrays get absolute paths, so that a witness runs from anywhere. */
+export function readLaunches(files: readonly string[], options?: ReadOptions) {
+  const launches = files.map((file) => {
+    const { launch } = readLaunchFile(file, options);
+    for (const contents of contentsOf(launch))
+      if (contents.file !== undefined) contents.file = resolve(dirname(file), contents.file);
+    return launch;
+  });
+  return { launches, readLaunchFile: (path: string) => readBytes(path, options) };
 }
 
 function identityOf(file: string): string | undefined {

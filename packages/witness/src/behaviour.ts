@@ -78,6 +78,8 @@ export interface Differs {
   counts?: RunCosts;
   /** Where the launches were saved, if they were. */
   files?: Both<string>;
+  /** With `files`: the PTX to run them on, which is a saved copy where a side was not a file. */
+  code?: Both<string>;
 }
 
 export interface Unknown {

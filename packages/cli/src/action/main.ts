@@ -1,19 +1,19 @@
 // The GitHub Action.
-import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '@asmgold/base';
-import type { DiffResult } from '@asmgold/diff';
-import { diffGit, diffPaths } from '@asmgold/host';
+import { ACCEPT_LEVELS } from '@asmgold/approve/formats';
+import { type DiffResult, levelOf } from '@asmgold/diff';
 import { renderDiff, summarize } from '@asmgold/report';
 import { COMMENT_LIMIT } from '@asmgold/report/markdown';
+import { compare } from '../diff/request.js';
 import { exitStatus } from '../diff/status.js';
-import { ACCEPTABLE, EXIT } from '../exit-status.js';
-import { pattern } from '../options.js';
+import { EXIT } from '../exit-status.js';
 import { describe, keepComment, StaleCommentError } from './comment.js';
-import { type Event, eventRange } from './event.js';
+import type { Event } from './event.js';
 import { connect, type GitHubError, isForbidden } from './github.js';
-import { annotate, choice, input, isOn, lines, parsed, setOutputs } from './workflow.js';
+import { requested } from './request.js';
+import { annotate, choice, input, isOn, setOutputs } from './workflow.js';
 
 // A step's summary may hold 1 MiB, and a character takes at most 3 bytes.
 const SUMMARY_LIMIT = Math.floor(2 ** 20 / 3);
@@ -21,18 +21,10 @@ const FAILURE_COMMENT = "### The comparison failed\n\nThe job's log says why.\n"
 
 const { env } = process;
 
-function compare(event: Event): DiffResult | Promise<DiffResult> {
-  const [oldPath, newPath, paths] = [input('old'), input('new'), lines('paths')];
-  const options = { raw: true, scrub: lines('scrub').map((line) => parsed('scrub', pattern, line)!) };
-  if (!oldPath && !newPath)
-    return diffGit({ ...options, range: input('range') || eventRange(event, env.GITHUB_SHA!), paths });
-  if (oldPath && newPath && !input('range') && paths.length === 0) return diffPaths(oldPath, newPath, options);
-  throw new InputError('the "old" and "new" inputs go together, and without "range" or "paths"');
-}
-
 /** Says whether an earlier run's comment is left standing. */
 async function comment(event: Event, text: (maxLength: number) => Promise<string>, create: boolean): Promise<boolean> {
-  if (!event.pull_request || !isOn('comment')) return false;
+  // A shard knows only a part, so the comment is for the job that merges them.
+  if (!event.pull_request || !isOn('comment') || input('shard') !== '') return false;
   const marker = `<!-- asmgold:${Buffer.from(input('comment-id')).toString('hex')} -->\n`;
   const [owner = '', repo = ''] = env.GITHUB_REPOSITORY!.split('/');
   const pull = { owner, repo, issue_number: event.pull_request.number };
@@ -52,11 +44,14 @@ async function comment(event: Event, text: (maxLength: number) => Promise<string
 }
 
 async function run(): Promise<number> {
-  const [accept, fails] = [choice('accept', ACCEPTABLE), isOn('fail-on-change')];
+  const [accept, fails] = [choice('accept', ACCEPT_LEVELS), isOn('fail-on-change')];
   const event: Event = JSON.parse(readFileSync(env.GITHUB_EVENT_PATH!, 'utf8'));
+  const folder = mkdtempSync(join(env.RUNNER_TEMP ?? tmpdir(), 'asmgold-'));
+  const witnesses = join(folder, 'witnesses');
   let result: DiffResult;
   try {
-    result = await compare(event);
+    const { paths, request } = requested(event);
+    result = await compare(paths, { ...request, witnesses, raw: true });
   } catch (error) {
     await comment(event, async () => FAILURE_COMMENT, false);
     throw error;
@@ -65,9 +60,25 @@ async function run(): Promise<number> {
   const status = exitStatus(result, accept);
 
   appendFileSync(env.GITHUB_STEP_SUMMARY!, await markdown(SUMMARY_LIMIT));
-  const html = join(mkdtempSync(join(env.RUNNER_TEMP ?? tmpdir(), 'asmgold-')), 'report.html');
+  // The shards' reports are downloaded into one folder.
+  const [html, json] = [
+    join(folder, 'report.html'),
+    join(folder, `report${input('shard').replace(/\D+|^\b/g, '-')}.json`),
+  ];
   writeFileSync(html, await renderDiff(result, 'html', { accept }));
-  setOutputs({ verdict: result.verdict, accepted: status === EXIT.clean, html });
+  writeFileSync(json, await renderDiff(result, 'json'));
+  const differing = result.files.flatMap(({ functions }) =>
+    functions.filter(({ behaviour }) => behaviour?.kind === 'differs'),
+  );
+  setOutputs({
+    verdict: result.verdict,
+    level: levelOf(result),
+    accepted: status === EXIT.clean,
+    differs: differing.length,
+    html,
+    json,
+    witnesses: existsSync(witnesses) ? witnesses : '',
+  });
   // A pull request that never touched assembly gets no comment.
   const isStale = await comment(event, markdown, result.files.length > 0);
 

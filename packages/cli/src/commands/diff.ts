@@ -1,6 +1,17 @@
 import { FORMATS } from '@asmgold/report/options';
 import { type Command, Option } from 'commander';
-import { acceptOption, maxFileOption, maxScopeDepthOption, pattern, proofBudgetOption, repeated } from '../options.js';
+import {
+  acceptOption,
+  maxFileOption,
+  maxScopeDepthOption,
+  noRunOption,
+  pattern,
+  positiveInteger,
+  proofBudgetOption,
+  repeated,
+  runBudgetOption,
+  shard,
+} from '../options.js';
 
 export function addDiffCommand(program: Command): void {
   program
@@ -10,11 +21,20 @@ export function addDiffCommand(program: Command): void {
       'Compares two files, two folders, two states of a git repository, or the sides of a patch.\n' +
         'Exits 0 when nothing needs review, 1 when something does, and 2 when a file cannot be read.',
     )
-    .usage('[options] OLD NEW | --git RANGE [PATH...] | --staged [PATH...] | --patch FILE')
+    .usage('[options] OLD NEW | --git RANGE [PATH...] | --staged [PATH...] | --patch FILE | --merge REPORT...')
     .argument('[paths...]', 'OLD and NEW (- is standard input), or with --git and --staged the paths to look at')
     .option('--git <range>', 'A...B, A..B, or one revision against the working tree')
     .option('--staged', 'the index against HEAD, or against the revision of --git')
     .addOption(new Option('--patch <file>', 'a unified diff or mail; - is standard input').conflicts(['git', 'staged']))
+    .option('--shard <i/n>', 'do one of n parts, as JSON for --merge', shard)
+    .addOption(
+      new Option('--merge', 'make one report from the JSON files of all shards, or from folders of them').conflicts([
+        'git',
+        'staged',
+        'patch',
+        'shard',
+      ]),
+    )
     .addOption(
       new Option(
         '--format <name>',
@@ -27,8 +47,17 @@ export function addDiffCommand(program: Command): void {
       'a part of names that does not count, such as a hash; may be repeated',
       repeated(pattern),
     )
+    .addOption(
+      new Option('--launch <file>', 'a launch to try first; may be repeated')
+        .argParser(repeated(String))
+        .conflicts('run'),
+    )
+    .addOption(noRunOption())
+    .addOption(runBudgetOption())
+    .option('--witnesses <folder>', 'save the launches on which the sides differ, for asmgold run')
     .option('-o, --output <file>', 'write the report to a file')
     .option('-v, --verbose', 'list every function with its evidence, and fold nothing')
+    .option('-j, --jobs <n>', 'the most threads, and builds at once; one for each core by default', positiveInteger)
     .addOption(maxFileOption())
     .addOption(maxScopeDepthOption())
     .addOption(proofBudgetOption())

@@ -1,6 +1,6 @@
 // The commands of the approval runner, which share most of their arguments.
 import { ACCEPT_LEVELS, RUN_FORMATS } from '@asmgold/approve/formats';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import {
   maxFileOption,
   maxScopeDepthOption,
@@ -8,13 +8,8 @@ import {
   positiveInteger,
   proofBudgetOption,
   runBudgetOption,
+  shard,
 } from '../options.js';
-
-function shard(text: string) {
-  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
-  if (index === undefined) throw new InvalidArgumentError('Expected i/n, such as 1/4.');
-  return { index: Number(index), count: Number(count) };
-}
 
 const formatOption = () => new Option('--format <name>', 'the kind of report').choices(RUN_FORMATS).default('text');
 const levelOption = (what: string) => new Option('--accept <level>', what).choices(ACCEPT_LEVELS);

@@ -1,24 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
-import { InputError } from '@asmgold/base';
-import type { DiffResult, Verdict } from '@asmgold/diff';
-import type { CompareOptions } from '@asmgold/host';
-import { diffPaths } from '@asmgold/host';
+import type { Level } from '@asmgold/diff';
 import { fileError } from '@asmgold/host/files';
-import { readInput } from '@asmgold/host/io';
 import { type Format, renderDiff } from '@asmgold/report';
 import { wantsColor } from '../color.js';
 import { expectToCompare } from '../engine.js';
 import { forOutput, print, warn } from '../output.js';
 import { type ShowProgress, withProgress } from '../progress.js';
+import { compare, type Request, withLaunches } from './request.js';
 import { exitStatus } from './status.js';
 
-export interface DiffFlags extends CompareOptions {
-  git?: string;
-  staged?: boolean;
-  patch?: string;
+export interface DiffFlags extends Request {
   format: Format;
-  accept: Verdict;
+  accept: Level;
   output?: string;
   verbose?: boolean;
 }
@@ -27,19 +21,6 @@ export interface DiffFlags extends CompareOptions {
 function isDriverCall(args: string[]): boolean {
   if (args.length === 1) return process.env.GIT_DIFF_PATH_TOTAL !== undefined;
   return args.length >= 7 && args.length <= 9 && [args[3]!, args[6]!].every((mode) => /^(\d{6}|\.)$/.test(mode));
-}
-
-async function compare(paths: string[], flags: DiffFlags): Promise<DiffResult> {
-  if (flags.git !== undefined || flags.staged) {
-    return (await import('@asmgold/host')).diffGit({ ...flags, range: flags.git, paths });
-  }
-  if (flags.patch !== undefined) {
-    if (paths.length > 0) throw new InputError('--patch takes no other file');
-    const { file, text } = await readInput(flags.patch, flags);
-    return (await import('@asmgold/host')).diffPatch(text, { ...flags, file });
-  }
-  if (paths.length !== 2) throw new InputError('diff needs OLD and NEW, or one of --git, --staged and --patch');
-  return diffPaths(paths[0]!, paths[1]!, flags);
 }
 
 function writeReport(report: string, { output, format }: DiffFlags): void {
@@ -59,10 +40,11 @@ const FORMAT_OF_EXTENSION: Record<string, Format> = {
 };
 
 export async function runDiff(paths: string[], given: Omit<DiffFlags, 'format'> & { format?: Format }): Promise<void> {
-  const format = given.format ?? FORMAT_OF_EXTENSION[extname(given.output ?? '').toLowerCase()] ?? 'text';
+  const format =
+    given.format ?? FORMAT_OF_EXTENSION[extname(given.output ?? '').toLowerCase()] ?? (given.shard ? 'json' : 'text');
   const flags = { ...given, format };
   if (isDriverCall(paths)) {
-    print(await (await import('./driver.js')).driverOutput(paths, flags));
+    print(await (await import('./driver.js')).driverOutput(paths, await withLaunches(flags)));
     return;
   }
   const result = await withProgress((show) => {
@@ -70,7 +52,8 @@ export async function runDiff(paths: string[], given: Omit<DiffFlags, 'format'> 
       expectToCompare(length);
       show(status, length);
     };
-    return compare(paths, { ...flags, raw: flags.format === 'html', onStatus });
+    // Shards may be merged into a report of any format.
+    return compare(paths, { ...flags, raw: flags.format === 'html' || flags.shard !== undefined, onStatus });
   });
   // Set before writing, so that a reader which closes the pipe early does not turn a change into a match.
   process.exitCode = exitStatus(result, flags.accept);

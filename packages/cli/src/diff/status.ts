@@ -1,7 +1,7 @@
-import { type DiffResult, isAccepted, type Verdict } from '@asmgold/diff';
+import { type DiffResult, isAccepted, type Level } from '@asmgold/diff';
 import { EXIT } from '../exit-status.js';
 
-export function exitStatus(result: DiffResult, accept: Verdict): number {
+export function exitStatus(result: DiffResult, accept: Level): number {
   if (result.files.some((file) => file.error)) return EXIT.failure;
-  return isAccepted(result.verdict, accept) ? EXIT.clean : EXIT.differences;
+  return isAccepted(result, accept) ? EXIT.clean : EXIT.differences;
 }

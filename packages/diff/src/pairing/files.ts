@@ -56,8 +56,12 @@ function mostFunctionsShared<T>(files: Both<T[]>, namesOf: (file: T) => Iterable
   return ballot.winners();
 }
 
-/** By base name, and then by content. Several files of one base name pair by content too. */
-export function pairFiles<T extends LooseFile>(files: Both<T[]>, options: FilePairingOptions = {}): Pair<T>[] {
+/** By each of `keys`, by base name, and then by content. Several files that share a key pair by content too. */
+export function pairFiles<T extends LooseFile>(
+  files: Both<T[]>,
+  options: FilePairingOptions = {},
+  keys: ((file: T) => unknown)[] = [],
+): Pair<T>[] {
   const outlineOf = fileOutliner(options);
   const baseName = ({ file }: T) => scrubbed(file.split(/[\\/]/).at(-1)!, options.scrub);
   const likeness: Likeness<T> = {
@@ -73,8 +77,10 @@ export function pairFiles<T extends LooseFile>(files: Both<T[]>, options: FilePa
   };
 
   const rounds = new Rounds(files);
-  rounds.byUnique(baseName);
-  rounds.byContent(baseName, likeness);
+  for (const keyOf of [...keys, baseName]) {
+    rounds.byUnique(keyOf);
+    rounds.byContent(keyOf, likeness);
+  }
   rounds.by((file) => file.digest());
   const leftovers = rounds.leftovers();
   if (leftovers.old.length === 0 || leftovers.new.length === 0) return rounds.result();

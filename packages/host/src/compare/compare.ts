@@ -1,39 +1,75 @@
-import { both, InputError, listed } from '@asmgold/base';
-import { type DiffResult, diffResult, diffTexts, type FileDiff } from '@asmgold/diff';
-import { checkAnalysisMemory, checkMemory } from '../files.js';
+import { InputError, listed } from '@asmgold/base';
+import type { Share } from '@asmgold/diff';
+import { metadataOf } from '../triton/metadata.js';
 import { compareBinaries } from './binaries.js';
-import { type CompareOptions, nameOf, type Pair, wholeFileDiff } from './pair.js';
+import { type CompareOptions, hasSameBytes, sizeOf, sourcesOf, wholeFileDiff } from './pair.js';
 import type { Plan, PlannedPair } from './plan.js';
-import { textOf } from './source.js';
+import { dealOut, type Part, type Shard, type ShardResult, shardResult } from './shards.js';
+import { ifReadable } from './source.js';
+import { fileDiffOf, startShares, withWorkers } from './texts.js';
 
-/** Compares two files of text. `position` opens the lines of progress. */
-export function comparePair(pair: Pair, options: CompareOptions, position = ''): FileDiff {
-  const { old, new: now } = both((side) => pair[side] && { file: pair[side].file, text: textOf(pair[side]) });
-  const file = nameOf(pair);
-  checkMemory(file, old?.text, now?.text);
-  const heading = position + file;
-  options.onStatus?.(heading, (old?.text.length ?? 0) + (now?.text.length ?? 0));
-  return diffTexts(old, now, {
-    ...options,
-    beforeAnalysis: (name, statements) => checkAnalysisMemory(file, name, statements),
-    onProgress: ({ done, total }) => options.onStatus?.(`${heading}: ${done} of ${total} functions`),
-  });
+/** A pair, or one machine's part of its functions, with its place in the report. */
+export interface Task {
+  place: number;
+  pair: PlannedPair;
+  part?: Share;
 }
 
-function compareAmongMany(pair: PlannedPair, options: CompareOptions, position: string): FileDiff[] {
-  try {
-    if (pair.known) return [pair.known];
-    return pair.kind === 'binary' ? compareBinaries(pair, options) : [comparePair(pair, options, position)];
-  } catch (error) {
-    if (error instanceof InputError) return [{ ...wholeFileDiff(pair, 'unknown', 'changed'), error: error.message }];
-    throw error;
-  }
+function start({ place, pair, part }: Task, options: CompareOptions, position: string): () => Part {
+  if (pair.known) return () => ({ place, files: [pair.known!] });
+  if (pair.kind === 'binary') return () => ({ place, files: compareBinaries(pair, options) });
+  const wait = startShares(pair, options, position, part);
+  return () => (part ? { place, shares: wait() } : { place, files: [fileDiffOf(pair, wait())] });
 }
 
 /** A file that cannot be read is reported as such, and does not hide the rest. */
-export function carryOut({ pairs, skipped }: Plan, options: CompareOptions): DiffResult {
-  const files = pairs.flatMap((pair, index) => compareAmongMany(pair, options, `[${index + 1}/${pairs.length}] `));
-  return diffResult(files, skipped);
+function failure({ place, pair }: Task, error: unknown): Part {
+  if (!(error instanceof InputError)) throw error;
+  return { place, files: [{ ...wholeFileDiff(pair, 'unknown', 'changed'), error: error.message }] };
+}
+
+const workOf = (pair: PlannedPair) => (pair.known || hasSameBytes(pair) ? 0 : sizeOf(pair));
+
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+
+export function doTasks(tasks: Task[], options: CompareOptions): Part[] {
+  function attempt<T>(task: Task, work: () => T): T | Part {
+    try {
+      return work();
+    } catch (error) {
+      if (task.pair.isAlone) throw error;
+      return failure(task, error);
+    }
+  }
+  return withWorkers(sum(tasks.map(({ pair }) => workOf(pair))), options, () =>
+    tasks
+      .map((task, index) =>
+        attempt(task, () => start(task, options, tasks.length > 1 ? `[${index + 1}/${tasks.length}] ` : '')),
+      )
+      .map((started, index) => (typeof started === 'function' ? attempt(tasks[index]!, started) : started)),
+  );
+}
+
+/** Whole files go to one shard each. One that is more than a shard's worth is split among them all, by its functions. */
+function tasksOfShard(tasks: Task[], shard: Shard): { own: Task[]; identity: unknown } {
+  const sizes = tasks.map(({ pair }) => workOf(pair));
+  const fair = sum(sizes) / shard.count;
+  const isSplit = tasks.map(({ pair }, at) => sizes[at]! > fair && pair.kind === 'assembly' && !metadataOf(pair.new));
+  const owners = dealOut(
+    sizes.map((size, at) => (isSplit[at] ? 0 : size)),
+    shard,
+  );
+  const part = { index: shard.index - 1, count: shard.count };
+  return {
+    own: tasks.flatMap((task, at) => (isSplit[at] ? { ...task, part } : owners[at] === shard.index ? task : [])),
+    identity: tasks.map(({ pair }) => sourcesOf(pair).map((source) => [source.file, ifReadable(source.digest)])),
+  };
+}
+
+export function carryOut({ pairs, skipped }: Plan, options: CompareOptions): ShardResult {
+  const tasks = pairs.map((pair, place) => ({ place, pair }));
+  const { own, identity } = options.shard ? tasksOfShard(tasks, options.shard) : { own: tasks, identity: undefined };
+  return shardResult(doTasks(own, options), skipped, options.shard, identity);
 }
 
 /** For a comparison that found nothing to compare, where the user would otherwise take silence for a pass. */

@@ -6,7 +6,7 @@ import type { Pair } from './pair.js';
 import { diskSource, follow, type Source, unreadableSource } from './source.js';
 
 /** The files under `root`, by relative path. Glob libraries pass over unreadable folders and broken links. */
-function walk(root: string, options: ReadOptions): Map<string, Source> {
+export function filesUnder(root: string, options: ReadOptions): Map<string, Source> {
   const found = new Map<string, Source>();
   const pending = [{ folder: '', ancestors: [] as string[] }];
   for (const { folder, ancestors } of pending) {
@@ -32,7 +32,7 @@ function walk(root: string, options: ReadOptions): Map<string, Source> {
 }
 
 export function folderPairs(folders: Both<string>, options: ReadOptions): Pair[] {
-  const files = both((side) => walk(folders[side], options));
+  const files = both((side) => filesUnder(folders[side], options));
   const names = new Set([...files.old.keys(), ...files.new.keys()]);
   return [...names].sort().map((name) => both((side) => files[side].get(name) ?? null));
 }

@@ -2,9 +2,16 @@ import { type Both, both } from '@asmgold/base';
 import type { DiffOptions, FileDiff, Verdict } from '@asmgold/diff';
 import type { ReadOptions } from '../files.js';
 import type { FileKind } from './kinds.js';
+import type { Shard } from './shards.js';
 import { ifReadable, type Source } from './source.js';
 
 export interface CompareOptions extends ReadOptions, Omit<DiffOptions, 'onProgress' | 'beforeAnalysis'> {
+  /** The most threads to use; one for each core by default. The result is the same for any number. */
+  jobs?: number;
+  /** Do only this part, and give the result a `shard` for `mergeShards`. */
+  shard?: Shard;
+  /** A folder in which to save the launches that show a difference. */
+  witnesses?: string;
   /** Called often, with a line that says how far the work has come. */
   onStatus?: (status: string, length?: number) => void;
 }
@@ -20,6 +27,9 @@ export interface Pair extends Both<Source | null> {
 export const sourcesOf = (pair: Pair): Source[] => [pair.old, pair.new].filter((source) => source !== null);
 
 export const nameOf = (pair: Pair): string => (pair.new ?? pair.old)!.file;
+
+export const sizeOf = (pair: Pair): number =>
+  sourcesOf(pair).reduce((sum, source) => sum + (ifReadable(source.size) ?? 0), 0);
 
 export function hasSameBytes({ old, new: now }: Pair): boolean {
   return ifReadable(() => old && now && old.size() === now.size() && old.digest() === now.digest()) === true;

@@ -1,6 +1,6 @@
 import { extname, join, resolve, sep } from 'node:path';
 import { both, decodeText, encodeText, InputError } from '@asmgold/base';
-import { type DiffResult, diffHunks } from '@asmgold/diff';
+import { diffHunks } from '@asmgold/diff';
 import { readBytes } from '../files.js';
 import { loadBlobs } from '../git/blobs.js';
 import { findWorkTree } from '../git/run.js';
@@ -10,6 +10,7 @@ import { type CompareOptions, notCompared, type Pair, wholeFileDiff } from './pa
 import { hasBlobId, isTextOf, type Lookup, wholeFiles } from './patch-files.js';
 import { type PatchSide, readSections, type Section } from './patch-sections.js';
 import { planComparison } from './plan.js';
+import type { ShardResult } from './shards.js';
 import { follow, memorySource, type Source, unreadableSource } from './source.js';
 
 export interface PatchOptions extends CompareOptions {
@@ -72,7 +73,7 @@ function otherFile(section: Section): Pair {
  * Compares the assembly in a unified diff, a mail or a series of mails. Whole files are compared where the patch's blob
  * ids identify them. With hunks alone nothing can be proved, so the verdict is `changed`.
  */
-export function diffPatch(text: string, options: PatchOptions = {}): DiffResult {
+export function diffPatch(text: string, options: PatchOptions = {}): ShardResult {
   const { file = '<patch>' } = options;
   const everything = readSections(text, file);
   if (everything.length === 0) {

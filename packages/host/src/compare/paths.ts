@@ -1,13 +1,12 @@
 import { basename, join } from 'node:path';
 import { InputError } from '@asmgold/base';
-import { type DiffResult, diffResult } from '@asmgold/diff';
 import { readInputBytes } from '../io.js';
-import { compareBinaries } from './binaries.js';
-import { carryOut, comparePair, nothingToCompare } from './compare.js';
+import { carryOut, nothingToCompare } from './compare.js';
 import { folderPairs } from './folders.js';
 import { holdsMachineCode } from './kinds.js';
 import { type CompareOptions, sourcesOf } from './pair.js';
 import { planComparison } from './plan.js';
+import type { ShardResult } from './shards.js';
 import { diskSource, follow, memorySource, type Source } from './source.js';
 
 /** A pipe can be read only once. */
@@ -21,7 +20,7 @@ async function namedSource(path: string, options: CompareOptions): Promise<Sourc
  * Compares two files or two folders; `-` is standard input. A file against a folder means the file of that name in
  * it. Between two files a fault is thrown; in folders it is the `error` of its file.
  */
-export async function diffPaths(oldPath: string, newPath: string, options: CompareOptions = {}): Promise<DiffResult> {
+export async function diffPaths(oldPath: string, newPath: string, options: CompareOptions = {}): Promise<ShardResult> {
   if (oldPath === '-' && newPath === '-') throw new InputError('only one side can be standard input');
   const [oldIsFolder, newIsFolder] = [oldPath, newPath].map((path) => path !== '-' && follow(path)?.isDirectory());
 
@@ -36,7 +35,6 @@ export async function diffPaths(oldPath: string, newPath: string, options: Compa
   const pair = oldIsFolder
     ? { old: await inFolder(oldPath, named), new: named }
     : { old: named, new: await (newIsFolder ? inFolder(newPath, named) : namedSource(newPath, options)) };
-  return diffResult(
-    sourcesOf(pair).some(holdsMachineCode) ? compareBinaries(pair, options) : [comparePair(pair, options)],
-  );
+  const kind = sourcesOf(pair).some(holdsMachineCode) ? 'binary' : 'assembly';
+  return carryOut({ pairs: [{ ...pair, kind, isAlone: true }], skipped: [] }, options);
 }

@@ -3,12 +3,15 @@ import { both } from '@asmgold/base';
 import { type LooseFile, pairFiles, type Skipped } from '@asmgold/diff';
 import { detectLanguage } from '@asmgold/languages';
 import { checkMemory } from '../files.js';
+import { ENTRY_KEYS, withoutTritonStages } from '../triton/entries.js';
 import { FILE_KINDS, type FileKind, isCompiled, kindOf } from './kinds.js';
 import { type CompareOptions, hasSameBytes, nameOf, type Pair, sourcesOf } from './pair.js';
 import { ifReadable, type Source, textOf } from './source.js';
 
 export interface PlannedPair extends Pair {
   kind: FileKind;
+  /** The user named just these two files, so a fault in them is thrown. */
+  isAlone?: boolean;
 }
 
 export interface Plan {
@@ -45,10 +48,15 @@ function looseFile(pair: PlannedPair, options: CompareOptions): LooseFile & { pa
 /** Joins each added file to the removed one that it came from, in the place of the added. */
 function withMoves(pairs: PlannedPair[], options: CompareOptions): PlannedPair[] {
   const joined = new Map<PlannedPair, PlannedPair | null>();
+  const keys = ENTRY_KEYS.map(
+    (keyOf) =>
+      ({ source }: { source: Source }) =>
+        keyOf(source),
+  );
   for (const kind of FILE_KINDS) {
     const loose = pairs.filter((pair) => pair.kind === kind && !pair.known && sourcesOf(pair).length === 1);
     const files = both((side) => loose.filter((pair) => pair[side]).map((pair) => looseFile(pair, options)));
-    for (const { old, new: now } of pairFiles(files, options)) {
+    for (const { old, new: now } of pairFiles(files, options, keys)) {
       if (old && now) joined.set(old.pair, null).set(now.pair, { ...now.pair, old: old.source });
     }
   }
@@ -57,7 +65,7 @@ function withMoves(pairs: PlannedPair[], options: CompareOptions): PlannedPair[]
 
 /** `candidates` are paired by their paths. A file that is skipped and does not differ is not worth a mention. */
 export function planComparison(candidates: Pair[], options: CompareOptions): Plan {
-  const sorted = candidates.map((pair) => ({ ...pair, kind: kindOfPair(pair) }));
+  const sorted = withoutTritonStages(candidates).map((pair) => ({ ...pair, kind: kindOfPair(pair) }));
   const plan: Plan = { pairs: [], skipped: [] };
   for (const pair of withMoves(sorted, options)) {
     const { kind } = pair;

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { both, InputError, SIDES, type Side } from '@asmgold/base';
-import type { DiffResult } from '@asmgold/diff';
-import { loadBlobs } from '../git/blobs.js';
+import { both, cached, InputError, SIDES, type Side } from '@asmgold/base';
+import { type Blobs, loadBlobs } from '../git/blobs.js';
 import { type Change, type Entry, listChanges, listFiles } from '../git/changes.js';
 import { emptyTree, findCommit, type Range, resolveRange } from '../git/range.js';
 import { findWorkTree, git, workTreeRoot } from '../git/run.js';
 import { carryOut, nothingToCompare } from './compare.js';
-import { holdsMachineCode, isCompiled, kindOfName } from './kinds.js';
+import { holdsMachineCode, isCompiled, kindOfName, languageOfFile } from './kinds.js';
 import { type CompareOptions, notCompared, type Pair, sourcesOf } from './pair.js';
 import { planComparison } from './plan.js';
-import { diskSource, follow, type Source, unreadableSource } from './source.js';
+import type { ShardResult } from './shards.js';
+import { diskSource, follow, type Source, unreadableSource, withExtension } from './source.js';
 
 export interface GitOptions extends CompareOptions {
   /** `A...B`, `A..B`, `A^!`, or one revision to compare with the working tree. HEAD by default. */
@@ -50,6 +50,27 @@ function submodulePairs(change: Change, prefix: string, options: GitOptions): Pa
   return [{ ...pair, kind: 'binary', known: notCompared(pair, 'submodule', reason) }];
 }
 
+/** Finds the files beside those that changed, whether or not they changed too. One call to git serves an extension. */
+function siblingFinder(range: Range, changes: Change[], options: GitOptions, prefix: string) {
+  const nameOf = (side: Side, path: string, extension: string) =>
+    `${side === 'old' ? range.base : (range.tip ?? ':0')}:${withExtension(path, extension)}`;
+  const loaded = new Map<string, Blobs>();
+  const load = (extension: string) => {
+    const paths = changes
+      .map(({ old, new: now }) => (now ?? old)!.path)
+      .filter((path) => languageOfFile(path) && !path.includes('\n'));
+    return loadBlobs(
+      paths.flatMap((path) => SIDES.map((side) => nameOf(side, path, extension))),
+      options,
+    );
+  };
+  return (side: Side, path: string) => (extension: string) => {
+    const [blobs, name] = [cached(loaded, extension, () => load(extension)), nameOf(side, path, extension)];
+    const sibling = withExtension(path, extension);
+    return blobs.has(name) ? { ...blobs.source(name, sibling), file: prefix + sibling } : undefined;
+  };
+}
+
 function changedPairs(range: Range, options: GitOptions, prefix = ''): Pair[] {
   // A bare repository has no root, but can still compare commits.
   const root = range.tip ? undefined : workTreeRoot(options.cwd);
@@ -61,13 +82,16 @@ function changedPairs(range: Range, options: GitOptions, prefix = ''): Pair[] {
     inOrder.flatMap((change) => SIDES.flatMap((side) => (change[side]?.type === 'file' && change[side].id) || [])),
     options,
   );
+  const siblingsOf = siblingFinder(range, changes, options, prefix);
   const source = (change: Change, side: Side): Source | null => {
     if (!change[side] || change[side].type === 'submodule') return null;
     const { path, type, id } = change[side];
     const file = prefix + path;
     if (change.isUnmerged && side === 'new') return unreadableSource(file, 'has unresolved conflicts');
     if (type === 'link') return unreadableSource(file, 'is a symbolic link, of which git keeps only the target');
-    return id ? { ...blobs.source(id, path), file } : diskSource(join(root!, path), options, file);
+    return id
+      ? { ...blobs.source(id, path), file, sibling: siblingsOf(side, path) }
+      : diskSource(join(root!, path), options, file);
   };
   return changes.flatMap((change) => {
     const pair = both((side) => source(change, side));
@@ -78,7 +102,7 @@ function changedPairs(range: Range, options: GitOptions, prefix = ''): Pair[] {
 }
 
 /** Compares the code that differs between two states of a git repository. */
-export function diffGit(options: GitOptions = {}): DiffResult {
+export function diffGit(options: GitOptions = {}): ShardResult {
   const { cwd, paths = [] } = options;
   const range = rangeOf(options);
   const prefix = git(['rev-parse', '--show-prefix'], { cwd });

@@ -12,17 +12,23 @@ export interface Blobs {
   source(id: string, file: string): Source;
 }
 
-/** Fetches blobs by whole or abbreviated id, a batch at a time. They are best read in the order of `ids`. */
+/** Fetches blobs by whole or abbreviated id, or as `REVISION:PATH`, a batch at a time. They are best read in the order of `ids`. */
 export function loadBlobs(ids: Iterable<string>, options: ReadOptions & { cwd?: string }): Blobs {
   const { cwd } = options;
-  const request = (list: string[]) => ({ cwd, input: list.map((id) => `${id}^{blob}\n`).join('') });
+  const request = (list: string[]) => ({
+    cwd,
+    input: list.map((id) => `${id}${id.includes(':') ? '' : '^{blob}'}\n`).join(''),
+  });
 
   const wanted = [...new Set(ids)];
   const sizes = new Map<string, number>();
+  const wholeIds = new Map<string, string>();
   const answers = wanted.length === 0 ? [] : git(['cat-file', '--batch-check'], request(wanted)).split('\n');
   for (const [index, answer] of answers.entries()) {
-    const [, type, size] = answer.split(' ');
-    if (type === 'blob') sizes.set(wanted[index]!, Number(size));
+    const [, id, size] = /^([\da-f]+) blob (\d+)$/.exec(answer) ?? [];
+    if (id === undefined) continue;
+    sizes.set(wanted[index]!, Number(size));
+    wholeIds.set(wanted[index]!, id);
   }
 
   const listed = [...sizes];
@@ -58,7 +64,7 @@ export function loadBlobs(ids: Iterable<string>, options: ReadOptions & { cwd?: 
     return {
       file,
       size,
-      digest: () => id,
+      digest: () => wholeIds.get(id) ?? id,
       bytes() {
         checkSize(file, size(), options);
         const bytes = isPointer() ? gitBytes(['cat-file', '--filters', `--path=${file}`, id], { cwd }) : stored();

@@ -1,0 +1,35 @@
+// From what the command or the Action was asked, to a result.
+import { InputError } from '@asmgold/base';
+import type { CompareOptions, ShardResult } from '@asmgold/host';
+import { readInput } from '@asmgold/host/io';
+
+export interface Request extends CompareOptions {
+  git?: string;
+  staged?: boolean;
+  patch?: string;
+  merge?: boolean;
+  /** The paths of launch files. */
+  launch?: string[];
+}
+
+/** The options that launch files make, for the command and the git driver alike. */
+export async function withLaunches<Flags extends Request>(flags: Flags): Promise<Flags> {
+  if (!flags.launch?.length) return flags;
+  return { ...flags, ...(await import('@asmgold/host/launches')).readLaunches(flags.launch, flags) };
+}
+
+/** Each kind of comparison loads its own code. */
+export async function compare(paths: string[], request: Request): Promise<ShardResult> {
+  if (request.merge) return (await import('@asmgold/host/merge')).mergeShardFiles(paths, request);
+  const options = await withLaunches(request);
+  if (options.git !== undefined || options.staged) {
+    return (await import('@asmgold/host/revisions')).diffGit({ ...options, range: options.git, paths });
+  }
+  if (options.patch !== undefined) {
+    if (paths.length > 0) throw new InputError('--patch takes no other file');
+    const { file, text } = await readInput(options.patch, options);
+    return (await import('@asmgold/host/patch')).diffPatch(text, { ...options, file });
+  }
+  if (paths.length !== 2) throw new InputError('diff needs OLD and NEW, or one of --git, --staged and --patch');
+  return (await import('@asmgold/host/paths')).diffPaths(paths[0]!, paths[1]!, options);
+}
