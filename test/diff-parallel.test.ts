@@ -54,9 +54,10 @@ describe('--shard', () => {
     const cwd = folders(60);
     for (const index of [1, 2, 3]) diff(cwd, 'old', 'new', `--shard=${index}/3`, '-o', `${index}.json`);
     const functionsOf = (index) =>
-      JSON.parse(readFileSync(join(cwd, `${index}.json`), 'utf8')).files.find((file) => file.new === 'new/1.ptx')
-        .functions;
-    expect(Math.max(...[1, 2, 3].map((index) => functionsOf(index).length))).toBeLessThan(25);
+      JSON.parse(readFileSync(join(cwd, `${index}.json`), 'utf8'))
+        .files.find((file) => file.new === 'new/1.ptx')
+        .functions.filter(({ verdict }) => verdict !== 'identical');
+    expect(Math.max(...[1, 2, 3].map((index) => functionsOf(index).length))).toBeLessThan(16);
     for (const format of ['json', 'markdown', 'html']) {
       expect(diff(cwd, '--merge', '.', '--format', format)).toEqual(diff(cwd, 'old', 'new', '--format', format));
     }

@@ -1,4 +1,4 @@
-import type { Verdict } from '@asmgold/diff';
+import type { Level } from '@asmgold/diff';
 
 export const FORMATS = ['text', 'patch', 'json', 'markdown', 'html'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -9,7 +9,7 @@ export interface RenderOptions {
   /** Text lists every function with its evidence, and folds nothing. */
   verbose?: boolean;
   /** The worst verdict that is folded to a count; `equivalent` by default. */
-  accept?: Verdict;
+  accept?: Level;
   /** The html page's first line, in place of the summary of its files. */
   headline?: string;
   /** The most characters of markdown; GitHub's limit for a comment by default. */
