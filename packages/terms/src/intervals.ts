@@ -11,7 +11,7 @@ import { ALWAYS, NEVER } from './conditions.js';
 import type { Graph } from './graph.js';
 import { bitLength, mask, power, trailingZeros, wrap } from './numbers.js';
 import { fieldsOf, maxOf, partsOf, spanOf } from './ranges.js';
-import { affine, sum, truncate } from './sums.js';
+import { affine, slice, sum } from './sums.js';
 import { testByTable } from './tables.js';
 import { type Condition, isConstant, type Term } from './term.js';
 
@@ -39,7 +39,7 @@ function test(graph: Graph, subject: Term, threshold: bigint): Condition {
   if (wrap(bits, threshold) === 0n) return below(threshold);
   let lowBelow = NEVER;
   for (let index = 0; index < bits; index++) {
-    const isClear = conditions.below(truncate(graph, subject, index + 1), power(index));
+    const isClear = conditions.below(slice(graph, subject, index, 1), 1n);
     lowBelow = threshold & power(index) ? conditions.or(isClear, lowBelow) : conditions.and(isClear, lowBelow);
   }
   const floor = threshold - wrap(bits, threshold);

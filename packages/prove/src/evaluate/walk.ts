@@ -7,19 +7,10 @@
 // So two walks can be kept in step, and a loop can be evaluated many times while what leads to it is evaluated once.
 import { append } from '@asmgold/base';
 import { type Block, type Loop, successorsOf } from '@asmgold/ir';
-import {
-  ALWAYS,
-  type Condition,
-  choose,
-  conditionOf,
-  type Graph,
-  NEVER,
-  predicate,
-  rebuild,
-  type Term,
-} from '@asmgold/terms';
+import { ALWAYS, type Condition, choose, NEVER, rebuild, type Term } from '@asmgold/terms';
 import { leave, type Restatement } from './exits.js';
 import type { Program } from './program.js';
+import { sealed, sealedCondition } from './sealed.js';
 import type { Slice } from './slice.js';
 import { runStatement } from './statements.js';
 import { type Slots, Thread } from './thread.js';
@@ -62,9 +53,6 @@ export type Journey = Generator<Arrival, Passage, Passing>;
 
 /** Sixteen of these cheap steps count as one. */
 const STEP = 1 / 16;
-
-/** The same value, which no rule looks into. */
-const sealed = (graph: Graph, term: Term): Term => graph.term('opaque', term.width, [term], { name: 'at a join' });
 
 export class Walk {
   readonly trace = emptyTrace();
@@ -164,7 +152,7 @@ export class Walk {
       slots.set(slot, alternatives && sealsJoins ? sealed(graph, merged) : merged);
     }
     const isSealed = sealsJoins && edges.length > 1 && condition !== ALWAYS;
-    const path = isSealed ? conditionOf(graph, sealed(graph, predicate(graph, condition))) : condition;
+    const path = isSealed ? sealedCondition(graph, condition) : condition;
     return { target: first.target, condition: path, slots };
   }
 

@@ -7,6 +7,7 @@
 // between those copies, and that it has `n & 3` trips left over when the new one ends.
 import { type Both, both, type Side } from '@asmgold/base';
 import { ALWAYS, type Condition, type Graph, maxOf, type Term } from '@asmgold/terms';
+import { sealedCondition } from '../evaluate/sealed.js';
 import type { Copies } from '../evaluate/walk.js';
 import { after, type Count, differs, plus, restatement, TRIP_WIDTH } from './counts.js';
 
@@ -71,6 +72,8 @@ export class Pace {
     const name = `trip of ${identity}`;
     this.trip = graph.term('variable', TRIP_WIDTH, [], { name, loop: identity, max: most > 2n ? most - 1n : 1n });
     this.continues = total ? differs(graph, plus(graph, this.trip, 1n), total) : ALWAYS;
+    // It stays in every later path condition, where testing its low bits one by one would only cost.
+    if (total && graph.lowBits > 0 && this.continues.subject) this.continues = sealedCondition(graph, this.continues);
     for (const side of ['old', 'new'] as const) for (const trip of this.ownTrips(side)) counts[side]?.widen(trip);
   }
 
