@@ -17,6 +17,7 @@ import {
   restrict,
   select,
   type Term,
+  TripleTable,
   within,
 } from '@asmgold/terms';
 import { Narrowing } from './narrowing.js';
@@ -29,6 +30,12 @@ export interface Mismatch {
   cause?: Mismatch;
   /** The search stopped here, before it found where they part. */
   isTooDeep?: boolean;
+}
+
+interface Answer {
+  /** The call in which it is being worked out; absent once it is known. */
+  openIn: number | undefined;
+  mismatch: Mismatch | undefined;
 }
 
 /** `undefined` is success. */
@@ -46,13 +53,18 @@ const LEAVES = new Set<Kind>(['constant', 'input', 'variable', 'undefined', 'sum
 export class Equality {
   /** Terms with a greater id were made for the new side. */
   lastOldId = Number.POSITIVE_INFINITY;
-  private readonly answers = new Map<string, Mismatch | undefined>();
-  private readonly open = new Set<string>();
+  /** Numbers each question: two terms and a condition. */
+  private readonly questions = new TripleTable();
+  private readonly answers: Answer[] = [];
   private readonly partners = new Map<Term, Term>();
   private readonly narrowing: Narrowing;
   private splitsLeft = 0;
   private factsLeft = 0;
   private openCases = 0;
+  /** Counts the calls of `mismatch`. A question that was open in an earlier one was given up. */
+  private call = 0;
+  /** The caller has other terms to try, and no use for the place where these part. */
+  private isGuess = false;
 
   constructor(
     private readonly graph: Graph,
@@ -69,22 +81,28 @@ export class Equality {
     this.splitsLeft = FAILED_ATTEMPTS;
     this.factsLeft = FAILED_ATTEMPTS;
     this.openCases = 0;
-    this.open.clear();
+    this.call++;
+    this.isGuess = Number.isFinite(steps);
     return (run(this.equal(a, b, condition), () => budget.spent > limit) ?? { result: { old: a, new: b } }).result;
   }
 
   private *equal(oldTerm: Term, newTerm: Term, condition: Condition): Goal {
     if (oldTerm === newTerm || condition === NEVER) return undefined;
-    const key = `${oldTerm.id} ${newTerm.id} ${condition.id}`;
-    if (this.answers.has(key)) return this.answers.get(key);
-    if (this.open.has(key) || oldTerm.width !== newTerm.width) return { old: oldTerm, new: newTerm };
+    let question = this.questions.get(oldTerm.id, newTerm.id, condition.id);
+    if (question === -1) {
+      question = this.answers.push({ openIn: 0, mismatch: undefined }) - 1;
+      this.questions.add(oldTerm.id, newTerm.id, condition.id, question);
+    }
+    const answer = this.answers[question]!;
+    if (answer.openIn === undefined) return answer.mismatch;
+    if (answer.openIn === this.call || oldTerm.width !== newTerm.width) return { old: oldTerm, new: newTerm };
     this.graph.budget.spend();
-    this.open.add(key);
-    const [a, b] = [restrict(this.graph, oldTerm, condition), restrict(this.graph, newTerm, condition)];
-    const answer = a === b ? undefined : yield* this.compare(a, b, condition);
-    this.open.delete(key);
-    this.answers.set(key, answer);
-    return answer;
+    answer.openIn = this.call;
+    const a = restrict(this.graph, oldTerm, condition);
+    const b = restrict(this.graph, newTerm, condition);
+    answer.mismatch = a === b ? undefined : yield* this.compare(a, b, condition);
+    answer.openIn = undefined;
+    return answer.mismatch;
   }
 
   private *compare(a: Term, b: Term, condition: Condition): Goal {
@@ -97,12 +115,18 @@ export class Equality {
     const isAlike = a.kind === b.kind && a.name === b.name && a.args.length === b.args.length && !LEAVES.has(a.kind);
     let cause = isAlike ? yield* this.equalOperands(a, b, condition) : undefined;
     if (isAlike && cause === undefined) return undefined;
-    if (a.width > 0 && !(isAlike && UNINTERPRETED.has(a.kind))) {
+    if (a.width > 0 && !(isAlike && this.isSettledByOperands(a, b))) {
       const arithmetic = yield* this.equalArithmetic(a, b, condition);
       if (arithmetic === undefined) return undefined;
       cause ??= arithmetic.cause;
     }
     return { old: a, new: b, cause };
+  }
+
+  /** Two loads may also be equal by the path, which a guess does not try, or case by case. */
+  private isSettledByOperands(a: Term, b: Term): boolean {
+    const readsChoice = ({ args }: Term) => args.some(({ kind, width }) => kind === 'choice' && width === 0);
+    return a.kind === 'load' ? this.isGuess && !readsChoice(a) && !readsChoice(b) : UNINTERPRETED.has(a.kind);
   }
 
   private *inEachCase(choice: Term, condition: Condition, goal: (when: Condition) => Goal): Goal {
@@ -149,6 +173,9 @@ export class Equality {
   }
 
   private *equalOperands(a: Term, b: Term, condition: Condition): Goal {
+    // An address is quick to compare, and a state of memory may go back to the start of the function.
+    if (this.isGuess && a.kind === 'load')
+      return yield* this.inOrder(a.args.toReversed(), b.args.toReversed(), condition);
     const [convergence] = a.conditions;
     if (convergence !== b.conditions[0]) return { old: a, new: b };
     // Other lanes see the operands of a convergent effect, so they must be equal wherever it runs.

@@ -5,9 +5,7 @@
 //
 // So `(x << 1) | 1`, at four bits, is the row [ONE, x₀, x₁, x₂].
 import type { Graph } from './graph.js';
-import type { Term } from './term.js';
-
-export type Bit = number & { readonly brand: 'Bit' };
+import type { Bit, Term } from './term.js';
 
 export const ZERO = 0 as Bit;
 export const ONE = 1 as Bit;

@@ -37,10 +37,23 @@ export function nameOfMode(mode: FloatMode): string {
 /** There are only as many as PTX has spellings. */
 const forms = new Map<string, FloatForm>();
 
+const formNames = new WeakMap<FloatMode, Map<FloatOperation, string[]>>();
+
 export function nameOfForm(form: FloatForm): string {
-  const name = `${form.isNegated ? '-' : ''}${form.operation}${nameOfMode(form.mode)}${form.fusion ? ` ${form.fusion}` : ''}`;
-  if (!forms.has(name)) forms.set(name, form);
-  return name;
+  const { operation, mode, fusion, isNegated } = form;
+  const names =
+    formNames.get(mode)?.get(operation) ??
+    cached(
+      cached(formNames, mode, () => new Map()),
+      operation,
+      (): string[] => [],
+    );
+  const variant = (fusion === undefined ? 0 : fusion === 'fused' ? 2 : 4) + (isNegated ? 1 : 0);
+  if (names[variant] === undefined) {
+    names[variant] = `${isNegated ? '-' : ''}${operation}${nameOfMode(mode)}${fusion ? ` ${fusion}` : ''}`;
+    if (!forms.has(names[variant])) forms.set(names[variant], form);
+  }
+  return names[variant];
 }
 
 export const applyFloat = (graph: Graph, form: FloatForm, operands: readonly Term[]): Term =>

@@ -2,7 +2,7 @@ import type { Budget } from '@asmgold/base';
 import { append, cached } from '@asmgold/base';
 import { isCalculable } from './arithmetic.js';
 import { Conditions } from './conditions.js';
-import { Keys } from './keys.js';
+import { areSame, areSameParts, hashOf, hashOfSum, withConditions } from './hashes.js';
 import { bitLength, mask, wrap } from './numbers.js';
 import type { Condition, Expression, Kind, Operation, Part, Term } from './term.js';
 
@@ -24,18 +24,20 @@ export interface RuleFamily {
 
 export interface TermDetails {
   name?: string;
-  constant?: bigint;
-  parts?: readonly Part[];
   conditions?: readonly Condition[];
   max?: bigint;
   loop?: number;
   isIndex?: boolean;
 }
 
-interface Application {
+interface Application extends Expression {
   result: Term;
   family: string | undefined;
+  /** The one before it that has the same hash. */
+  earlier: Application | undefined;
 }
+
+type Stored = { -readonly [Field in keyof Term]: Term[Field] } & { earlier: Stored | undefined };
 
 type RuleIndex = Map<Kind, { rule: Rule; family: string }[]>;
 
@@ -54,8 +56,11 @@ function rulesByOperation(families: readonly RuleFamily[]): RuleIndex {
   return index;
 }
 
+const isOf = (known: Expression, kind: Kind, width: number, args: readonly Term[], name: string): boolean =>
+  known.kind === kind && known.width === width && known.name === name && areSame(known.args, args);
+
 function sharedIndex(kind: Kind, args: readonly Term[], parts: readonly Part[], conditions: readonly Condition[]) {
-  const first = parts[0]?.atom ?? conditions[0] ?? args.find((arg) => arg.kind !== 'constant');
+  const first = parts[0]?.atom ?? conditions[0] ?? (args[0]?.kind === 'constant' ? args[1] : args[0]);
   const index = first?.index;
   if (index === undefined || !(kind === 'sum' || kind === 'choice' || isCalculable(kind))) return undefined;
   const isShared =
@@ -71,9 +76,10 @@ export class Graph {
   /** Hears of each use of a rule family, with a token that is the same when the same thing was rewritten. */
   onUse: ((family: string, token: unknown) => void) | undefined;
   private readonly terms: Term[] = [];
-  private readonly keys = new Keys();
-  private readonly interned = new Map<number, Term>();
-  private readonly constants: Map<bigint, Term>[] = [];
+  private readonly words = new Map<string, number>();
+  /** By hash, as are the applications. */
+  private readonly interned = new Map<number, Stored>();
+  private readonly constants: Map<bigint, Stored>[] = [];
   private readonly applications = new Map<number, Application>();
   private readonly rules: RuleIndex;
   private loops = 0;
@@ -91,14 +97,16 @@ export class Graph {
 
   /** The normal form of an operation: what the first rule that applies makes of it. */
   apply(kind: Operation, width: number, args: readonly Term[], name = ''): Term {
-    const key = this.keys.of(kind, width, args, name);
-    let application = this.applications.get(key);
+    const hash = hashOf(kind, width, args, this.word(name));
+    let application = this.applications.get(hash);
+    while (application !== undefined && !isOf(application, kind, width, args, name)) application = application.earlier;
     if (application === undefined) {
       this.budget.spend();
+      application = { kind, width, args, name, result: args[0]!, family: undefined, earlier: undefined };
       this.nesting++;
-      application = this.rewrite({ kind, width, args, name });
+      this.rewrite(application);
       this.nesting--;
-      this.applications.set(key, application);
+      this.remember(hash, application);
     }
     if (application.family !== undefined && this.nesting === 0) this.onUse?.(application.family, application);
     return application.result;
@@ -106,20 +114,38 @@ export class Graph {
 
   /** Fixes what an operation gives. The caller knows that this holds wherever its operands have a value. */
   assume(kind: Operation, args: readonly Term[], result: Term): void {
-    this.applications.set(this.keys.of(kind, result.width, args, ''), { result, family: undefined });
+    const { width } = result;
+    this.remember(hashOf(kind, width, args, 0), {
+      kind,
+      width,
+      args,
+      name: '',
+      result,
+      family: undefined,
+      earlier: undefined,
+    });
   }
 
   /** A term exactly as given. */
   term(kind: Kind, width: number, args: readonly Term[], details = NO_DETAILS): Term {
-    let key = this.keys.of(kind, width, args, details.name ?? '');
-    if (details.conditions) key = this.keys.withConditions(key, details.conditions);
-    if (details.parts) key = this.keys.withParts(key, details.constant ?? 0n, details.parts);
-    let term = this.interned.get(key);
-    if (term === undefined) {
-      term = this.create(kind, width, args, details);
-      this.interned.set(key, term);
-    }
+    const { name = '', conditions = NONE } = details;
+    const hash = withConditions(hashOf(kind, width, args, this.word(name)), conditions);
+    for (let known = this.interned.get(hash); known !== undefined; known = known.earlier)
+      if (isOf(known, kind, width, args, name) && areSame(known.conditions, conditions)) return known;
+    const term = this.intern(hash, this.create(kind, width, args, 0n, NONE, conditions));
+    term.name = name;
+    if (details.max !== undefined) term.max = details.max;
+    if (details.loop !== undefined) term.loop = Math.max(term.loop, details.loop);
+    if (details.isIndex) term.index = term;
     return term;
+  }
+
+  /** A sum exactly as given. `sum` makes the normal form. */
+  sumOf(width: number, constant: bigint, parts: readonly Part[]): Term {
+    const hash = hashOfSum(width, constant, parts);
+    for (let known = this.interned.get(hash); known !== undefined; known = known.earlier)
+      if (known.width === width && known.constant === constant && areSameParts(known.parts, parts)) return known;
+    return this.intern(hash, this.create('sum', width, NONE, constant, parts, NONE));
   }
 
   constant(width: number, value: bigint): Term {
@@ -127,7 +153,8 @@ export class Graph {
     this.constants[width] ??= new Map();
     let term = this.constants[width].get(constant);
     if (term === undefined) {
-      term = this.create('constant', width, NONE, { constant, max: constant });
+      term = this.create('constant', width, NONE, constant, NONE, NONE);
+      term.max = constant;
       this.constants[width].set(constant, term);
     }
     return term;
@@ -144,7 +171,9 @@ export class Graph {
 
   /** A term that is like no other. */
   fresh(kind: 'variable' | 'undefined', width: number, loop = 0): Term {
-    return this.create(kind, width, NONE, { loop });
+    const term = this.create(kind, width, NONE, 0n, NONE, NONE);
+    term.loop = loop;
+    return term;
   }
 
   /** A number for a loop, greater than all before it. */
@@ -161,24 +190,68 @@ export class Graph {
     return this.terms[id - 1]!;
   }
 
-  private rewrite(node: Expression): Application {
-    for (const { rule, family } of this.rules.get(node.kind) ?? NONE) {
-      const result = rule.rewrite(this, node);
-      if (result !== undefined) return { result, family };
+  private word(name: string): number {
+    if (name === '') return 0;
+    let word = this.words.get(name);
+    if (word === undefined) {
+      word = this.words.size + 1;
+      this.words.set(name, word);
     }
-    return { result: this.term(node.kind, node.width, node.args, { name: node.name }), family: undefined };
+    return word;
   }
 
-  private create(kind: Kind, width: number, args: readonly Term[], details: TermDetails): Term {
-    const { name = '', constant = 0n, parts = NONE, conditions = NONE, max = mask(width) } = details;
+  private remember(hash: number, application: Application): void {
+    application.earlier = this.applications.get(hash);
+    this.applications.set(hash, application);
+  }
+
+  private intern(hash: number, term: Stored): Stored {
+    term.earlier = this.interned.get(hash);
+    this.interned.set(hash, term);
+    return term;
+  }
+
+  private rewrite(application: Application): void {
+    const { kind, width, args, name } = application;
+    const rules = this.rules.get(kind) ?? NONE;
+    for (let index = 0; index < rules.length; index++) {
+      const result = rules[index]!.rule.rewrite(this, application);
+      if (result === undefined) continue;
+      application.result = result;
+      application.family = rules[index]!.family;
+      return;
+    }
+    application.result = this.term(kind, width, args, { name });
+  }
+
+  private create(
+    kind: Kind,
+    width: number,
+    args: readonly Term[],
+    constant: bigint,
+    parts: readonly Part[],
+    conditions: readonly Condition[],
+  ): Stored {
     this.budget.spend();
-    let loop = details.loop ?? 0;
-    for (const arg of args) loop = Math.max(loop, arg.loop);
-    for (const part of parts) loop = Math.max(loop, part.atom.loop);
-    for (const condition of conditions) loop = Math.max(loop, condition.loop);
-    const index = sharedIndex(kind, args, parts, conditions);
-    const term = { id: this.terms.length + 1, kind, width, args, name, constant, parts, conditions, max, loop, index };
-    if (details.isIndex) term.index = term;
+    let loop = 0;
+    for (let at = 0; at < args.length; at++) loop = Math.max(loop, args[at]!.loop);
+    for (let at = 0; at < parts.length; at++) loop = Math.max(loop, parts[at]!.atom.loop);
+    for (let at = 0; at < conditions.length; at++) loop = Math.max(loop, conditions[at]!.loop);
+    const term: Stored = {
+      id: this.terms.length + 1,
+      kind,
+      width,
+      args,
+      name: '',
+      constant,
+      parts,
+      conditions,
+      max: mask(width),
+      loop,
+      index: sharedIndex(kind, args, parts, conditions),
+      views: undefined,
+      earlier: undefined,
+    };
     this.terms.push(term);
     return term;
   }

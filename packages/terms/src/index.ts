@@ -1,4 +1,4 @@
-export { atomOf, type Bit, indexOf, isInverted, isKnown } from './bit.js';
+export { atomOf, indexOf, isInverted, isKnown } from './bit.js';
 export { alternativesOf, choose, predicate, restrict, select } from './choices.js';
 export { ALWAYS, NEVER } from './conditions.js';
 export { assuming } from './facts.js';
@@ -12,5 +12,6 @@ export { printCondition, printTerm } from './print.js';
 export { maxOf, partsOf } from './ranges.js';
 export { operandsOf, rebuild } from './rebuild.js';
 export { RULE_FAMILIES } from './rules/index.js';
-export { affine, bitsOf, resize } from './sums.js';
+export { affine, bitsOf, resize, slice } from './sums.js';
 export * from './term.js';
+export { TripleTable } from './triple-table.js';

@@ -13,10 +13,12 @@ import { bitLength, mask, power, trailingZeros, wrap } from './numbers.js';
 import { fieldsOf, maxOf, partsOf, spanOf } from './ranges.js';
 import { affine, slice, sum } from './sums.js';
 import { testByTable } from './tables.js';
-import { type Condition, isConstant, type Term } from './term.js';
+import { type Condition, isConstant, type Term, viewsOf } from './term.js';
 
 /** How many terms deep a test is pushed. */
 const DEPTH = 6;
+/** Of one term's tests. A `switch` may make thousands. */
+const MOST_REMEMBERED = 16;
 
 const divideUp = (value: bigint, exponent: number) => (value + mask(exponent)) >> BigInt(exponent);
 
@@ -37,9 +39,11 @@ function test(graph: Graph, subject: Term, threshold: bigint): Condition {
   const below = (limit: bigint) =>
     limit === 0n ? NEVER : limit > maxOf(subject) ? ALWAYS : conditions.below(subject, limit);
   if (wrap(bits, threshold) === 0n) return below(threshold);
+  const views = viewsOf(subject);
+  views.clearBits ??= Array.from({ length: bits }, (_, index) => conditions.below(slice(graph, subject, index, 1), 1n));
   let lowBelow = NEVER;
   for (let index = 0; index < bits; index++) {
-    const isClear = conditions.below(slice(graph, subject, index, 1), 1n);
+    const isClear = views.clearBits[index]!;
     lowBelow = threshold & power(index) ? conditions.or(isClear, lowBelow) : conditions.and(isClear, lowBelow);
   }
   const floor = threshold - wrap(bits, threshold);
@@ -67,11 +71,22 @@ export function within(graph: Graph, term: Term, start: bigint, count: bigint, d
   const { width } = term;
   if (count <= 0n || count > mask(width)) return count <= 0n ? NEVER : ALWAYS;
   if (isConstant(term)) return wrap(width, term.constant - start) < count ? ALWAYS : NEVER;
+  if (depth < DEPTH) return peeled(graph, term, start, count, depth);
+  const views = viewsOf(term);
+  views.intervals ??= [];
+  const known = views.intervals.find((each) => each.start === start && each.count === count);
+  const condition = known?.condition ?? peeled(graph, term, start, count, depth);
+  if (!known && views.intervals.length < MOST_REMEMBERED) views.intervals.push({ start, count, condition });
+  return condition;
+}
+
+function peeled(graph: Graph, term: Term, start: bigint, count: bigint, depth: number): Condition {
+  const { width } = term;
   graph.budget.spend();
   const parts = partsOf(term);
   const from = wrap(width, start - term.constant);
 
-  const zeros = Math.min(...parts.map(({ factor }) => trailingZeros(factor)));
+  const zeros = trailingZeros(parts.reduce((all, { factor }) => all | factor, 0n));
   if (zeros > 0) {
     const divided = parts.map((part) => ({ ...part, factor: part.factor >> BigInt(zeros) }));
     const first = divideUp(from, zeros);

@@ -16,7 +16,7 @@ export function bitLength(value: bigint): number {
 
 /** Of a value that is not zero. */
 export function trailingZeros(value: bigint): number {
-  return bitLength(value & -value) - 1;
+  return value === 1n ? 0 : bitLength(value & -value) - 1;
 }
 
 export function countOnes(value: bigint): number {

@@ -11,38 +11,41 @@
 //
 //   (x + y) >> 4                    (s >> 4), where s is the term x + y
 //   (256·x + (y & 255)) >> 4        16·x + (y >> 4) − 16·(y >> 8) less what x lost, since no carry can run
-import {
-  above,
-  atomOf,
-  type Bit,
-  bitOf,
-  constantBits,
-  indexOf,
-  invertIf,
-  isInverted,
-  isKnown,
-  ONE,
-  ZERO,
-} from './bit.js';
+import { above, atomOf, bitOf, constantBits, indexOf, invertIf, isInverted, isKnown, ONE, ZERO } from './bit.js';
 import type { Graph } from './graph.js';
 import { bitLength, mask, power, trailingZeros, wrap } from './numbers.js';
-import { exactForm, type Field, fieldParts, fieldsOf, maxOf, partsOf, spanOf } from './ranges.js';
-import type { Part, Term } from './term.js';
+import { exactForm, fieldsOf, maxOf, partsOf, partsOfFields, spanOf } from './ranges.js';
+import { type Bit, type Field, type Part, type Term, viewsOf } from './term.js';
 
 export function scaled(parts: readonly Part[], multiplier: bigint): Part[] {
   return parts.map(({ atom, shift, factor }) => ({ atom, shift, factor: factor * multiplier }));
 }
 
+/** By insertion, as there are few and they are nearly in order. */
+function sortParts(parts: Part[]): void {
+  for (let index = 1; index < parts.length; index++) {
+    const part = parts[index]!;
+    let at = index;
+    for (; at > 0; at--) {
+      const { atom, shift } = parts[at - 1]!;
+      if (atom.id < part.atom.id || (atom === part.atom && shift <= part.shift)) break;
+      parts[at] = parts[at - 1]!;
+    }
+    parts[at] = part;
+  }
+}
+
 function collected(width: number, parts: Part[]): Part[] {
-  parts.sort((a, b) => a.atom.id - b.atom.id || a.shift - b.shift);
+  sortParts(parts);
   const result: Part[] = [];
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index]!;
     const { atom, shift } = part;
     let { factor } = part;
-    while (parts[index + 1]?.atom === atom && parts[index + 1]!.shift === shift) factor += parts[++index]!.factor;
+    while (index + 1 < parts.length && parts[index + 1]!.atom === atom && parts[index + 1]!.shift === shift)
+      factor += parts[++index]!.factor;
     factor = wrap(width, factor);
-    if (factor === 0n || maxOf(atom) < power(shift)) continue;
+    if (factor === 0n || (shift > 0 && maxOf(atom) < power(shift))) continue;
     result.push(factor === part.factor ? part : { atom, shift, factor });
   }
   return result;
@@ -62,7 +65,7 @@ function opened(graph: Graph, width: number, { atom, shift, factor }: Part): Pic
 export function sum(graph: Graph, width: number, constant: bigint, parts: Part[]): Term {
   let total = constant;
   let normal = collected(width, parts);
-  for (let settled = false; !settled; ) {
+  for (let settled = !normal.some(({ atom }) => atom.kind === 'sum'); !settled; ) {
     settled = true;
     const next: Part[] = [];
     for (const part of normal) {
@@ -77,17 +80,21 @@ export function sum(graph: Graph, width: number, constant: bigint, parts: Part[]
     graph.budget.spend(next.length >> 3);
     if (!settled) normal = collected(width, next);
   }
-  total = wrap(width, total);
-  const [first] = normal;
+  return withConstant(graph, width, wrap(width, total), normal);
+}
+
+/** For parts that are in normal form at this width, and a constant within it. */
+function withConstant(graph: Graph, width: number, total: bigint, normal: readonly Part[]): Term {
+  const first = normal[0];
   if (first === undefined) return graph.constant(width, total);
   const isBare = normal.length === 1 && total === 0n && first.shift === 0 && first.factor === 1n;
-  return isBare && first.atom.width === width
-    ? first.atom
-    : graph.term('sum', width, [], { constant: total, parts: normal });
+  return isBare && first.atom.width === width ? first.atom : graph.sumOf(width, total, normal);
 }
 
 /** `multiplier * term + addend`, at a width no greater than the term's. */
 export function affine(graph: Graph, width: number, term: Term, multiplier: bigint, addend = 0n): Term {
+  if (multiplier === 1n && width === term.width)
+    return withConstant(graph, width, wrap(width, term.constant + addend), partsOf(term));
   return sum(graph, width, term.constant * multiplier + addend, scaled(partsOf(term), multiplier));
 }
 
@@ -105,6 +112,8 @@ export function resize(graph: Graph, term: Term, width: number): Term {
 }
 
 export function slice(graph: Graph, term: Term, from: number, length: number): Term {
+  const isAtom = term.kind !== 'sum' && term.kind !== 'constant';
+  if (isAtom) return sum(graph, length, 0n, [{ atom: term, shift: from, factor: 1n }]);
   const low = truncate(graph, term, from + length);
   return from === 0 ? low : fromBits(graph, bitsOf(graph, low).slice(from), length);
 }
@@ -124,18 +133,28 @@ function groupBits(graph: Graph, fields: Field[], constant: bigint, width: numbe
   }
   const [low, high] = spanOf(fields);
   const used = constant + low < 0n ? width : Math.min(width, bitLength(constant + high));
-  const whole = sum(graph, used, constant, fields.flatMap(fieldParts));
+  const whole = sum(graph, used, constant, partsOfFields(fields));
   const top = bitLength(maxOf(whole));
   if (whole.kind === 'constant') return constantBits(whole.constant, width);
   return bits.map((_, index) => (index < top ? bitOf(whole, index) : ZERO));
 }
 
-const knownBits = new WeakMap<Term, readonly Bit[]>();
-
 /** Lowest first. Fields between which no carry can run are told apart; those that mix become one atom. */
 export function bitsOf(graph: Graph, term: Term): readonly Bit[] {
-  const known = knownBits.get(term);
-  if (known !== undefined) return known;
+  const views = viewsOf(term);
+  views.bits ??= term.kind === 'sum' ? bitsOfSum(graph, term) : bitsOfAtom(term);
+  return views.bits;
+}
+
+function bitsOfAtom(term: Term): Bit[] {
+  if (term.kind === 'constant') return constantBits(term.constant, term.width);
+  const top = bitLength(term.max);
+  const bits: Bit[] = [];
+  for (let index = 0; index < term.width; index++) bits.push(index < top ? bitOf(term, index) : ZERO);
+  return bits;
+}
+
+function bitsOfSum(graph: Graph, term: Term): Bit[] {
   const bits = constantBits(term.constant, term.width);
   const fields = fieldsOf(term)
     .map((field) => ({ field, start: trailingZeros(field.factor) }))
@@ -152,7 +171,6 @@ export function bitsOf(graph: Graph, term: Term): readonly Bit[] {
     bits.splice(start, end - start, ...groupBits(graph, group, constant, end - start));
     group = [];
   }
-  knownBits.set(term, bits);
   return bits;
 }
 
@@ -176,7 +194,7 @@ export function fromBits(graph: Graph, bits: readonly Bit[], width: number): Ter
       const field = zeroExtend(graph, slice(graph, atom, from, length), width);
       constant += field.constant * factor;
       parts.push(...scaled(partsOf(field), factor));
-    } else parts.push(...fieldParts({ atom, from, length, factor }));
+    } else parts.push(...partsOfFields([{ atom, from, length, factor }]));
   }
   return sum(graph, width, constant, parts);
 }

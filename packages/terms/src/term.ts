@@ -102,6 +102,49 @@ export interface Term extends Expression {
   readonly loop: number;
   /** The thread index, such as `%tid.x`, where the term is an integer function of that alone. */
   readonly index: Term | undefined;
+  /** Other forms of it, kept once they have been worked out. */
+  views: Views | undefined;
+}
+
+/** `factor` times bits `from` to `from + length` of an atom, which are at most `max`. */
+export interface Field {
+  readonly atom: Term;
+  readonly from: number;
+  readonly length: number;
+  readonly factor: bigint;
+  readonly max: bigint;
+}
+
+/** A sum as an integer, with no wrapping. */
+export interface ExactForm {
+  readonly constant: bigint;
+  readonly parts: readonly Part[];
+  readonly max: bigint;
+}
+
+/** One bit of a value; `bit.ts` has its packing and its accessors. */
+export type Bit = number & { readonly brand: 'Bit' };
+
+export interface Views {
+  parts: readonly Part[] | undefined;
+  fields: readonly Field[] | undefined;
+  exact: ExactForm | null | undefined;
+  bits: readonly Bit[] | undefined;
+  /** For each of the low bits, when it is clear. */
+  clearBits: readonly Condition[] | undefined;
+  intervals: { start: bigint; count: bigint; condition: Condition }[] | undefined;
+}
+
+export function viewsOf(term: Term): Views {
+  term.views ??= {
+    parts: undefined,
+    fields: undefined,
+    exact: undefined,
+    bits: undefined,
+    clearBits: undefined,
+    intervals: undefined,
+  };
+  return term.views;
 }
 
 export const isConstant = (term: Term): boolean => term.kind === 'constant';

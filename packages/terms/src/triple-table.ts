@@ -32,7 +32,8 @@ export class TripleTable {
   private find(a: number, b: number, c: number): number {
     const { cells } = this;
     const last = cells.length - 4;
-    let at = (mix(mix(mix(0, a), b), c) << 2) & last;
+    const hash = Math.imul(Math.imul(Math.imul(a, 0x9e3779b1) ^ b, 0x85ebca6b) ^ c, 0x9e3779b1);
+    let at = ((hash ^ (hash >>> 15)) << 2) & last;
     while (cells[at + 3] !== 0 && (cells[at] !== a || cells[at + 1] !== b || cells[at + 2] !== c)) at = (at + 4) & last;
     return at;
   }
@@ -44,9 +45,4 @@ export class TripleTable {
       if (old[at + 3] !== 0) this.put(old[at]!, old[at + 1]!, old[at + 2]!, old[at + 3]!);
     }
   }
-}
-
-function mix(hash: number, value: number): number {
-  const product = Math.imul(hash ^ value, 0x9e3779b1);
-  return product ^ (product >>> 15);
 }

@@ -22,6 +22,7 @@ import {
   overflowOf,
   predicate,
   select,
+  slice,
   type Term,
   WIDE,
 } from '@asmgold/terms';
@@ -93,6 +94,8 @@ export class TermBuilder implements Builder<Term> {
   }
 
   extract(x: Term, from: number, length: number): Term {
+    // The lanes of a load or a parameter need no rule.
+    if (x.kind === 'load' || x.kind === 'input') return slice(this.graph, x, from, length);
     return this.resize(from === 0 ? x : this.shift('lshr', x, this.constant(32, BigInt(from))), length);
   }
 

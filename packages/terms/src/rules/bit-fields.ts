@@ -1,7 +1,6 @@
-import type { Bit } from '../bit.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { bitsOf, fromBits, slice, zeroExtend } from '../sums.js';
-import { isConstant, type Term } from '../term.js';
+import { type Bit, isConstant, type Term } from '../term.js';
 
 function extend(graph: Graph, field: Term, width: number, withSign: boolean): Term {
   if (field.width === width) return field;

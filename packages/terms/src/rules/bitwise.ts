@@ -1,9 +1,9 @@
-import { above, atomOf, type Bit, bitOf, indexOf, invert, invertIf, isInverted, isKnown, ONE, ZERO } from '../bit.js';
+import { above, atomOf, bitOf, indexOf, invert, invertIf, isInverted, isKnown, ONE, ZERO } from '../bit.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { bitLength, mask } from '../numbers.js';
 import { maxOf } from '../ranges.js';
 import { bitsOf, fromBits } from '../sums.js';
-import type { Kind, Term } from '../term.js';
+import type { Bit, Kind, Term } from '../term.js';
 
 const MOST_OPERANDS = 16;
 /** Rotations in a hash would otherwise shatter every word into single bits. */

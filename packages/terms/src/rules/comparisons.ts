@@ -1,12 +1,12 @@
 import { groupBy } from '@asmgold/base';
-import { atomOf, type Bit, indexOf, invert, invertIf, isInverted, isKnown, ONE, ZERO } from '../bit.js';
+import { atomOf, indexOf, invert, invertIf, isInverted, isKnown, ONE, ZERO } from '../bit.js';
 import { predicate, select } from '../choices.js';
 import { ALWAYS } from '../conditions.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { conditionOf, within } from '../intervals.js';
 import { power, wrap } from '../numbers.js';
 import { bitsOf, fromBits } from '../sums.js';
-import { extremeOf, isConstant, type Operation, type Term } from '../term.js';
+import { type Bit, extremeOf, isConstant, type Operation, type Term } from '../term.js';
 
 const MOST_EXTREMES = 16;
 

@@ -5,12 +5,13 @@
 //
 // `neg` is not a flip of the sign bit, as it gives any NaN for a NaN. So the two are one only as the operand of more
 // arithmetic, which does that anyway.
-import { type FloatMode, floatBits, floatValue } from '@asmgold/isa';
+import { cached } from '@asmgold/base';
+import { type FloatFormat, type FloatMode, floatBits, floatValue } from '@asmgold/isa';
 import { applyFloat, formOf, nameOfForm } from '../floats.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { power } from '../numbers.js';
 import { affine } from '../sums.js';
-import { byId, isConstant, type Term } from '../term.js';
+import { byId, isConstant, type Part, type Term } from '../term.js';
 import { compareFloats, isNumber } from './float-comparisons.js';
 
 interface Signed {
@@ -21,8 +22,10 @@ interface Signed {
 const signBit = ({ width }: Term) => power(width - 1);
 const flipped = (graph: Graph, x: Term) => affine(graph, x.width, x, 1n, signBit(x));
 
+const exactModes = new Map<FloatFormat, FloatMode>();
+
 const exactly = (graph: Graph, operation: 'neg' | 'abs', x: Term, { format }: FloatMode) =>
-  applyFloat(graph, { operation, mode: { format } }, [x]);
+  applyFloat(graph, { operation, mode: cached(exactModes, format, () => ({ format })) }, [x]);
 
 function withSign(graph: Graph, { magnitude, isNegated }: Signed, mode: FloatMode): Term {
   if (!isNegated) return magnitude;
@@ -35,10 +38,10 @@ const isOdd = ({ rounding, saturates, rectifies }: FloatMode) =>
 
 /** The atom of which `x` is all but the top bit. */
 function clearedOf(x: Term): Term | undefined {
-  const [whole, top, more] = x.parts;
-  if (!top || more || x.constant !== 0n || whole!.atom !== top.atom || top.atom.width !== x.width) return undefined;
-  const isCleared =
-    whole!.shift === 0 && whole!.factor === 1n && top.shift === x.width - 1 && top.factor === signBit(x);
+  if (x.parts.length !== 2) return undefined;
+  const [whole, top] = x.parts as [Part, Part];
+  if (x.constant !== 0n || whole.atom !== top.atom || top.atom.width !== x.width) return undefined;
+  const isCleared = whole.shift === 0 && whole.factor === 1n && top.shift === x.width - 1 && top.factor === signBit(x);
   return isCleared ? top.atom : undefined;
 }
 
@@ -54,10 +57,12 @@ function negatedIn(graph: Graph, x: Term, mode: FloatMode): Term | undefined {
 }
 
 function signedOf(graph: Graph, operand: Term, mode: FloatMode): Signed {
-  let [magnitude, isNegated] = [operand, false];
+  let magnitude = operand;
+  let isNegated = false;
   for (let inner = negatedIn(graph, operand, mode); inner; inner = negatedIn(graph, inner, mode)) {
     graph.budget.spend();
-    [magnitude, isNegated] = [inner, !isNegated];
+    magnitude = inner;
+    isNegated = !isNegated;
   }
   const form = formOf(magnitude);
   const isAbsolute =
@@ -120,14 +125,14 @@ const multiply: Rule = {
     const form = formOf(expression)!;
     const { operation, mode } = form;
     if (operation !== 'mul' && operation !== 'fma') return undefined;
-    const [x, y, ...addends] = expression.args.map((arg) => signedOf(graph, arg, mode)) as [
-      Signed,
-      Signed,
-      ...Signed[],
-    ];
-    const args = [...[x.magnitude, y.magnitude].sort(byId), ...addends.map((addend) => withSign(graph, addend, mode))];
+    const x = signedOf(graph, expression.args[0]!, mode);
+    const y = signedOf(graph, expression.args[1]!, mode);
+    const args = x.magnitude.id < y.magnitude.id ? [x.magnitude, y.magnitude] : [y.magnitude, x.magnitude];
+    if (operation === 'fma') args.push(withSign(graph, signedOf(graph, expression.args[2]!, mode), mode));
     const isNegated = (x.isNegated !== y.isNegated) !== (form.isNegated === true);
-    return graph.term('symmetric', expression.width, args, { name: nameOfForm({ ...form, isNegated }) });
+    return graph.term('symmetric', expression.width, args, {
+      name: nameOfForm({ operation, mode, fusion: form.fusion, isNegated }),
+    });
   },
 };
 

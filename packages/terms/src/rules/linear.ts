@@ -16,6 +16,7 @@ const collect: Rule = {
   operations: ['add', 'sub'],
   rewrite(graph, { kind, width, args: [a, b] }) {
     const sign = kind === 'add' ? 1n : -1n;
+    if (isConstant(b!)) return affine(graph, width, a!, 1n, sign * b!.constant);
     const parts = [...partsOf(a!), ...(kind === 'add' ? partsOf(b!) : scaled(partsOf(b!), sign))];
     const total = sum(graph, width, a!.constant + sign * b!.constant, parts);
     return total.parts.length > MOST_PARTS ? undefined : total;
@@ -49,6 +50,7 @@ const distribute: Rule = {
   name: 'multiply out',
   operations: ['mul'],
   rewrite(graph, { width, args: [a, b] }) {
+    if (isConstant(b!)) return affine(graph, width, a!, b!.constant);
     const [left, right] = [partsOf(a!), partsOf(b!)];
     if (left.length * right.length > MOST_PRODUCTS) return undefined;
     const parts = [...scaled(left, b!.constant), ...scaled(right, a!.constant)];

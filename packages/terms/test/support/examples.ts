@@ -70,10 +70,11 @@ export const EXAMPLES = {
       trunc(lshr(add(x, y), 3), 8);
       add(
         x,
-        graph.term('sum', width, [], {
-          constant: 0n,
-          parts: range(64).map((index) => ({ atom: graph.input(`v${index}`, width), shift: 0, factor: 1n })),
-        }),
+        graph.sumOf(
+          width,
+          0n,
+          range(64).map((index) => ({ atom: graph.input(`v${index}`, width), shift: 0, factor: 1n })),
+        ),
       );
     },
   },
