@@ -1,7 +1,8 @@
 import { encodeText, InputError } from '@asmgold/base';
 import { normalize } from '@asmgold/diff';
-import { checkMemory, type ReadOptions } from '@asmgold/host/files';
+import type { ReadOptions } from '@asmgold/host/files';
 import { readInput } from '@asmgold/host/io';
+import { checkMemory } from '@asmgold/host/memory';
 import { forOutput, print } from './output.js';
 import { withProgress } from './progress.js';
 

@@ -14,38 +14,6 @@ export function checkSize(file: string, bytes: number, { maxFileMb = DEFAULT_MAX
   }
 }
 
-/** Measured on dense PTX. Code with much debug data takes less. */
-const HEAP_BYTES_PER_CHARACTER = 24;
-
-/** Measured on one kernel of 100,000 instructions, of which none match. */
-const HEAP_BYTES_PER_STATEMENT = 6000;
-
-/** Node cannot recover from an exhausted heap, so work that would exhaust it is refused. */
-function checkHeap(file: string, bytes: number, subject = ''): void {
-  const neededMb = Math.ceil(bytes / 2 ** 20);
-  // The module takes longer to load than a small file takes to read.
-  if (neededMb < 16 || bytes < process.getBuiltinModule('v8').getHeapStatistics().heap_size_limit) return;
-  const remedy = `NODE_OPTIONS=--max-old-space-size=${neededMb * 2} raises the limit`;
-  const reason = `${subject}needs about ${neededMb} MB of memory, which is more than Node may use; ${remedy}`;
-  throw new InputError(reason, { file });
-}
-
-/** Before texts are parsed. */
-export function checkMemory(file: string, ...texts: (string | undefined)[]): void {
-  checkHeap(file, texts.reduce((sum, text) => sum + (text?.length ?? 0), 0) * HEAP_BYTES_PER_CHARACTER);
-}
-
-/** How many threads could each parse so many characters, in the memory that is free. */
-export function copiesInMemory(characters: number): number {
-  const bytes = characters * HEAP_BYTES_PER_CHARACTER;
-  return bytes < 2 ** 26 ? Infinity : process.availableMemory() / (2 * bytes);
-}
-
-/** Before a function is proved and aligned. */
-export function checkAnalysisMemory(file: string, name: string, statements: number): void {
-  checkHeap(file, statements * HEAP_BYTES_PER_STATEMENT, `comparing ${name} `);
-}
-
 /** Restates a failed system call as a message about `file`. Other errors pass through. */
 export function fileError(error: unknown, file: string): unknown {
   const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];

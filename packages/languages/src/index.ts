@@ -1,5 +1,6 @@
 export { type Line, readFragment } from './fragment.js';
 export { detectLanguage, isSourceFile, LANGUAGES, languageFor, type Source } from './languages.js';
+export { estimateMemory, MOST_BYTES_PER_CHARACTER } from './memory.js';
 export type { PtxItem } from './ptx/items.js';
 export {
   isFunction,

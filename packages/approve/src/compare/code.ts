@@ -1,6 +1,6 @@
 import { InputError } from '@asmgold/base';
 import { type DiffOptions, diffTexts, normalize } from '@asmgold/diff';
-import { checkAnalysisMemory, checkMemory } from '@asmgold/host/files';
+import { checkAnalysisMemory, checkMemory } from '@asmgold/host/memory';
 import type { Comparison } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
 import { mended } from './older-normal-form.js';

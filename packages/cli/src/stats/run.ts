@@ -1,6 +1,7 @@
 import { type StatsOptions, stats } from '@asmgold/diff/stats';
-import { checkMemory, type ReadOptions } from '@asmgold/host/files';
+import type { ReadOptions } from '@asmgold/host/files';
 import { readInput } from '@asmgold/host/io';
+import { checkMemory } from '@asmgold/host/memory';
 import { renderStats, type StatsFormat } from '@asmgold/report/stats';
 import { wantsColor } from '../color.js';
 import { forOutput, print } from '../output.js';

@@ -2,7 +2,7 @@
 import { both } from '@asmgold/base';
 import { type LooseFile, pairFiles, type Skipped } from '@asmgold/diff';
 import { detectLanguage } from '@asmgold/languages';
-import { checkMemory } from '../files.js';
+import { checkMemory } from '../memory.js';
 import { ENTRY_KEYS, withoutTritonStages } from '../triton/entries.js';
 import { FILE_KINDS, type FileKind, isCompiled, kindOf } from './kinds.js';
 import { type CompareOptions, hasSameBytes, nameOf, type Pair, sourcesOf } from './pair.js';

@@ -2,7 +2,7 @@
 import { type Both, both, InputError } from '@asmgold/base';
 import { type DiffShare, type FileDiff, mergeShares, type Share } from '@asmgold/diff';
 import type { Source as Text } from '@asmgold/languages';
-import { checkMemory, copiesInMemory } from '../files.js';
+import { checkMemory, copiesInMemory } from '../memory.js';
 import { contentsOf } from '../launches.js';
 import { withTritonFacts } from '../triton/facts.js';
 import { launchHints } from '../triton/hints.js';

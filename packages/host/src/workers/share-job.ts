@@ -1,7 +1,7 @@
 import type { Both } from '@asmgold/base';
 import { type DiffOptions, type DiffShare, diffShare, type Share } from '@asmgold/diff';
 import type { Source } from '@asmgold/languages';
-import { checkAnalysisMemory } from '../files.js';
+import { checkAnalysisMemory } from '../memory.js';
 
 /** A share of one pair of texts. It is plain data, so it can go to another thread. */
 export interface ShareJob {

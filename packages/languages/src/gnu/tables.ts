@@ -9,7 +9,7 @@ import { BLANK, type SplitLine } from '../listing/split.js';
 import { VALUE_BYTES } from './directives.js';
 
 /** A table with fewer values keeps its lines. */
-const LONG_TABLE = 4096;
+export const LONG_TABLE = 4096;
 const ROW_LENGTH = 32;
 /** Stands between two directives of a row. No line splits into such a piece. */
 export const ROW_BREAK = '; ';

@@ -1,0 +1,43 @@
+// Node cannot recover from an exhausted heap, so work that would exhaust it is refused.
+import { InputError } from '@asmgold/base';
+import { estimateMemory, MOST_BYTES_PER_CHARACTER } from '@asmgold/languages';
+
+const MB = 2 ** 20;
+/** Of the heap's limit, what the young generation and the program itself take. */
+const RESERVED = 56 * MB;
+/** Measured on one kernel of 100,000 instructions, of which none match. */
+const HEAP_BYTES_PER_STATEMENT = 6000;
+
+// The module takes longer to load than a small file takes to read.
+const fits = (bytes: number) =>
+  bytes < 32 * MB || bytes + RESERVED < process.getBuiltinModule('v8').getHeapStatistics().heap_size_limit;
+
+function checkHeap(file: string, bytes: number, subject = ''): void {
+  if (fits(bytes)) return;
+  const neededMb = Math.ceil(bytes / MB);
+  const remedy = `NODE_OPTIONS=--max-old-space-size=${neededMb * 2} raises the limit`;
+  const reason = `${subject}needs about ${neededMb} MB of memory, which is more than Node may use; ${remedy}`;
+  throw new InputError(reason, { file });
+}
+
+/** Before texts are parsed. */
+export function checkMemory(file: string, ...texts: (string | undefined)[]): void {
+  const total = (sizeOf: (text: string) => number) => texts.reduce((sum, text) => sum + sizeOf(text ?? ''), 0);
+  if (fits(total(({ length }) => length) * MOST_BYTES_PER_CHARACTER)) return;
+  checkHeap(
+    file,
+    total((text) => estimateMemory(text, file)),
+  );
+}
+
+/** Before a function is proved and aligned. */
+export function checkAnalysisMemory(file: string, name: string, statements: number): void {
+  checkHeap(file, statements * HEAP_BYTES_PER_STATEMENT, `comparing ${name} `);
+}
+
+/** How many threads could each parse so many characters of ordinary code, in the memory that is free. */
+export function copiesInMemory(characters: number): number {
+  const BYTES_PER_CHARACTER = 24;
+  const bytes = characters * BYTES_PER_CHARACTER;
+  return bytes < 64 * MB ? Infinity : process.availableMemory() / (2 * bytes);
+}
