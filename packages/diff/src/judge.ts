@@ -2,7 +2,15 @@
 import { align, type Hunk, reviewHunks, wholeHunks } from '@asmgold/align';
 import { type Both, both } from '@asmgold/base';
 import { type CensusDiff, compareCensus, type Evaluations } from '@asmgold/census';
-import { type Item, isFunction, isSameAsWritten, type KeyOf, type Language, Renaming } from '@asmgold/languages';
+import {
+  type Item,
+  isFunction,
+  isSameAsWritten,
+  type KeyOf,
+  type Language,
+  Renaming,
+  textOf,
+} from '@asmgold/languages';
 import type { Proof } from '@asmgold/prove';
 import { codeOf } from './census.js';
 import { type Facts, factsOf } from './facts.js';
@@ -71,6 +79,15 @@ function lengthOf(item: Item, language: Language): number {
   return (code.ptx ? code.ptx.body! : code.body).length;
 }
 
+/** A row of data with no twin is compared and shown word by word, and so counts for several statements. */
+function dataLength(items: Both<Item>): number {
+  const TOKENS_PER_STATEMENT = 12;
+  const rows = both((side) => new Set(items[side].body.map((row) => textOf(row))));
+  const unmatched = (item: Item, others: Set<string>) =>
+    item.body.reduce((sum, row) => sum + (others.has(textOf(row)) ? 0 : row.tokens.length), 0);
+  return (unmatched(items.old, rows.new) + unmatched(items.new, rows.old)) / TOKENS_PER_STATEMENT;
+}
+
 function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'pair'> {
   const { language, keyOf } = context;
   const { old, new: now } = items;
@@ -92,7 +109,10 @@ function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'p
     allowsProof,
   };
   if (!bodiesDiffer && changes.length === 0) return { facts, hunks: [] };
-  if (isFunction(old)) context.beforeAnalysis?.(now.name, lengthOf(old, language) + lengthOf(now, language));
+  context.beforeAnalysis?.(
+    now.name,
+    isFunction(old) ? lengthOf(old, language) + lengthOf(now, language) : dataLength(items),
+  );
 
   let evaluations: Evaluations | undefined;
   const onUnproved = (...sides: Evaluations) => {

@@ -63,12 +63,17 @@ const EDITS: Edit[] = [
 
 /** A text with one or two small edits. */
 export function mutantsOf(text: string): fc.Arbitrary<string> {
+  // Most of a text with debug data is debug data, where few edits tell anything.
+  const all = text.split('\n');
+  const debug = all.findIndex((line) => /^\s*\.section\s+\.debug[_$](?!cmds)/.test(line));
+  const places = [...all.keys()].filter((at) => debug === -1 || at <= debug || at > all.length - 16 || at % 32 === 0);
   const number = fc.noBias(fc.nat());
   return fc
     .array(fc.tuple(fc.constantFrom(...EDITS), number, number, number), { minLength: 1, maxLength: 2 })
     .map((edits) => {
       const lines = text.split('\n');
-      for (const [edit, at, other, choice] of edits) edit(lines, at % lines.length, other % lines.length, choice);
+      for (const [edit, at, other, choice] of edits)
+        edit(lines, places[at % places.length] % lines.length, other % lines.length, choice);
       return lines.join('\n');
     });
 }

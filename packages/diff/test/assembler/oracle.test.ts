@@ -77,25 +77,23 @@ function testAgainstAssembler(source: () => string, assembler: string): void {
 
   test('an edit that changes the object is a change', { timeout: 600_000 }, () => {
     const [text, object] = [source(), assembled(source(), assembler)];
+    const missed: string[] = [];
     const property = fc.property(mutantsOf(text), (mutant) => {
       if (mutant === text || !isChurn(text, mutant)) return;
       const other = assembled(mutant, assembler);
-      // The edit may have given a counted symbol another number, which the old names undo.
-      if (other !== undefined && other !== object) {
-        const isRenumbered = /^[\w.$]+\.\d+\b/.test(firstNewLine(text, mutant).replace(/^\s*\.\w+\s+/, ''));
-        expect(
-          isRenumbered ? assembled(normalize(mutant, { like: text }), assembler) : other,
-          firstNewLine(text, mutant),
-        ).toBe(object);
-      }
+      if (other !== undefined && other !== object) missed.push(editOf(text, mutant));
     });
     fc.assert(property, SETTINGS);
+    expect(missed).toEqual([]);
   });
 }
 
-function firstNewLine(old: string, now: string): string {
-  const lines = old.split('\n');
-  return now.split('\n').find((line, at) => line !== lines[at]) ?? '';
+/** The first and the last line that differ, on each side. */
+function editOf(...texts: [string, string]): string {
+  const [old, now] = texts.map((text) => text.split('\n'));
+  const start = now.findIndex((line, at) => line !== old[at]);
+  const end = now.findLastIndex((line, at) => line !== old[at + old.length - now.length]);
+  return JSON.stringify([start + 1, old[start], now[start], end + 1, old[end + old.length - now.length], now[end]]);
 }
 
 describe.each(BUILDS)('%s', (compiler, assembler) => {

@@ -46,5 +46,8 @@ export function assembled(text: string, assembler: string): string | undefined {
         !/^Contents of section \.(?:rela?\.|group)/.test(block),
     )
     .map((block) => block.trimEnd().replace(/(?<=^\w+ \w+ +)[^\s+-]+/gm, (name) => places.get(name) ?? name));
-  return symbols.sort().concat(contents.sort()).join('\n');
+  // What only debug data names is no part of the program.
+  const named = new Set(contents.join('\n').split(/[\s+-]/));
+  const counts = (line: string) => !/^\w+ +\*UND\*|^\(sec +0\)/.test(line) || named.has(line.split(/\s/).at(-1)!);
+  return symbols.filter(counts).sort().concat(contents.sort()).join('\n');
 }

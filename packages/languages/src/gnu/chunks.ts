@@ -122,7 +122,7 @@ class Cutter {
     const isEnding = kind !== 'label' && ENDING.test(name);
     // An exception table ends with labels, and `length = . - text` measures what came before it.
     const looksBack = kind === 'assignment' || (kind === 'label' && section.holds === 'exceptions');
-    if (isSymbol || isEnding || looksBack || isContent(line)) this.flush(open);
+    if (isSymbol || isDescriptor || isEnding || looksBack || isContent(line)) this.flush(open);
     if (isEnding || isContent(line)) open.hasEnded = isEnding;
     open.hasContent ||= isContent(line);
   }
