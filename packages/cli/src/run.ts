@@ -1,8 +1,9 @@
 import { counted, grouped, InputError } from '@asmgold/base';
 import { LaunchError, type RunPtxOptions, runPtx } from '@asmgold/execute';
-import { checkMemory, type ReadOptions } from '@asmgold/host/files';
+import type { ReadOptions } from '@asmgold/host/files';
 import { readInput } from '@asmgold/host/io';
 import { readLaunchFile, writeOutputs } from '@asmgold/host/launches';
+import { checkMemory } from '@asmgold/host/memory';
 import { renderLaunch } from '@asmgold/report/launch';
 import { wantsColor } from './color.js';
 import { EXIT } from './exit-status.js';

@@ -152,3 +152,10 @@ test.each([
   const { asm } = filterAssembly(text, { filters: ['binary'] });
   expect(asm.map((line) => line.text)).toEqual(['f:', ' je 3 <f+0x3>', ' nop', ' ret']);
 });
+
+test('library leaves no label without its code', () => {
+  const stub = (name: string) => `0000000000001030 <${name}>:\n    1030:\tc3    \tret\n`;
+  const text = `${stub('_init')}${stub('puts@plt')}${stub('_start')}0000000000001139 <main>:\nmain():\n/a/m.c:2\n    1139:\tc3    \tret\n`;
+  const { asm } = filterAssembly(text, { filters: ['binary', 'library'] });
+  expect(asm.map((line) => line.text)).toEqual(['main:', ' ret']);
+});

@@ -29,7 +29,7 @@ export function filterDisassembly(lines: string[], disassembler: Disassembler, s
   let source: SourcePosition | null = null;
   let name = '';
   let hidden = !disassembler.readsHeaderless;
-  let labelTakenBack = false;
+  let hasTakenBack = false;
 
   for (const line of lines) {
     const position = disassembler.position.exec(line);
@@ -42,8 +42,13 @@ export function filterDisassembly(lines: string[], disassembler: Disassembler, s
       if (!disassembler.localLabel?.test(name)) hidden = settings.hidesFunction(name);
       if (!hidden) labelDefinitions[name] = asm.push({ text: `${name}:`, source: null, labels: [] });
     } else if (!hidden && settings.library && source === null) {
-      // objdump repeats the name before it gives the first position.
-      if (!labelTakenBack && line !== `${name}():`) labelTakenBack = asm.pop() !== undefined;
+      // A label goes with its code, though the goldens keep the first one's definition. objdump repeats the name
+      // before it gives the first position.
+      if (line !== `${name}():` && asm.length > 0 && asm.length === labelDefinitions[name]) {
+        asm.pop();
+        if (hasTakenBack) delete labelDefinitions[name];
+        hasTakenBack = true;
+      }
     } else if (!hidden) {
       const code = disassembler.code(line, source);
       if (code) asm.push(code);

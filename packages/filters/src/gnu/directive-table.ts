@@ -1,10 +1,14 @@
 import type { Codes } from '../characters.js';
+import { directivesOf } from '../syntax/gnu.js';
 import { Trait } from './listing.js';
+
+/** Data that Compiler Explorer does not know as such, and so removes from under a label. */
+const NOT_DATA = /^\.(?:[su]leb128|sec|rva|gp|incbin|tc|nops)/;
+const bare = (names: string[]) => names.map((name) => name.slice(1)).join(' ');
 
 // Directives are known by how they start, so `.dc` covers `.dc.l` and `.dcb.w`.
 const PREFIXES: [trait: number, prefixes: string][] = [
-  [Trait.Data, 'ascii asciz base64 byte 1byte 2byte 4byte 8byte dc ds double dword fill float half hword int long'],
-  [Trait.Data, 'octa quad short single skip space string value word xword zero'],
+  [Trait.Data, `${bare(directivesOf('data').filter((name) => !NOT_DATA.test(name)))} dc ds`],
   [Trait.Export, 'globl global GLB export weak'],
   [Trait.FunctionType, 'type proc'],
   [Trait.Alias, 'set'],

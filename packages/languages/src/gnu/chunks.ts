@@ -79,8 +79,7 @@ class Cutter {
     const endsSymbol =
       name === '.size' && (pieces.includes('.') || (open.chunk && owners.get(subject!) === open.chunk));
     if (subject !== undefined && !endsSymbol) append(this.attributes, subject, line);
-    else if (kind === 'file' || (chunks.length === 0 && (kind === 'mode' || name === '.headerflags')))
-      preamble.push(line);
+    else if (kind === 'file' || (chunks.length === 0 && kind === 'mode')) preamble.push(line);
     else if (kind === 'assignment' && !pieces.includes('.') && !TABLE_ENTRY.test(name)) {
       const chunk = this.start(name);
       chunk.partOf = FIGURE.exec(name)?.[1];

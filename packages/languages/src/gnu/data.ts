@@ -1,6 +1,7 @@
 // How much a run of data directives holds, and how it ends.
+
+import { isStringData, VALUE_BYTES } from '@asmgold/filters/syntax/gnu';
 import { BLANK, solid } from '../listing/split.js';
-import { isStringData, VALUE_BYTES } from './directives.js';
 import type { AssemblyLine } from './statements.js';
 import { isComma, ROW_BREAK } from './tables.js';
 

@@ -14,11 +14,10 @@ import { nameNumericLabels } from './numeric-labels.js';
 import { type AssemblyLine, classify } from './statements.js';
 import { Symbols } from './symbols.js';
 import { withRows } from './tables.js';
-import { Tokenizer } from './tokens.js';
 import { Unstructured } from './unstructured.js';
 
 const DIRECTIVE =
-  /^[ \t]*\.(?:text|section|globl|global|cfi_startproc|p2align|intel_syntax|type|file|amdgcn_target)\b/m;
+  /^[ \t]*\.(?:text|data|section|globl|global|cfi_startproc|p2align|intel_syntax|type|file|amdgcn_target)\b/m;
 // All that a filtered listing has: a label in the first column, and then something indented.
 const LABELLED_LINE = /^[\w.$@"][^\n#;]{0,4096}:(?:[ \t]{1,80}[#;@/][^\n]{0,4096})?\n{1,2}[ \t]+[a-z.]/m;
 
@@ -43,7 +42,7 @@ function readListing(text: string, file: string | undefined): Listing {
   refuseNamesakes(statements);
   const layout = layOut(statements, symbols);
   layout.chunks = layout.chunks.concat(metadataChunks(metadata));
-  return { ...new ItemBuilder(layout, symbols, new Tokenizer(symbols)).build(), facts: { producer } };
+  return { ...new ItemBuilder(layout, symbols).build(), facts: { producer } };
 }
 
 export const gnu: Language = {

@@ -1,22 +1,19 @@
 import { append, cached, groupBy } from '@asmgold/base';
+import { allocates } from '@asmgold/filters/syntax/gnu';
 import { hasGeneratedPart } from '@asmgold/ptx';
 import { type Listing, type PrintedLine, stemOf } from '../listing/document.js';
-import type { SplitLine } from '../listing/split.js';
 import { aliasItem, lineRange, plain, reference, remark, uniqueNames } from '../listing/tokens.js';
 import type { Item, Statement, Token } from '../view.js';
 import { resourcesOf } from './amdgpu.js';
-import { type Chunk, type Layout, layOut } from './chunks.js';
-import { withoutDebugData } from './debug.js';
-import { allocates } from './directives.js';
+import type { Chunk, Layout } from './chunks.js';
 import { groupChunks } from './groups.js';
 import { marksFile } from './modes.js';
 import { GNU_NAMING, isCounted } from './names.js';
 import { Neighbours } from './neighbours.js';
-import { type AssemblyLine, classify } from './statements.js';
-import { Symbols } from './symbols.js';
+import type { AssemblyLine } from './statements.js';
+import type { Symbols } from './symbols.js';
 import { ROW_BREAK } from './tables.js';
 import { Tokenizer } from './tokens.js';
-import { Unstructured } from './unstructured.js';
 
 const METADATA = '(metadata)';
 const NEW_LINE = plain('\n\t');
@@ -29,13 +26,14 @@ export class ItemBuilder {
   private readonly printed = new Map<Chunk, { section: PrintedLine | undefined; lines: PrintedLine[] }>();
   private readonly renamed = new Set<string>();
   private readonly unique = uniqueNames();
+  private readonly tokenizer: Tokenizer;
   private readonly neighbours: Neighbours;
 
   constructor(
     private readonly layout: Layout,
     private readonly symbols: Symbols,
-    private readonly tokenizer: Tokenizer,
   ) {
+    this.tokenizer = new Tokenizer(symbols);
     this.neighbours = new Neighbours(layout, symbols);
   }
 
@@ -189,21 +187,7 @@ function withLineBreaks(tokens: Token[]): Token[] {
 
 function kindOf(group: Chunk[]): Item['kind'] {
   const attributes = group.flatMap((chunk) => chunk.attributes);
-  if (attributes.some(({ pieces }) => pieces.at(-1)!.includes('STO_CUDA_ENTRY'))) return 'kernel';
   if (group.some(({ hasCode }) => hasCode)) return 'function';
   if (group.every(({ name }) => name === undefined)) return 'directive';
   return group[0]!.section || attributes.some(({ name }) => allocates(name)) ? 'variable' : 'declaration';
-}
-
-/** For SASS. Undefined where the text's structure cannot be trusted. */
-export function readAssembly(lines: SplitLine[], markOperation: (tokens: Token[]) => Token[]): Listing | undefined {
-  try {
-    const written = classify(lines, true).statements;
-    const symbols = new Symbols(written);
-    const layout = layOut(withoutDebugData(written, symbols), symbols);
-    return new ItemBuilder(layout, symbols, new Tokenizer(symbols, markOperation)).build();
-  } catch (error) {
-    if (error instanceof Unstructured) return undefined;
-    throw error;
-  }
 }

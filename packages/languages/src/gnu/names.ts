@@ -20,8 +20,6 @@ const STRING = /^((?:\.L|[lL]_|\$)\.?str)(?:\.?\d+)*$/;
 const RUST_CONSTANT = /^(\.L|l_)(?:anon\.[\da-f.]+|alloc_[\da-f]{32})$/;
 /** gcc's statics and clones: `count.0`, `CSWTCH.5`, `parse.isra.0`. No C name has a dot. */
 const DOTTED_NUMBER = /^([\w.$]*[\w$]\.)\d+$/;
-/** ptxas's own routines: `$__internal_0_$__cuda_sm3x_div_rn_noftz_f32_slowpath`. */
-const CUDA_ROUTINE = /^\$__internal_\d+_/;
 
 /** Whether a name that is not exported is only the assembler's. `reservesL` is for formats that keep `L…` for that. */
 export function isTemporaryName(name: string, isElf: boolean, reservesL: boolean): boolean {
@@ -39,7 +37,6 @@ function renumber(name: string, number: number): string {
   const start = NUMBERED_CONSTANT.exec(name)?.[1] ?? STRING.exec(name)?.[1]?.concat('.');
   if (start !== undefined) return start + number;
   if (RUST_CONSTANT.test(name)) return `${RUST_CONSTANT.exec(name)![1]}anon.${number}`;
-  if (CUDA_ROUTINE.test(name)) return name.replace(CUDA_ROUTINE, () => `$__internal_${number}_`);
   const counted = DOTTED_NUMBER.exec(name)?.[1];
   return counted === undefined ? renumberMangled(name, number) : renumberMangled(counted, number) + number;
 }
@@ -59,4 +56,4 @@ export const GNU_NAMING: Naming = {
 };
 
 /** Whether a compiler numbers local symbols so: `count.0`, `parse.isra.0`. */
-export const isCounted = (name: string) => DOTTED_NUMBER.test(name) || CUDA_ROUTINE.test(name);
+export const isCounted = (name: string) => DOTTED_NUMBER.test(name);

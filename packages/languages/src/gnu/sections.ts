@@ -47,9 +47,7 @@ const EXCEPTIONS = /^(?:\.gcc_except_table|__TEXT,__gcc_except_tab$|\.ARM\.extab
 const DWARF =
   '(?:info|abbrev|line|line_str|str|str_offsets|addr|aranges|ranges|rnglists|loc|loclists|frame|macro|macinfo|names|' +
   '(?:gnu_)?pub(?:names|types)|types)';
-const DEBUG = new RegExp(
-  `^(?:\\.z?debug_${DWARF}(?:\\.dwo)?|\\.debug\\$[STHP]|__DWARF,.*|\\.stab(?:str)?|\\.nv_debug.*|\\.nv\\.merc\\.(?:nv_)?debug.*|\\.note\\.nv\\.tkinfo)$`,
-);
+const DEBUG = new RegExp(`^(?:\\.z?debug_${DWARF}(?:\\.dwo)?|\\.debug\\$[STHP]|__DWARF,.*|\\.stab(?:str)?)$`);
 
 interface Opening {
   name: string;

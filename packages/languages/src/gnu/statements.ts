@@ -1,5 +1,5 @@
+import { type DirectiveKind, directiveKind } from '@asmgold/filters/syntax/gnu';
 import { after, BLANK, type SplitLine, solid } from '../listing/split.js';
-import { type DirectiveKind, directiveKind } from './directives.js';
 import { Modes } from './modes.js';
 import { type Section, Sections } from './sections.js';
 import { Unstructured } from './unstructured.js';

@@ -1,7 +1,8 @@
 // What the file says of each name: whether it is defined, whether other files can link to it, and whether it is only
 // the assembler's. `L1` is a label on Mach-O and a function on ELF, and `.globl .LC0` is linked as it is spelled.
+
+import { allocates, exportsSymbol, isStringData } from '@asmgold/filters/syntax/gnu';
 import { isMadeByJulia } from '@asmgold/ptx';
-import { allocates, exportsSymbol, isStringData } from './directives.js';
 import { isTemporaryName } from './names.js';
 import { type AssemblyLine, unquoted } from './statements.js';
 

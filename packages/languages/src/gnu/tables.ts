@@ -5,8 +5,9 @@
 //   .byte 3
 //
 // The rows depend on the values alone, so it does not matter how the text spread them over lines.
+
+import { VALUE_BYTES } from '@asmgold/filters/syntax/gnu';
 import { BLANK, type SplitLine } from '../listing/split.js';
-import { VALUE_BYTES } from './directives.js';
 
 /** A table with fewer values keeps its lines. */
 export const LONG_TABLE = 4096;

@@ -19,10 +19,7 @@ export class Tokenizer {
   readonly locals = new Map<string, Local>();
   private readonly words = new Map<string, Token>();
 
-  constructor(
-    private readonly symbols: Symbols,
-    private readonly markOperation: (tokens: Token[]) => Token[] = markMnemonic,
-  ) {}
+  constructor(private readonly symbols: Symbols) {}
 
   statement(each: AssemblyLine): Statement {
     const { line, kind, name, pieces, source } = each;
@@ -37,7 +34,7 @@ export class Tokenizer {
           ...around(found.before, this.name(found.name, kind === 'label' && found.name === name), found.after),
         );
     }
-    return { line, tokens: (kind === 'instruction' ? this.markOperation(tokens) : tokens).slice(), source };
+    return { line, tokens: (kind === 'instruction' ? markMnemonic(tokens) : tokens).slice(), source };
   }
 
   /** With a section for each symbol, the symbol's name is part of the section's: `.rodata..L__unnamed_1`. */

@@ -1,4 +1,4 @@
-// What each directive bears on. One that is not listed may bear on anything after it, so the whole file keeps its order.
+// GNU assembly's directives, for the filters and for the reader. One that is not listed may bear on anything after it.
 
 export type DirectiveKind =
   /** Puts bytes where it stands. */
@@ -33,16 +33,16 @@ const NAMES: Partial<Record<DirectiveKind, string>> = {
   alignment: 'align p2align p2alignw p2alignl balign balignw balignl even prefalign',
   attribute:
     'globl global weak weak_definition weak_def_can_be_hidden weak_reference weakref hidden protected internal local ' +
-    'private_extern extern type size other comm lcomm largecomm tls_common tbss zerofill addrsig_sym no_dead_strip ' +
+    'private_extern extern type size comm lcomm largecomm tls_common tbss zerofill addrsig_sym no_dead_strip ' +
     'symver variant_pcs variant_cc alt_entry safeseh functype globaltype amdgpu_lds',
   local:
     'fnstart fnend cantunwind personality personalityindex handlerdata save vsave pad setfp movsp unwind_raw ltorg pool ' +
     'thumb_func loh data_region end_data_region indirect_symbol reloc localentry tlsdesccall tlsdescseq ent end frame ' +
-    'mask fmask cpload cprestore cpsetup sectioninfo sectionflags headerflags org',
+    'mask fmask cpload cprestore cpsetup org',
   mode: 'intel_syntax att_syntax code code16 code16gcc code32 code64 thumb arm force_thumb syntax arch cpu fpu machine machinemode option',
   file:
     'addrsig subsections_via_symbols cfi_sections eabi_attribute gnu_attribute attribute abiversion module nan abicalls ' +
-    'build_version macosx_version_min ios_version_min target elftype amdgcn_target amdhsa_code_object_version ' +
+    'build_version macosx_version_min ios_version_min amdgcn_target amdhsa_code_object_version ' +
     'cg_profile linker_option',
   lineInfo: 'file loc loc_mark_labels cv_file cv_loc cv_func_id cv_inline_site_id stabs stabn stabd ident',
   macro: 'macro rept rep irp irpc include subsection struct offset altmacro mri eqv',
@@ -54,6 +54,9 @@ const KINDS = new Map<string, DirectiveKind>([
     names.split(' ').map((name) => [`.${name}`, kind as DirectiveKind] as const),
   ),
 ]);
+
+/** The directives of one kind, with their dots. */
+export const directivesOf = (kind: DirectiveKind) => [...KINDS].flatMap(([name, its]) => (its === kind ? name : []));
 
 /** For a name in lower case, with its dot. */
 export function directiveKind(name: string): DirectiveKind {
