@@ -2,8 +2,8 @@
 import { type Both, both, InputError } from '@asmgold/base';
 import { type DiffShare, type FileDiff, mergeShares, type Share } from '@asmgold/diff';
 import type { Source as Text } from '@asmgold/languages';
-import { checkMemory, copiesInMemory } from '../memory.js';
 import { contentsOf } from '../launches.js';
+import { checkMemory, copiesInMemory } from '../memory.js';
 import { withTritonFacts } from '../triton/facts.js';
 import { launchHints } from '../triton/hints.js';
 import { Pool } from '../workers/pool.js';
