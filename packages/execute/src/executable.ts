@@ -2,7 +2,9 @@ import { cached, listed } from '@asmgold/base';
 import type { PtxFunction, PtxModule } from '@asmgold/ptx';
 import { Definitions } from './compile/layout.js';
 import { Program } from './compile/program.js';
-import { prepareDevice } from './device.js';
+import { COUNTER, longAt, STATE, setWordAt, wordAt } from './core/heap.js';
+import { attach, coreOf } from './core/instance.js';
+import { type Device, prepareDevice } from './device.js';
 import { LaunchGrid } from './grid.js';
 import { hash } from './hash.js';
 import { LANES } from './lanes.js';
@@ -10,43 +12,90 @@ import { shapeOf, volume } from './launch/shape.js';
 import type { Launch } from './launch/types.js';
 import { LaunchError } from './launch/values.js';
 import { DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS } from './limits.js';
-import { SCRATCH_BYTES } from './machine/frames.js';
 import { Problems, Stop, siteOf } from './machine/problems.js';
 import { Scheduler } from './machine/scheduler.js';
 import { Attachments, type Machine } from './machine/state.js';
-import { Access } from './memory/access.js';
+import { Access, actorOf } from './memory/access.js';
 import { OutOfMemory, Pool } from './memory/pool.js';
-import { COUNTER, COUNTERS } from './memory/traffic.js';
 import { Timeline } from './order/timeline.js';
 import { RegionOutput } from './output.js';
 import type { Counts, RunOptions, RunResult, RunStatus } from './result.js';
 import { UnsupportedInstruction } from './unsupported.js';
-import { makeRoom, setNoiseSeed } from './wasm/host.js';
 
-function countsAt(counters: Float64Array, sites: readonly number[]): Counts {
-  const total = (counter: number) => sites.reduce((sum, site) => sum + counters[COUNTERS * site + counter]!, 0);
-  return {
-    globalSectors: total(COUNTER.globalSectors),
-    globalBytes: total(COUNTER.globalBytes),
-    sharedRequests: total(COUNTER.sharedRequests),
-    bankConflicts: total(COUNTER.bankConflicts),
-  };
+/** The counters of the statements that ran, by site. */
+function keepCounts(counters: number, sites: number): Map<number, Counts & { executed: number }> {
+  const counts = new Map<number, Counts & { executed: number }>();
+  for (let site = 0; site < sites; site++) {
+    const at = counters + site * COUNTER.bytes;
+    if (longAt(at + COUNTER.executed) === 0) continue;
+    counts.set(site, {
+      executed: longAt(at + COUNTER.executed),
+      globalSectors: longAt(at + COUNTER.globalSectors),
+      globalBytes: longAt(at + COUNTER.globalBytes),
+      sharedRequests: longAt(at + COUNTER.sharedRequests),
+      bankConflicts: longAt(at + COUNTER.bankConflicts),
+    });
+  }
+  return counts;
 }
 
-function runToEnd(machine: Machine, scheduler: Scheduler, maxMemory: number): RunStatus {
+function totalOf(all: Iterable<Counts>): Counts {
+  const total = { globalSectors: 0, globalBytes: 0, sharedRequests: 0, bankConflicts: 0 };
+  for (const counts of all) {
+    total.globalSectors += counts.globalSectors;
+    total.globalBytes += counts.globalBytes;
+    total.sharedRequests += counts.sharedRequests;
+    total.bankConflicts += counts.bankConflicts;
+  }
+  return total;
+}
+
+let isRunning = false;
+
+function runToEnd(machine: Machine, scheduler: Scheduler): RunStatus {
   try {
-    makeRoom(SCRATCH_BYTES);
-    setNoiseSeed(machine.noise);
+    isRunning = true;
+    attach(machine.access, machine.noise);
+    setWordAt(STATE.counters, machine.pool.take(COUNTER.bytes * machine.statements.length));
     scheduler.run();
     return machine.problems.hasRace ? 'race' : 'finished';
   } catch (error) {
     if (error instanceof Stop) return error.status;
     if (!(error instanceof OutOfMemory)) throw error;
-    machine.problems.add('memory-limit', `it needs more than ${Math.floor(maxMemory / 2 ** 20)} MiB of memory`, []);
+    machine.problems.add(
+      'memory-limit',
+      `it needs more than ${Math.floor(machine.pool.limit / 2 ** 20)} MiB of memory`,
+      [],
+    );
     return 'limit';
   } finally {
-    setNoiseSeed(0);
+    isRunning = false;
+    attach(undefined);
   }
+}
+
+function resultOf(
+  status: RunStatus,
+  { problems, statements, timeline, printed }: Machine,
+  { named }: Device,
+): RunResult {
+  const counters = wordAt(STATE.counters);
+  const counts = keepCounts(counters, counters === 0 ? 0 : statements.length);
+  const warpOf = timeline.keepWarps();
+  const partyOf = (segment: number, detail: number) => problems.party(actorOf(warpOf(segment), detail));
+  return {
+    status,
+    instructions: longAt(STATE.instructions),
+    printed: printed.join(''),
+    problems: problems.found,
+    counts: totalOf(counts.values()),
+    outputs: new Map(
+      named.map(({ region, kind, type }) => [region.name!, new RegionOutput(region, kind, type, partyOf)]),
+    ),
+    lines: () => new Set([...counts.keys()].map((site) => statements[site]!.instruction.line)),
+    statements: () =>
+      [...counts].map(([site, own]) => ({ ...siteOf(statements[site]!), ...own })).sort((a, b) => a.line - b.line),
+  };
 }
 
 /** A module that is ready to run. Each kernel is compiled when it is first launched. */
@@ -87,6 +136,7 @@ export class Executable {
   }
 
   run(launch: Launch, options: RunOptions = {}): RunResult {
+    if (isRunning) throw new Error('a run cannot start another, since they would share one heap');
     const { maxSteps = DEFAULT_MAX_STEPS, maxMemory = DEFAULT_MAX_MEMORY, seed = 0 } = options;
     const program = this.program(launch.kernel);
     const { statements, layout, kernel } = program;
@@ -98,50 +148,26 @@ export class Executable {
     const blocks = Math.min(launch.blocks ?? Infinity, volume(shape.grid));
     const pool = new Pool(maxMemory);
     const device = prepareDevice(program, launch, blocks * volume(shape.block), options, pool);
-    const timeline = new Timeline(Math.ceil(volume(shape.block) / LANES), (bytes) => pool.charge(bytes));
+    const timeline = new Timeline(Math.ceil(volume(shape.block) / LANES), pool);
     const problems = new Problems(statements, shape.block, timeline.warpsInBlock);
-    const counters = new Float64Array(COUNTERS * statements.length);
     const machine: Machine = {
       shape,
       statements,
       memory: device,
-      access: new Access(device, problems, counters),
+      core: coreOf(),
+      access: new Access(device, problems),
       problems,
       timeline,
       pool,
-      counters,
-      instructions: 0,
-      pauseAt: 0,
       polls: 0,
       junk: hash(seed, 1),
       noise: options.noise === undefined ? 0 : hash(options.noise, 2) | 1,
       printed: [],
-      registersEnd: SCRATCH_BYTES,
-      spareFrames: new Map(),
+      loaded: new Map(),
       results: device.named.filter(({ kind }) => kind === 'result').map(({ region }) => region),
       state: new Attachments(),
     };
     const grid = new LaunchGrid(machine, program, device, blocks);
-    const status = runToEnd(machine, new Scheduler(machine, grid, maxSteps, options.onProgress), maxMemory);
-
-    const executed = (site: number) => counters[COUNTERS * site + COUNTER.executed]!;
-    const sites: number[] = [];
-    for (let site = 0; site < statements.length; site++) if (executed(site) > 0) sites.push(site);
-    const outputs = device.named.map(
-      ({ region, kind, type }) => new RegionOutput(region, kind, type, timeline, (actor) => problems.party(actor)),
-    );
-    return {
-      status,
-      instructions: machine.instructions,
-      printed: machine.printed.join(''),
-      problems: problems.found,
-      counts: countsAt(counters, sites),
-      outputs: new Map(outputs.map((output) => [output.name, output])),
-      lines: () => new Set(sites.map((site) => statements[site]!.instruction.line)),
-      statements: () =>
-        sites
-          .map((site) => ({ ...siteOf(statements[site]!), executed: executed(site), ...countsAt(counters, [site]) }))
-          .sort((a, b) => a.line - b.line),
-    };
+    return resultOf(runToEnd(machine, new Scheduler(machine, grid, maxSteps, options.onProgress)), machine, device);
   }
 }

@@ -1,5 +1,6 @@
 // Starts the clusters of a launch.
 import type { Program } from './compile/program.js';
+import { heap, LANE_WORDS } from './core/heap.js';
 import type { Device } from './device.js';
 import { shuffled } from './hash.js';
 import { LANES, lanesBelow } from './lanes.js';
@@ -9,7 +10,6 @@ import { enter, putWord, resume } from './machine/frames.js';
 import { coordinates, type Triple } from './machine/problems.js';
 import type { Grid } from './machine/scheduler.js';
 import { Attachments, type Block, type Cluster, type Frame, type Machine, type Warp } from './machine/state.js';
-import { LANE_WORDS } from './memory/access.js';
 import { MAX_BUFFER_BYTES, originOf } from './memory/addresses.js';
 import { junkFill, Region, type RegionPlan } from './memory/region.js';
 import { BlockOrder, WarpOrder } from './order/timeline.js';
@@ -122,14 +122,14 @@ export class LaunchGrid implements Grid {
       const padded = new Uint8Array(parameter.size + 3);
       padded.set(this.device.values[index]!.bytes);
       for (let word = 0; 4 * word < parameter.size; word++) {
-        this.machine.access.data.fill(viewOf(padded).getInt32(4 * word, true), 0, LANES * LANE_WORDS);
+        heap.data.fill(viewOf(padded).getInt32(4 * word, true), 0, LANES * LANE_WORDS);
         putWord(warp, frame, parameter, word, frame.lanes, 0);
       }
     }
   }
 
   finish(cluster: Cluster): void {
-    for (const region of this.regions.get(cluster)!) region.discard();
+    for (const region of this.regions.get(cluster)!) this.machine.access.discard(region);
     this.regions.delete(cluster);
   }
 }

@@ -1,76 +1,109 @@
-// What a run left in a buffer, read from its pages and their stamps.
+// What a run left in a buffer. The next run takes the heap over, so the pages that were written are copied out.
+import { heap, PAGE, PAGE_BYTES, STAMP_BYTES } from './core/heap.js';
+import type { Fill } from './launch/contents.js';
 import { bytesOfType, readElement, viewOf } from './launch/elements.js';
 import type { ElementType } from './launch/types.js';
-import type { Actor } from './machine/problems.js';
 import { alignUp } from './memory/addresses.js';
-import { actorOf } from './memory/races.js';
-import { bytesOf, PAGE_BYTES, type Page, READ_WORDS, type Region, WRITE_WORDS } from './memory/region.js';
-import type { Timeline } from './order/timeline.js';
+import type { Page, Region, Stamps } from './memory/region.js';
 import type { Extent, Output, Party } from './result.js';
 
-/** The stretches of a page whose cells have a stamp, added to those before it. */
-function addStamped(extents: Extent[], page: Page, stamps: Int32Array, width: number): Extent[] {
-  for (let at = 0, start = page.start; at < stamps.length; at += width, start += 1 << page.shift) {
-    if (stamps[at] === 0) continue;
-    const last = extents.at(-1);
-    if (last?.end === start) last.end += 1 << page.shift;
-    else extents.push({ start, end: start + (1 << page.shift) });
+interface WrittenPage {
+  start: number;
+  shift: number;
+  /** Where its bytes are in the copy. Its stamps follow them. */
+  at: number;
+}
+
+const STAMP_WORDS = STAMP_BYTES / 4;
+
+/** From the first cell with a stamp to the last. */
+function stampedExtent(pages: readonly Page[], kind: Stamps): Extent | undefined {
+  let extent: [first: Page, last: Page] | undefined;
+  for (const page of pages) {
+    if (!page.has(kind)) continue;
+    extent ??= [page, page];
+    if (page.start < extent[0].start) extent[0] = page;
+    if (page.start > extent[1].start) extent[1] = page;
   }
-  return extents;
+  const offsetIn = (page: Page, search: 'findIndex' | 'findLastIndex') => {
+    const stamps = page.stamps(kind);
+    const cell = Math.floor((stamps[search](Boolean) * (PAGE_BYTES >> page.shift)) / stamps.length);
+    return page.start + (Math.max(cell, 0) << page.shift);
+  };
+  return (
+    extent && {
+      start: offsetIn(extent[0], 'findIndex'),
+      end: offsetIn(extent[1], 'findLastIndex') + (1 << extent[1].shift),
+    }
+  );
 }
 
 export class RegionOutput implements Output {
   readonly name: string;
   readonly length: number;
-  private sorted: Page[] | undefined;
+  readonly read: Extent | undefined;
+  readonly written: Extent | undefined;
+  private readonly size: number;
+  private readonly fill: Fill;
+  /** In order. */
+  private readonly pages = new Map<number, WrittenPage>();
+  private readonly copy: Uint8Array;
+  private readonly words: Int32Array;
 
   constructor(
-    private readonly region: Region,
+    region: Region,
     readonly kind: Output['kind'],
     readonly type: ElementType,
-    private readonly timeline: Timeline,
-    private readonly party: (actor: Actor) => Party,
+    private readonly partyOf: (segment: number, detail: number) => Party,
   ) {
     this.name = region.name!;
+    this.size = region.size;
+    this.fill = region.fill;
     this.length = Math.floor(region.size / bytesOfType(type));
+    this.read = stampedExtent(region.pages, 'reads');
+    this.written = stampedExtent(region.pages, 'writes');
+    const written = region.pages.filter((page) => page.has('writes')).sort((a, b) => a.start - b.start);
+    const bytesFor = ({ shift }: Page) => PAGE_BYTES + (PAGE_BYTES >> shift) * STAMP_BYTES;
+    this.copy = new Uint8Array(written.reduce((sum, page) => sum + bytesFor(page), 0));
+    this.words = new Int32Array(this.copy.buffer);
+    let at = 0;
+    for (const page of written) {
+      this.pages.set(page.start / PAGE_BYTES, { start: page.start, shift: page.shift, at });
+      this.copy.set(heap.bytes.subarray(page.at + PAGE.bytes, page.at + PAGE.bytes + PAGE_BYTES), at);
+      this.words.set(page.stamps('writes'), (at + PAGE_BYTES) / 4);
+      at += bytesFor(page);
+    }
   }
 
-  private get pages(): Page[] {
-    this.sorted ??= this.region.pages.toSorted((a, b) => a.start - b.start);
-    return this.sorted;
-  }
-
-  private span(kind: 'reads' | 'writes', width: number): Extent | undefined {
-    const isStamped = (page: Page) => page[kind] !== undefined;
-    const [first, last] = [this.pages.find(isStamped), this.pages.findLast(isStamped)];
-    const extents = (page: Page) => addStamped([], page, page[kind]!, width);
-    return first && { start: extents(first)[0]!.start, end: extents(last!).at(-1)!.end };
-  }
-
-  get read(): Extent | undefined {
-    return this.span('reads', READ_WORDS);
-  }
-
-  get written(): Extent | undefined {
-    return this.span('writes', WRITE_WORDS);
+  /** The index in `words` of the stamp of a byte of the page. */
+  private stampOf({ at, shift }: WrittenPage, byte: number): number {
+    return (at + PAGE_BYTES) / 4 + STAMP_WORDS * (byte >> shift);
   }
 
   writtenExtents(): Extent[] {
     const extents: Extent[] = [];
-    for (const page of this.pages) if (page.writes) addStamped(extents, page, page.writes, WRITE_WORDS);
+    let last: Extent | undefined;
+    for (const page of this.pages.values()) {
+      for (let byte = 0; byte < PAGE_BYTES; byte += 1 << page.shift) {
+        if (this.words[this.stampOf(page, byte)] === 0) continue;
+        const start = page.start + byte;
+        if (last?.end !== start) last = extents[extents.push({ start, end: start }) - 1]!;
+        last.end += 1 << page.shift;
+      }
+    }
     return extents;
   }
 
   private page(start: number): Uint8Array {
-    const touched = this.region.touched(start);
-    if (touched) return bytesOf(touched.words);
+    const written = this.pages.get(start / PAGE_BYTES);
+    if (written) return this.copy.subarray(written.at, written.at + PAGE_BYTES);
     const bytes = new Uint8Array(PAGE_BYTES);
-    this.region.fill(bytes, start);
+    this.fill(bytes, start);
     return bytes;
   }
 
-  bytes(start = 0, end = this.region.size): Uint8Array {
-    const bytes = new Uint8Array(Math.max(Math.min(end, this.region.size) - start, 0));
+  bytes(start = 0, end = this.size): Uint8Array {
+    const bytes = new Uint8Array(Math.max(Math.min(end, this.size) - start, 0));
     for (let at = 0; at < bytes.length; ) {
       const within = (start + at) % PAGE_BYTES;
       const piece = this.page(start + at - within).subarray(within, within + bytes.length - at);
@@ -80,21 +113,25 @@ export class RegionOutput implements Output {
     return bytes;
   }
 
+  private view: { start: number; data: DataView } | undefined;
+
   element(index: number): number | bigint {
     if (!(index >= 0 && index < this.length)) throw new RangeError(`${this.name} has no element ${index}`);
     const offset = index * bytesOfType(this.type);
-    return readElement(this.type, viewOf(this.page(offset - (offset % PAGE_BYTES))), offset % PAGE_BYTES);
+    const start = offset - (offset % PAGE_BYTES);
+    if (this.view?.start !== start) this.view = { start, data: viewOf(this.page(start)) };
+    return readElement(this.type, this.view.data, offset - start);
   }
 
   storedBy(index: number): Party | undefined {
     const size = bytesOfType(this.type);
-    const page = this.region.touched(index * size);
+    const page = this.pages.get(Math.floor((index * size) / PAGE_BYTES));
     let [segment, detail] = [0, 0];
-    for (let byte = 0; page?.writes && byte < size; byte++) {
-      const at = WRITE_WORDS * ((index * size - page.start + byte) >> page.shift);
-      if (page.writes[at]! > segment) [segment, detail] = [page.writes[at]!, page.writes[at + 1]!];
+    for (let byte = 0; page && byte < size; byte++) {
+      const at = this.stampOf(page, index * size - page.start + byte);
+      if (this.words[at]! > segment) [segment, detail] = [this.words[at]!, this.words[at + 1]!];
     }
-    return segment === 0 ? undefined : this.party(actorOf(this.timeline.warpOf(segment), detail));
+    return segment === 0 ? undefined : this.partyOf(segment, detail);
   }
 }
 

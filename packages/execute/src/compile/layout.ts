@@ -10,6 +10,7 @@ import {
   symbolsOf,
   type Variable,
 } from '@asmgold/ptx';
+import { PAGE_BYTES } from '../core/heap.js';
 import { hash } from '../hash.js';
 import { floatBytes, littleEndian } from '../launch/elements.js';
 import type { Placed } from '../launch/values.js';
@@ -28,7 +29,7 @@ import { NotRunnable } from '../unsupported.js';
 
 /** The first kilobyte is the system's on recent GPUs, and so a null pointer faults. */
 const SHARED_START = 1024;
-/** Left free after each shared variable, so that running off its end is seen. It keeps the banks as they were. */
+/** At least this is left free after each shared variable, so that running off its end is seen. */
 const SHARED_GAP = 128;
 /** The driver allocates by this much. */
 const GLOBAL_GRAIN = 512;
@@ -122,7 +123,7 @@ export class Layout {
     let end = SHARED_START;
     for (const symbol of symbols.filter((each) => !isDynamic(each)).sort((a, b) => a.id - b.id)) {
       const alignment = alignmentOf(symbol.declaration!);
-      const at = alignUp(end, Math.max(alignment, SHARED_GAP));
+      const at = alignUp(end, Math.max(alignment, PAGE_BYTES));
       // Compilers widen a load as far as the alignment makes safe.
       const size = alignUp(sizeOf(symbol), Math.min(alignment, 16));
       this.addresses.set(symbol, at);

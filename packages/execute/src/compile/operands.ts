@@ -4,13 +4,13 @@ import { cached } from '@asmgold/base';
 import type { Block } from '@asmgold/ir';
 import { type DataType, dataType, decode } from '@asmgold/isa';
 import type { Instruction, Operand, PtxFunction, PtxSymbol } from '@asmgold/ptx';
+import { bytesFor, type Storage, storageFor } from '../generate/storage.js';
 import { ALL_LANES, forEachLane, LANES } from '../lanes.js';
 import { STACK_ALIGNMENT } from '../machine/frames.js';
 import { fillWord, type Slot, setNumber } from '../machine/slots.js';
 import type { Act, Compiled, Passed } from '../machine/state.js';
 import { alignUp, originOf } from '../memory/addresses.js';
 import { NotRunnable } from '../unsupported.js';
-import { bytesFor, type Storage, storageFor } from '../wasm/routines.js';
 import { alignmentOf, constantBits, elementBytes, isOnStack, type Layout, sizeOf } from './layout.js';
 import { fixedSpecial, isVectorSpecial, timeSpecial, variesByLane } from './specials.js';
 

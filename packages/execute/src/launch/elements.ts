@@ -1,6 +1,6 @@
 // Numbers as the bytes of an element, and back.
 import { decodeFloat, encodeFloat, FORMATS } from '../floats/formats.js';
-import { type ElementType, FLOAT_TYPES, type Scalar } from './types.js';
+import { ELEMENT_TYPES, type ElementType, FLOAT_TYPES, type Scalar } from './types.js';
 
 type FloatType = (typeof FLOAT_TYPES)[number];
 
@@ -11,9 +11,13 @@ const NAMED_FLOATS = new Map([
   ['-0', -0],
 ]);
 
+const BYTES = Object.fromEntries(
+  ELEMENT_TYPES.map((type) => [type, type[0] === 'e' ? 1 : Number(/\d+/.exec(type)![0]) / 8]),
+) as Record<ElementType, number>;
+
 export const isFloatType = (type: ElementType): type is FloatType => FLOAT_TYPES.some((each) => each === type);
 
-export const bytesOfType = (type: ElementType): number => (type[0] === 'e' ? 1 : Number(/\d+/.exec(type)![0]) / 8);
+export const bytesOfType = (type: ElementType): number => BYTES[type];
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 

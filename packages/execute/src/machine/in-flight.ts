@@ -8,7 +8,7 @@ export function checkInFlight(warp: Warp, site: number, mask: number): void {
   const inFlight = warp.inFlight!;
   const { instruction } = statements[site]!;
   const { reads, writes, semantics } = decode(instruction);
-  if (semantics.routine === 'wgmma') return;
+  if (mask === 0 || semantics.routine === 'wgmma') return;
   const pending = reads.find((symbol) => inFlight.has(symbol));
   // Compilers copy accumulators between the multiply and its wait, and ptxas gives both names one register.
   if (instruction.opcode === 'mov') {

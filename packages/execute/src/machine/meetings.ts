@@ -1,15 +1,16 @@
 // Lanes that came to a meeting by different paths.
+
+import { heap } from '../core/heap.js';
+import { bytesFor } from '../generate/storage.js';
 import { ALL_LANES, firstLane } from '../lanes.js';
-import { registers } from '../wasm/host.js';
-import { bytesFor } from '../wasm/routines.js';
 import { copySlot, type Slot } from './slots.js';
 import type { Meeting, Outcome, Path, Warp } from './state.js';
 
 /** The lanes that must be there before those of `mask` can go on. */
 export function awaited(warp: Warp, { members }: Meeting, mask: number, base: number): number {
   if (members === undefined) return warp.order.live;
-  const { words } = registers;
-  const first = (base + members.at) >> 2;
+  const { words } = heap;
+  const first = (base + members.at) >>> 2;
   let all = 0;
   for (let rest = mask; rest !== 0 && all !== ALL_LANES; rest &= rest - 1) {
     all |= words[first + firstLane(rest) * (members.storage >> 5)]!;

@@ -1,13 +1,13 @@
 // Clusters run one after another, and their warps in turn. Another cluster starts early only when those that are
 // running spin on a flag, which it may be the one to set.
 import { counted } from '@asmgold/base';
+import { heap, longAt, STATE, setLongAt, wordAt } from '../core/heap.js';
 import { hash, shuffled } from '../hash.js';
 import { firstLane } from '../lanes.js';
 import type { RunOptions } from '../result.js';
-import { registers } from '../wasm/host.js';
 import type { Actor } from './problems.js';
 import type { Cluster, Machine, Path, Warp } from './state.js';
-import { NEXT_TURN, runWarp, wake } from './warp.js';
+import { mustPause, NEXT_TURN, runWarp, wake } from './warp.js';
 
 export interface Grid {
   clusters: number;
@@ -52,12 +52,12 @@ export class Scheduler {
 
   run(): void {
     const { machine } = this;
-    machine.pauseAt = Math.min(this.maxSteps, PROGRESS_STEPS);
+    setLongAt(STATE.pauseAt, Math.min(this.maxSteps, PROGRESS_STEPS));
     while (this.running.length > 0 || this.startAnother()) {
-      const { changes } = machine.access;
+      const changes = wordAt(STATE.changes);
       const { polls } = machine;
       const hasRun = this.round();
-      if (machine.access.changes !== changes) {
+      if (wordAt(STATE.changes) !== changes) {
         this.idleRounds = 0;
         this.timeOuts = 0;
       } else if (!hasRun) this.whenStuck();
@@ -80,7 +80,6 @@ export class Scheduler {
   }
 
   private round(): boolean {
-    const { machine } = this;
     let hasRun = false;
     let hasFinished = false;
     for (const { cluster, warps } of this.running) {
@@ -90,7 +89,7 @@ export class Scheduler {
         wake(warp);
         hasRun = runWarp(warp) || hasRun;
         // A pause is no reason for another warp to go first: results must not depend on where pauses fall.
-        while (machine.instructions > machine.pauseAt) {
+        while (mustPause()) {
           this.pause(warp);
           runWarp(warp);
         }
@@ -105,7 +104,7 @@ export class Scheduler {
 
   private pause(warp: Warp): void {
     const { machine, grid, maxSteps } = this;
-    const { instructions } = machine;
+    const instructions = longAt(STATE.instructions);
     if (instructions > maxSteps) {
       machine.problems.stop(
         'step-limit',
@@ -115,7 +114,7 @@ export class Scheduler {
     }
     const blocksDone = (this.started - this.running.length) * grid.blocksInCluster;
     this.onProgress?.({ instructions, blocksDone, blocks: grid.clusters * grid.blocksInCluster });
-    machine.pauseAt = Math.min(maxSteps, instructions + PROGRESS_STEPS);
+    setLongAt(STATE.pauseAt, Math.min(maxSteps, instructions + PROGRESS_STEPS));
   }
 
   private timeOut(): boolean {
@@ -142,12 +141,18 @@ export class Scheduler {
   }
 
   private state(): string {
-    const { words } = registers;
+    const { words } = heap;
     let [low, high] = [0, 1];
-    for (let at = 0; at < this.machine.registersEnd >> 2; at++)
-      [low, high] = [hash(low, words[at]!), hash(high, words[at]!)];
+    for (const [{ frameBytes }, { bases }] of this.machine.loaded) {
+      for (const base of bases) {
+        for (let at = base / 4; at < (base + frameBytes) / 4; at++) {
+          low = hash(low, words[at]!);
+          high = hash(high, words[at]!);
+        }
+      }
+    }
     const places = this.warps.map(({ paths, polls }) => [polls, paths.map(({ next, mask }) => [next, mask])]);
-    return String([low, high, this.machine.access.stackChanges, places]);
+    return String([low, high, wordAt(STATE.stackChanges), places]);
   }
 
   private deadlock(message: string): never {

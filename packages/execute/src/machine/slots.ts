@@ -1,7 +1,8 @@
 // Reading and writing registers from outside generated code.
+
+import { heap } from '../core/heap.js';
+import { bytesFor, type Storage } from '../generate/storage.js';
 import { firstLane, LANES } from '../lanes.js';
-import { registers } from '../wasm/host.js';
-import { bytesFor, type Storage } from '../wasm/routines.js';
 
 /** Where a register, or a constant, lies in its function's frame. Bits above its width mean nothing. */
 export interface Slot {
@@ -13,27 +14,27 @@ export interface Slot {
   isNegated: boolean;
 }
 
-/** The index in `registers.words` of a word of a lane's value. */
+/** The index in `heap.words` of a word of a lane's value. */
 export function wordIndex(base: number, { at, storage }: Slot, lane: number, word = 0): number {
-  return ((base + at) >> 2) + (storage === 32 ? lane : 2 * lane + (word & 1) + (word >> 1) * 2 * LANES);
+  return ((base + at) >>> 2) + (storage === 32 ? lane : 2 * lane + (word & 1) + (word >> 1) * 2 * LANES);
 }
 
 export const lanesSet = (base: number, slot: Slot): number =>
-  registers.words[(base + slot.at) >> 2]! ^ (slot.isNegated ? -1 : 0);
+  heap.words[(base + slot.at) >>> 2]! ^ (slot.isNegated ? -1 : 0);
 
 export function setLanes(base: number, slot: Slot, mask: number, bits: number): void {
-  const index = (base + slot.at) >> 2;
-  registers.words[index] = (registers.words[index]! & ~mask) | (bits & mask);
+  const index = (base + slot.at) >>> 2;
+  heap.words[index] = (heap.words[index]! & ~mask) | (bits & mask);
 }
 
 export function getWord(base: number, slot: Slot, lane: number, word = 0): number {
   if (slot.storage === 1) return (lanesSet(base, slot) >>> lane) & 1;
-  return 32 * word < slot.storage ? registers.words[wordIndex(base, slot, lane, word)]! : 0;
+  return 32 * word < slot.storage ? heap.words[wordIndex(base, slot, lane, word)]! : 0;
 }
 
 export function setWord(base: number, slot: Slot, lane: number, value: number, word = 0): void {
   if (slot.storage === 1) setLanes(base, slot, 1 << lane, (value & 1) << lane);
-  else if (32 * word < slot.storage) registers.words[wordIndex(base, slot, lane, word)] = value;
+  else if (32 * word < slot.storage) heap.words[wordIndex(base, slot, lane, word)] = value;
 }
 
 /** For addresses and counts. It is exact below 2^53. */
@@ -47,16 +48,16 @@ export function setNumber(base: number, slot: Slot, lane: number, value: number)
 }
 
 export function fillWord(base: number, slot: Slot, mask: number, value: number): void {
-  const { words } = registers;
-  const [first, stride] = [(base + slot.at) >> 2, slot.storage >> 5];
+  const { words } = heap;
+  const [first, stride] = [(base + slot.at) >>> 2, slot.storage >> 5];
   if (stride === 1 && mask === -1) for (let lane = 0; lane < LANES; lane++) words[first + lane] = value;
   else for (let rest = mask; rest !== 0; rest &= rest - 1) setNumber(base, slot, firstLane(rest), value >>> 0);
 }
 
 export function copySlot(fromBase: number, from: Slot, toBase: number, to: Slot, mask: number): void {
   if (from.storage === to.storage && mask === -1 && !from.isNegated) {
-    const start = (fromBase + from.at) >> 2;
-    registers.words.copyWithin((toBase + to.at) >> 2, start, start + bytesFor(from.storage) / 4);
+    const start = (fromBase + from.at) >>> 2;
+    heap.words.copyWithin((toBase + to.at) >>> 2, start, start + bytesFor(from.storage) / 4);
     return;
   }
   for (let rest = mask; rest !== 0; rest &= rest - 1) {

@@ -1,11 +1,11 @@
 // The compiled program, and the state of a run. A warp runs each step for all its lanes at once. Lanes that branch
 // apart become separate paths, and the path that is furthest behind runs first, so they meet again as early as they can.
 import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
+import type { Core } from '../core/instance.js';
 import type { Access, Accessor, DeviceMemory } from '../memory/access.js';
 import type { Pool } from '../memory/pool.js';
 import type { Region } from '../memory/region.js';
 import type { Timeline, WarpOrder } from '../order/timeline.js';
-import type { Routine } from '../wasm/routines.js';
 import type { Problems, Statement, Triple } from './problems.js';
 import type { Slot } from './slots.js';
 
@@ -38,28 +38,13 @@ export interface Meeting {
 /** Moves the lanes of `mask` elsewhere. They have already left their path. */
 export type Transfer = (warp: Warp, mask: number, frame: Frame, next: number) => void;
 
-export const STEP = { routine: 0, act: 1, branch: 2, meeting: 3, transfer: 4 } as const;
-
-/** One class with every field, so that the engine sees one shape in the inner loop. */
-export class Step {
-  /** 0 for the later steps of an instruction that has several. */
-  cost = 1;
-  /** The guard's offset in the frame, and what turns its bits into the lanes that run. */
-  guard = 0;
-  guardFlip = 0;
-  isGuarded = false;
-  routine: Routine | undefined = undefined;
-  operands: readonly number[] = [];
-  act: Act | undefined = undefined;
-  target = 0;
-  meeting: Meeting | undefined = undefined;
-  slots: readonly Slot[] = [];
-  transfer: Transfer | undefined = undefined;
-
-  constructor(
-    readonly kind: (typeof STEP)[keyof typeof STEP],
-    readonly site: number,
-  ) {}
+/** What the host does for a step, if anything: at most one of these. The rest is in the step's record. */
+export interface Step {
+  site: number;
+  act: Act | undefined;
+  meeting: Meeting | undefined;
+  slots: readonly Slot[];
+  transfer: Transfer | undefined;
 }
 
 /** Where a parameter or a result is passed: in registers, or at an offset in the function's part of the stack. */
@@ -68,6 +53,7 @@ export type Passed = { size: number } & ({ slots: readonly Slot[] } | { offset: 
 export interface Compiled {
   source: PtxFunction;
   steps: Step[];
+  records: Int32Array;
   parameters: Passed[];
   results: Passed[];
   /** They lie just below a frame's base. */
@@ -83,6 +69,8 @@ export interface Compiled {
 export interface Frame {
   code: Compiled;
   base: number;
+  /** Where the code's records are in the heap. */
+  records: number;
   stackStart: number;
   stackEnd: number;
   depth: number;
@@ -150,27 +138,29 @@ export interface Shape {
   dynamicSharedBytes: number;
 }
 
+/** A function in the heap: its records, and the bases of all its frames and of those that are free again. */
+export interface Loaded {
+  records: number;
+  bases: number[];
+  spare: number[];
+}
+
 export interface Machine {
   shape: Shape;
   statements: readonly Statement[];
   memory: DeviceMemory;
+  core: Core;
   access: Access;
   problems: Problems;
   timeline: Timeline;
   pool: Pool;
-  counters: Float64Array;
-  instructions: number;
-  /** When `instructions` passes this, warps stop at their next jump. */
-  pauseAt: number;
   /** The warps' `polls`, summed over the run. */
   polls: number;
   /** What a register holds before it is written. */
   junk: number;
   noise: number;
   printed: string[];
-  /** The end of the registers in use, and the frames that are free again. */
-  registersEnd: number;
-  spareFrames: Map<Compiled, number[]>;
+  loaded: Map<Compiled, Loaded>;
   /** Where a launched device function's results go. */
   results: Region[];
   state: Attachments;

@@ -1,15 +1,15 @@
-// The inner loop.
-import { countLanes } from '../lanes.js';
-import { COUNTERS } from '../memory/traffic.js';
-import { registers } from '../wasm/host.js';
+// Runs a warp's paths. The core does the steps that have routines; this does the others.
+import { longAt, RECORD, STATE, setWordAt, wordAt } from '../core/heap.js';
 import { resume } from './frames.js';
 import { checkInFlight } from './in-flight.js';
 import { awaited, completeMeeting } from './meetings.js';
-import { type Outcome, type Path, STEP, type Wait, type Warp } from './state.js';
+import type { Outcome, Path, Wait, Warp } from './state.js';
 
 /** A loop that has read a flag this often may be waiting for it, so others get a turn. */
 const POLLS_IN_TURN = 16;
 export const NEXT_TURN: Wait = { isOver: () => true };
+
+export const mustPause = (): boolean => longAt(STATE.instructions) > longAt(STATE.pauseAt);
 
 const canRun = (path: Path) => path.wait === undefined && !path.isEarly;
 
@@ -31,72 +31,53 @@ function takePath({ paths }: Warp): Path | undefined {
   return best;
 }
 
+const activeAt = (record: number, base: number, mask: number) =>
+  mask & (wordAt(base + wordAt(record + RECORD.guard)) ^ wordAt(record + RECORD.flip));
+
 /** Runs until the lanes part, wait, or catch up with others. It then puts them back in the list. */
 function runPath(warp: Warp, path: Path): void {
-  const { machine } = warp;
-  const { counters } = machine;
+  const { access, core } = warp.machine;
   const { frame, mask } = path;
-  const { base } = frame;
+  const { base, records } = frame;
   const { steps } = frame.code;
-  const lanes = countLanes(mask);
   let others = steps.length;
   for (const other of warp.paths) if (other.frame === frame && canRun(other)) others = Math.min(others, other.next);
   warp.stackEnd = frame.stackEnd;
 
-  let { next } = path;
-  let taken = 0;
-  let wait: Outcome;
-  let isEarly = false;
-  while (next < others) {
-    const step = steps[next++]!;
-    taken += step.cost;
-    const active = step.isGuarded ? mask & (registers.words[(base + step.guard) >> 2]! ^ step.guardFlip) : mask;
-    if (active === 0) continue;
-    counters[COUNTERS * step.site]! += step.cost * (active === mask ? lanes : countLanes(active));
-    if (warp.inFlight !== undefined) checkInFlight(warp, step.site, active);
+  while (path.next < others) {
+    const isSingle = warp.inFlight !== undefined;
+    const end = isSingle ? path.next + 1 : others;
+    if (isSingle) checkInFlight(warp, steps[path.next]!.site, activeAt(records + path.next * RECORD.bytes, base, mask));
+    access.enter(warp);
+    setWordAt(STATE.givesWay, Number(warp.polls >= POLLS_IN_TURN));
+    const at = core.runSteps(records, path.next, end, base, mask, Number(isSingle));
+    path.next = at;
+    if (at >= end) continue;
 
-    if (step.kind === STEP.routine) {
-      const at = step.operands;
-      step.routine!(base, active, at[0]!, at[1]!, at[2]!, at[3]!, at[4]!, at[5]!, at[6]!);
-      continue;
+    const step = steps[path.next++]!;
+    const record = records + at * RECORD.bytes;
+    const active = activeAt(record, base, mask);
+    let wait: Outcome;
+    if (step.act) wait = step.act(warp, active, base);
+    else if (step.meeting) {
+      path.isEarly = (awaited(warp, step.meeting, active, base) & ~active) !== 0;
+      if (path.isEarly) path.next = at;
+      else wait = step.meeting.act(warp, active, base, step.slots);
+    } else if (step.transfer === undefined) {
+      path.next = wordAt(record + RECORD.operands);
+      if (path.next <= at && warp.polls >= POLLS_IN_TURN) [wait, warp.polls] = [NEXT_TURN, 0];
     }
-    machine.instructions += taken * lanes;
-    taken = 0;
-    if (step.kind === STEP.act) {
-      wait = step.act!(warp, active, base);
-      if (wait === undefined) continue;
-    } else if (step.kind === STEP.branch) {
-      const givesWay = step.target < next && warp.polls >= POLLS_IN_TURN;
-      if (active === mask && !givesWay && machine.instructions <= machine.pauseAt) {
-        next = step.target;
-        continue;
-      }
-      if (active !== mask) resume(warp, frame, next, mask & ~active);
-      if (givesWay) warp.polls = 0;
-      path.next = step.target;
-      path.mask = active;
-      path.wait = givesWay ? NEXT_TURN : undefined;
-      warp.paths.push(path);
-      return;
-    } else if (step.kind === STEP.meeting) {
-      isEarly = (awaited(warp, step.meeting!, active, base) & ~active) !== 0;
-      if (!isEarly) wait = step.meeting!.act(warp, active, base, step.slots);
-      if (!isEarly && wait === undefined) continue;
-    } else {
-      if (active !== mask) resume(warp, frame, next, mask & ~active);
-      step.transfer!(warp, active, frame, next);
+    if (wait === undefined && (step.act || (step.meeting && !path.isEarly))) continue;
+
+    if (active !== mask) resume(warp, frame, at + 1, mask & ~active);
+    if (step.transfer) {
+      step.transfer(warp, active, frame, at + 1);
       return;
     }
-    if (active !== mask) resume(warp, frame, next, mask & ~active);
-    path.next = isEarly ? next - 1 : next;
     path.mask = active;
     path.wait = wait ?? undefined;
-    path.isEarly = isEarly;
-    warp.paths.push(path);
-    return;
+    break;
   }
-  machine.instructions += taken * lanes;
-  path.next = next;
   warp.paths.push(path);
 }
 
@@ -106,9 +87,8 @@ export function wake({ paths }: Warp): void {
 
 /** Runs a warp until all its lanes wait or have exited. False means that it could do nothing. */
 export function runWarp(warp: Warp): boolean {
-  const { machine } = warp;
   let hasRun = false;
-  while (machine.instructions <= machine.pauseAt) {
+  while (!mustPause()) {
     const path = takePath(warp);
     if (path) runPath(warp, path);
     else if (warp.paths.length === 0 || !completeMeeting(warp)) break;

@@ -1,6 +1,12 @@
-// One access by a warp, in stages that share these arrays: fill `addresses`, `locate`, then `read` or `write`.
-import { firstLane, LANES } from '../lanes.js';
-import { addressIn, addressText, type Problems } from '../machine/problems.js';
+// One access by a warp, in stages: fill `heap.addresses`, `locate`, then `read` or `write`, and `count`. The core does
+// the stages, for steps here and for generated routines alike, and asks this for what is not quick.
+import { counted } from '@asmgold/base';
+import type { Host } from '../core/calls.js';
+import { DETAIL, heap, PAGE, PAGES, PLACES, STATE, setWordAt, wordAt } from '../core/heap.js';
+import { coreOf } from '../core/instance.js';
+import { EACH_LANE, OWN_SEGMENT } from '../core/races.js';
+import { firstLane } from '../lanes.js';
+import { type Actor, addressIn, addressText, type Problems } from '../machine/problems.js';
 import { type Clock, join } from '../order/clock.js';
 import type { WarpOrder } from '../order/timeline.js';
 import type { ProblemKind } from '../result.js';
@@ -10,13 +16,12 @@ import {
   ownPart,
   RANK_SHIFT,
   STACK_START,
+  stackAddress,
   stackOffset,
   WINDOW,
   WINDOW_BYTES,
 } from './addresses.js';
-import { detailOf, Races } from './races.js';
-import { PAGE_BYTES, type Page, type Region } from './region.js';
-import { countConflicts, countSectors } from './traffic.js';
+import type { Page, Region } from './region.js';
 
 /** What a warp's addresses mean. */
 export interface Accessor {
@@ -45,182 +50,92 @@ export interface Request {
   isGlobal: boolean;
 }
 
-/** The words of `data` that each lane has. */
-export const LANE_WORDS = 8;
+const detailOf = ({ site, isStrong }: Request) => (site << DETAIL.siteShift) | (isStrong ? DETAIL.strong : 0);
 
-/** A bit for each byte of a word that is not zero. */
-const nonzeroBytes = (word: number) =>
-  (word & 0xff ? 1 : 0) | (word & 0xff00 ? 2 : 0) | (word & 0xff0000 ? 4 : 0) | (word & 0xff000000 ? 8 : 0);
+export const actorOf = (warp: number, detail: number): Actor => ({
+  warp,
+  lane: detail & DETAIL.lane,
+  site: detail >>> DETAIL.siteShift,
+});
 
-export class Access {
-  /** Generic. */
-  readonly addresses = new Float64Array(LANES);
-  readonly pages: Page[] = new Array(LANES);
-  readonly offsets = new Int32Array(LANES);
-  /** What `write` stores. */
-  readonly data = new Int32Array(LANES * LANE_WORDS);
-  /** Grows whenever a store changes memory, so that the scheduler can tell work from waiting. */
-  changes = 0;
-  stackChanges = 0;
-  private readonly races: Races;
+export class Access implements Host {
+  private readonly core = coreOf();
+  private accessor!: Accessor;
+  /** By the `id` that a page is given when it is first found. */
+  private readonly pages: (Page | undefined)[] = [undefined];
+  private readonly spareIds: number[] = [];
 
   constructor(
     private readonly memory: DeviceMemory,
     private readonly problems: Problems,
-    private readonly counters: Float64Array,
-  ) {
-    this.races = new Races(problems);
-  }
+  ) {}
 
-  /** The region that an address is in, or else the nearest one. */
-  private regionNear(accessor: Accessor, address: number): Region | undefined {
-    const window = Math.floor(address / WINDOW_BYTES);
-    const offset = address - window * WINDOW_BYTES;
-    if (window === WINDOW.shared) {
-      const variables = accessor.shared[Math.floor(offset / 2 ** RANK_SHIFT)] ?? [];
-      let at = variables.length - 1;
-      while (at > 0 && ownPart(variables[at]!.address) > ownPart(offset)) at--;
-      return variables[at];
-    }
-    if (window === WINDOW.const) return this.memory.constants.get(Math.floor(offset / 2 ** CONST_SHIFT));
-    if (window === WINDOW.param && offset >= KERNEL_PARAMETERS) return this.memory.parameters;
-    return window === WINDOW.local || window === WINDOW.param ? accessor.stacks() : this.memory.windows.get(window);
+  /** Must come before the core runs for a warp. */
+  enter(accessor: Accessor): void {
+    this.accessor = accessor;
+    accessor.order.publish();
+    setWordAt(STATE.stackEnd, accessor.stackEnd);
   }
 
   /** `actor` is the lane that makes all these accesses, where that is not each lane for itself. */
-  locate(accessor: Accessor, request: Request, mask: number, actor = -1): void {
-    const { addresses, pages, offsets } = this;
-    const { size } = request;
-    let region: Region | undefined;
-    let origin = 0;
-    let last = -1;
-    let page: Page | undefined;
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const lane = firstLane(rest);
-      const address = addresses[lane]!;
-      let offset = address - origin;
-      if (!(offset >= 0 && offset <= last) || (offset & (size - 1)) !== 0) {
-        const thread = actor < 0 ? lane : actor;
-        region = this.regionNear(accessor, address);
-        offset = this.offsetIn(accessor, request, region, thread, address);
-        origin = address - offset;
-        last = region!.space === 'local' ? -1 : region!.size - size;
-        page = undefined;
-      }
-      const within = offset & (PAGE_BYTES - 1);
-      if (page === undefined || page.start !== offset - within) page = region!.pageAt(offset);
-      pages[lane] = page;
-      offsets[lane] = within;
-    }
+  locate(accessor: Accessor, request: Request, mask: number, actor = EACH_LANE): void {
+    this.enter(accessor);
+    this.core.locate(mask, request.size, detailOf(request), Number(request.isGlobal), actor, 0);
   }
 
-  private offsetIn(
-    accessor: Accessor,
-    request: Request,
-    region: Region | undefined,
-    lane: number,
-    address: number,
-  ): number {
-    const { size } = request;
-    const isOnChip = region?.space === 'local' || region?.space === 'shared';
-    if (region === undefined || (request.isGlobal && isOnChip)) return this.stray(accessor, request, lane, address);
-    const isStack = region.space === 'local';
-    let offset = isStack ? address >>> 0 : address - region.address;
-    if (region.space === 'shared') offset = ownPart(address) - ownPart(region.address);
-    const end = isStack ? accessor.stackEnd : region.size;
-    if (offset < (isStack ? STACK_START : 0) || offset + size > end) {
-      const why = isStack ? "is outside the thread's stack" : `is outside its ${region.size} bytes`;
-      const isFatal = isStack || offset < 0 || offset + size > end + region.slack;
-      this.report(isFatal ? 'out-of-bounds' : 'overrun', accessor, request, lane, region, offset, why);
-    }
-    if ((offset & (size - 1)) !== 0)
-      this.report('misaligned', accessor, request, lane, region, offset, 'is misaligned');
-    return isStack ? stackOffset(lane, offset) : offset;
+  read(accessor: Accessor, request: Request, mask: number, segment = OWN_SEGMENT, actor = EACH_LANE): void {
+    this.enter(accessor);
+    this.core.read(mask, request.size, detailOf(request), segment, actor, 0);
   }
 
-  private stray({ order }: Accessor, { site, size, isGlobal }: Request, lane: number, generic: number): never {
-    const window = isGlobal ? undefined : Math.floor(generic / WINDOW_BYTES);
-    const space = window === WINDOW.shared ? 'shared' : window === WINDOW.const ? 'const' : 'global';
-    const address = { space, offset: space === 'global' ? generic : generic % WINDOW_BYTES } as const;
-    const message = `an access of ${size} bytes at ${addressText(address)} is in no buffer or variable`;
-    return this.problems.stop('out-of-bounds', message, [{ warp: order.id, lane, site }], address);
+  /** Stores `heap.data`. */
+  write(accessor: Accessor, request: Request, mask: number, segment = OWN_SEGMENT, actor = EACH_LANE): void {
+    this.enter(accessor);
+    this.core.write(mask, request.size, detailOf(request) | DETAIL.write, segment, actor, 0);
   }
 
-  private report(
-    kind: ProblemKind,
-    { order }: Accessor,
-    { site, size }: Request,
-    lane: number,
-    region: Region,
-    offset: number,
-    why: string,
-  ): void {
-    if (kind === 'overrun' && this.problems.repeats(kind, site)) return;
-    const address = addressIn(region, offset);
-    const message = `an access of ${size} bytes at ${addressText(address)} ${why}`;
-    this.problems[kind === 'overrun' ? 'add' : 'stop'](kind, message, [{ warp: order.id, lane, site }], address);
+  count(request: Request, mask: number): void {
+    this.core.count(mask, request.size, detailOf(request), 0, 0, 0);
   }
 
   /** The bytes from `at` on in a lane's located access, up to the end of their word. */
   word(lane: number, at: number): number {
-    const offset = this.offsets[lane]! + at;
-    return this.pages[lane]!.words[offset >> 2]! >>> (offset << 3);
+    const place = wordAt(PLACES + 4 * lane) + at;
+    return wordAt(place) >> (place << 3);
   }
 
-  read({ order }: Accessor, request: Request, mask: number, segment = order.segment(), actor = -1): void {
-    const detail = detailOf(request.site, request.isStrong);
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const lane = firstLane(rest);
-      this.races.read(
-        order,
-        this.pages[lane]!,
-        this.offsets[lane]!,
-        request.size,
-        segment,
-        detail | (actor < 0 ? lane : actor),
-      );
+  private pageAt(at: number): Page {
+    return this.pages[wordAt(at + PAGE.id)]!;
+  }
+
+  regionOf(lane: number): Region {
+    return this.pageAt(wordAt(PAGES + 4 * lane)).region;
+  }
+
+  /** Of a lane's located access, in its region. */
+  offsetOf(lane: number): number {
+    const at = wordAt(PAGES + 4 * lane);
+    return this.pageAt(at).start + ((wordAt(PLACES + 4 * lane) - at - PAGE.bytes) | 0);
+  }
+
+  discard(region: Region): void {
+    for (const page of region.pages) {
+      this.spareIds.push(wordAt(page.at + PAGE.id));
+      page.discard();
     }
   }
 
-  write(accessor: Accessor, request: Request, mask: number, segment = accessor.order.segment(), actor = -1): void {
-    const { size } = request;
-    const detail = detailOf(request.site, request.isStrong);
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const lane = firstLane(rest);
-      const thread = actor < 0 ? lane : actor;
-      const page = this.pages[lane]!;
-      const offset = this.offsets[lane]!;
-      const { region, words } = page;
-      if (region.space === 'const' || region.space === 'param') {
-        this.report('illegal', accessor, request, thread, region, page.start + offset, 'writes read-only memory');
-      }
-      let changed = 0;
-      for (let at = 0; at < size; at += 4) {
-        const index = (offset + at) >> 2;
-        let flips = words[index]! ^ (this.data[LANE_WORDS * lane + (at >> 2)]! << (offset << 3));
-        if (size < 4) flips &= ((1 << (8 * size)) - 1) << (offset << 3);
-        words[index]! ^= flips;
-        changed |= (nonzeroBytes(flips) >> (offset & 3)) << at;
-      }
-      if (changed !== 0 && region.space === 'local') this.stackChanges++;
-      else if (changed !== 0) this.changes++;
-      this.races.write(accessor.order, page, offset, size, segment, detail | thread, changed);
-    }
-  }
-
-  count({ site, size }: Request, mask: number): void {
-    const { space } = this.pages[firstLane(mask)]!.region;
-    if (space === 'shared') countConflicts(this.counters, site, this.addresses, mask, size);
-    else if (space === 'global') countSectors(this.counters, site, this.addresses, mask, size);
+  /** Something has happened that a waiting thread could see, so that the scheduler can tell work from waiting. */
+  noteChange(): void {
+    setWordAt(STATE.changes, wordAt(STATE.changes) + 1);
   }
 
   /** Leaves a clock at the located addresses, for whoever reads them with a strong access. */
   release(mask: number, clock: Clock | undefined): void {
     for (let rest = clock ? mask : 0; rest !== 0; rest &= rest - 1) {
-      const { region, start } = this.pages[firstLane(rest)]!;
-      const offset = start + (this.offsets[firstLane(rest)]! & ~3);
+      const [region, word] = [this.regionOf(firstLane(rest)), Math.floor(this.offsetOf(firstLane(rest)) / 4)];
       region.released ??= new Map();
-      region.released.set(offset, join(region.released.get(offset), clock)!);
+      region.released.set(word, join(region.released.get(word), clock)!);
     }
   }
 
@@ -228,11 +143,111 @@ export class Access {
     let all: Clock | undefined;
     let last: Clock | undefined;
     for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const { region, start } = this.pages[firstLane(rest)]!;
-      const clock = region.released?.get(start + (this.offsets[firstLane(rest)]! & ~3));
+      const clock = this.regionOf(firstLane(rest)).released?.get(Math.floor(this.offsetOf(firstLane(rest)) / 4));
       if (clock !== last) all = join(all, clock);
       last = clock;
     }
     return all;
+  }
+
+  /** The region that an address is in, or else the nearest one. */
+  private regionNear(address: number): Region | undefined {
+    const { accessor, memory } = this;
+    const window = Math.floor(address / WINDOW_BYTES);
+    const offset = address >>> 0;
+    if (window === WINDOW.shared) {
+      const variables = accessor.shared[offset >>> RANK_SHIFT] ?? [];
+      return variables.findLast((variable) => ownPart(variable.address) <= ownPart(offset)) ?? variables[0];
+    }
+    if (window === WINDOW.const) return memory.constants.get(offset >>> CONST_SHIFT);
+    if (window === WINDOW.param && offset >= KERNEL_PARAMETERS) return memory.parameters;
+    return window === WINDOW.local || window === WINDOW.param ? accessor.stacks() : memory.windows.get(window);
+  }
+
+  findPage(lane: number, size: number, detail: number, isGlobal: number, actor: number): number {
+    const address = heap.addresses[lane]!;
+    const thread = detail | (actor === EACH_LANE ? lane : actor);
+    const region = this.regionNear(address);
+    if (region === undefined || (isGlobal && (region.space === 'local' || region.space === 'shared'))) {
+      return this.stray(thread, size, address, isGlobal ? undefined : Math.floor(address / WINDOW_BYTES));
+    }
+    const isStack = region.space === 'local';
+    let offset = isStack ? address >>> 0 : address - region.address;
+    if (region.space === 'shared') offset = ownPart(address) - ownPart(region.address);
+    const end = isStack ? this.accessor.stackEnd : region.size;
+    if (offset < (isStack ? STACK_START : 0) || offset + size > end) {
+      const why = isStack ? "is outside the thread's stack" : `is outside its ${region.size} bytes`;
+      const isFatal = isStack || offset < 0 || offset + size > end + region.slack;
+      this.report(isFatal ? 'out-of-bounds' : 'overrun', thread, size, region, offset, why);
+    }
+    if ((offset & (size - 1)) !== 0) this.report('misaligned', thread, size, region, offset, 'is misaligned');
+    const page = region.pageAt(isStack ? stackOffset(lane, offset) : offset);
+    if (wordAt(page.at + PAGE.id) === 0) {
+      const id = this.spareIds.pop() ?? this.pages.length;
+      this.pages[id] = page;
+      setWordAt(page.at + PAGE.id, id);
+    }
+    return page.at;
+  }
+
+  private stray(detail: number, size: number, generic: number, window: number | undefined): never {
+    const space = window === WINDOW.shared ? 'shared' : window === WINDOW.const ? 'const' : 'global';
+    const address = { space, offset: space === 'global' ? generic : generic % WINDOW_BYTES } as const;
+    const message = `an access of ${counted(size, 'byte')} at ${addressText(address)} is in no buffer or variable`;
+    return this.problems.stop('out-of-bounds', message, [actorOf(this.accessor.order.id, detail)], address);
+  }
+
+  private report(kind: ProblemKind, detail: number, size: number, region: Region, offset: number, why: string): void {
+    const actor = actorOf(this.accessor.order.id, detail);
+    if (kind === 'overrun' && this.problems.repeats(kind, actor.site)) return;
+    const address = addressIn(region, offset);
+    const message = `an access of ${counted(size, 'byte')} at ${addressText(address)} ${why}`;
+    this.problems[kind === 'overrun' ? 'add' : 'stop'](kind, message, [actor], address);
+  }
+
+  prepare(at: number, size: number, detail: number): number {
+    const page = this.pageAt(at);
+    const { region } = page;
+    const isWrite = (detail & DETAIL.write) !== 0;
+    if (isWrite && (region.space === 'const' || region.space === 'param')) {
+      this.report('illegal', detail, size, region, this.offsetOf(detail & DETAIL.lane), 'writes read-only memory');
+    }
+    page.refine(size);
+    page.addStamps(isWrite ? 'writes' : 'reads');
+    return 0;
+  }
+
+  beginSegment(): number {
+    const { order } = this.accessor;
+    const segment = order.segment();
+    order.publish();
+    return segment;
+  }
+
+  knows(lane: number, segment: number, otherLane: number): number {
+    return this.accessor.order.knows(lane, segment, otherLane) ? 1 : 0;
+  }
+
+  race(at: number, cell: number, segment: number, earlier: number, later: number): number {
+    if (this.problems.repeats('race', earlier >>> DETAIL.siteShift, later >>> DETAIL.siteShift)) return 0;
+    const [{ timeline, id }, page] = [this.accessor.order, this.pageAt(at)];
+    const address = addressIn(page.region, page.start + (cell << page.shift));
+    const noun = (detail: number) => ((detail & DETAIL.write) === 0 ? 'read' : 'write');
+    const first = timeline.isInFlight(segment)
+      ? `an asynchronous ${noun(earlier)} that has not been waited for`
+      : `another thread's ${noun(earlier)}, with no synchronization between`;
+    const actors = [actorOf(timeline.warpOf(segment), earlier), actorOf(id, later)];
+    this.problems.add('race', `a ${noun(later)} of ${addressText(address)} follows ${first}`, actors, address);
+    return 0;
+  }
+
+  unwritten(at: number, cell: number, detail: number): number {
+    if (this.problems.repeats('uninitialized', detail >>> DETAIL.siteShift)) return 0;
+    const { region, start, shift } = this.pageAt(at);
+    const offset = start + (cell << shift);
+    const address = addressIn(region, region.space === 'local' ? stackAddress(offset) : offset);
+    const message = `a read of ${addressText(address)}, which nothing has written`;
+    this.problems.add('uninitialized', message, [actorOf(this.accessor.order.id, detail)], address);
+    return 0;
   }
 }

@@ -1,40 +1,50 @@
+import { append } from '@asmgold/base';
+import { FIXED_BYTES, heap, MOST_BYTES, makeRoom } from '../core/heap.js';
+import { alignUp } from './addresses.js';
+
 export class OutOfMemory extends Error {}
 
-/** About what the engine spends on the objects around one piece. */
-const OVERHEAD = 128;
-const LARGEST_CHUNK = 2 ** 22;
-
-/** Hands out zeroed words, cut from chunks that grow, so that a tiny launch allocates little and a large one seldom. */
+/** Hands out the heap, which each run has from the start. */
 export class Pool {
-  private used = 0;
-  private chunk = new ArrayBuffer(0);
-  private at = 0;
-  /** By the logarithm of their length. */
-  private readonly spare: Int32Array[][] = [];
+  readonly limit: number;
+  private end = alignUp(FIXED_BYTES, 64);
+  private elsewhere = 0;
+  /** By their length. */
+  private readonly spare = new Map<number, number[]>();
 
-  constructor(private readonly limit: number) {}
+  constructor(limit: number) {
+    this.limit = Math.min(limit, MOST_BYTES);
+    makeRoom(this.end);
+    heap.bytes.fill(0, 0, this.end);
+  }
 
+  /** For memory that is not in the heap. */
   charge(bytes: number): void {
-    this.used += bytes;
-    if (this.used > this.limit) throw new OutOfMemory();
+    this.elsewhere += bytes;
+    if (this.end + this.elsewhere > this.limit) throw new OutOfMemory();
   }
 
-  /** `length` is a power of two. */
-  take(length: number): Int32Array {
-    const spare = this.spare[Math.clz32(length)]?.pop();
-    if (spare) return spare.fill(0);
-    this.charge(4 * length + OVERHEAD);
-    if (this.at + 4 * length > this.chunk.byteLength) {
-      this.chunk = new ArrayBuffer(Math.min(Math.max(2 * this.chunk.byteLength, 2 ** 15), LARGEST_CHUNK));
-      this.at = 0;
+  /** Gives the address of bytes that hold anything. */
+  takeUnwritten(bytes: number): number {
+    const start = this.end;
+    this.end += alignUp(bytes, 32);
+    this.charge(0);
+    try {
+      makeRoom(this.end + 32);
+    } catch (error) {
+      throw error instanceof RangeError ? new OutOfMemory() : error;
     }
-    this.at += 4 * length;
-    return new Int32Array(this.chunk, this.at - 4 * length, length);
+    return start;
   }
 
-  giveBack(words: Int32Array | undefined): void {
-    if (words === undefined) return;
-    this.spare[Math.clz32(words.length)] ??= [];
-    this.spare[Math.clz32(words.length)]!.push(words);
+  /** Gives the address of zeros. */
+  take(bytes: number): number {
+    const start = this.spare.get(bytes)?.pop() ?? this.takeUnwritten(bytes);
+    heap.bytes.fill(0, start, start + bytes);
+    return start;
+  }
+
+  giveBack(start: number, bytes: number): void {
+    append(this.spare, bytes, start);
   }
 }

@@ -1,56 +1,89 @@
+import { heap, NO_STAMPS, PAGE, PAGE_BYTES, PAGE_KIND, STAMP_BYTES, setWordAt, wordAt } from '../core/heap.js';
 import { hash } from '../hash.js';
 import type { Fill } from '../launch/contents.js';
 import type { Clock } from '../order/clock.js';
 import type { Problem } from '../result.js';
 import type { Pool } from './pool.js';
 
-export const PAGE_BYTES = 512;
 const TABLE_SHIFT = 10;
+/** About what the engine spends on a page's object. */
+const PAGE_OVERHEAD = 64;
 
-/** A stamp is two words: a segment, or 0 for none, and the detail that `races.ts` packs. */
-export const WRITE_WORDS = 2;
-export const READ_WORDS = 4;
+export type Stamps = 'writes' | 'reads';
+
+const BYTES_IN_CELL = { writes: STAMP_BYTES, reads: 2 * STAMP_BYTES };
 
 export const bytesOf = (words: Int32Array): Uint8Array =>
   new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
 
+/** Its fields and bytes are in the heap, from `at` on. */
 export class Page {
-  /** Accesses are remembered for cells of `1 << shift` bytes: the narrowest access so far, and at most a word. */
-  shift = 2;
-  /** For each cell, a stamp for its last write and two for reads. */
-  writes: Int32Array | undefined = undefined;
-  reads: Int32Array | undefined = undefined;
-
   constructor(
     readonly region: Region,
     /** In bytes from the region's start. */
     readonly start: number,
-    readonly words: Int32Array,
+    readonly at: number,
   ) {}
 
-  stamps(wordsInCell: number): Int32Array {
-    return this.region.pool.take((PAGE_BYTES >> this.shift) * wordsInCell);
+  /** Accesses are remembered for cells of `1 << shift` bytes: the narrowest access so far, and at most a word. */
+  get shift(): number {
+    return wordAt(this.at + PAGE.shift);
   }
 
+  private addressOf(kind: Stamps): number {
+    return wordAt(this.at + PAGE[kind]) >>> 0;
+  }
+
+  private bytesFor(kind: Stamps): number {
+    return (PAGE_BYTES >> this.shift) * BYTES_IN_CELL[kind];
+  }
+
+  has(kind: Stamps): boolean {
+    return this.addressOf(kind) !== NO_STAMPS;
+  }
+
+  /** A view, which lasts until the heap grows. */
+  stamps(kind: Stamps): Int32Array {
+    return new Int32Array(heap.words.buffer, this.addressOf(kind), this.bytesFor(kind) / 4);
+  }
+
+  addStamps(kind: Stamps): void {
+    if (!this.has(kind)) setWordAt(this.at + PAGE[kind], this.region.pool.take(this.bytesFor(kind)));
+  }
+
+  private dropStamps(kind: Stamps): void {
+    if (this.has(kind)) this.region.pool.giveBack(this.addressOf(kind), this.bytesFor(kind));
+    setWordAt(this.at + PAGE[kind], NO_STAMPS);
+  }
+
+  /** Makes its cells no larger than `size`. */
   refine(size: number): void {
     const split = this.shift - (size >> 1);
-    this.shift -= split;
-    const refined = (coarse: Int32Array | undefined, width: number) => {
-      if (coarse === undefined) return undefined;
-      const fine = this.stamps(width);
-      for (let at = 0; at < fine.length; at++) fine[at] = coarse[((at / width) >> split) * width + (at % width)]!;
-      this.region.pool.giveBack(coarse);
-      return fine;
-    };
-    this.writes = refined(this.writes, WRITE_WORDS);
-    this.reads = refined(this.reads, READ_WORDS);
+    if (split <= 0) return;
+    const coarse = (['writes', 'reads'] as const)
+      .filter((kind) => this.has(kind))
+      .map((kind) => [kind, this.stamps(kind).slice()] as const);
+    for (const [kind] of coarse) this.dropStamps(kind);
+    setWordAt(this.at + PAGE.shift, this.shift - split);
+    for (const [kind, stamps] of coarse) {
+      this.addStamps(kind);
+      const [fine, width] = [this.stamps(kind), BYTES_IN_CELL[kind] / 4];
+      for (let at = 0; at < fine.length; at++) fine[at] = stamps[((at / width) >> split) * width + (at % width)]!;
+    }
+  }
+
+  discard(): void {
+    this.dropStamps('writes');
+    this.dropStamps('reads');
+    this.region.pool.giveBack(this.at, PAGE.bytes + PAGE_BYTES);
+    this.region.pool.charge(-PAGE_OVERHEAD);
   }
 }
 
 export interface RegionPlan {
   space: NonNullable<Problem['address']>['space'];
   name: string | undefined;
-  /** Generic. */
+  /** Generic, and on a page's boundary. */
   address: number;
   size: number;
   /** Bytes past the end that a GPU is sure to have. An access there is listed, and is no fault. */
@@ -82,28 +115,26 @@ export class Region {
     this.slack = plan.slack;
   }
 
-  touched(offset: number): Page | undefined {
-    const index = (offset / PAGE_BYTES) | 0;
-    return this.tables[index >> TABLE_SHIFT]?.[index & ((1 << TABLE_SHIFT) - 1)];
-  }
-
   pageAt(offset: number): Page {
-    return this.touched(offset) ?? this.touch((offset / PAGE_BYTES) | 0);
+    const index = (offset / PAGE_BYTES) | 0;
+    this.tables[index >> TABLE_SHIFT] ??= new Array(Math.min(Math.ceil(this.size / PAGE_BYTES), 1 << TABLE_SHIFT));
+    const table = this.tables[index >> TABLE_SHIFT]!;
+    table[index & ((1 << TABLE_SHIFT) - 1)] ??= this.touch(index * PAGE_BYTES);
+    return table[index & ((1 << TABLE_SHIFT) - 1)]!;
   }
 
-  private touch(index: number): Page {
-    const page = new Page(this, index * PAGE_BYTES, this.pool.take(PAGE_BYTES / 4));
-    this.fill(bytesOf(page.words), page.start);
-    this.tables[index >> TABLE_SHIFT] ??= [];
-    this.tables[index >> TABLE_SHIFT]![index & ((1 << TABLE_SHIFT) - 1)] = page;
+  private touch(start: number): Page {
+    const at = this.pool.take(PAGE.bytes + PAGE_BYTES);
+    this.pool.charge(PAGE_OVERHEAD);
+    setWordAt(at + PAGE.writes, NO_STAMPS);
+    setWordAt(at + PAGE.reads, NO_STAMPS);
+    setWordAt(at + PAGE.shift, 2);
+    setWordAt(at + PAGE.limit, Math.max(Math.min(this.size - start, PAGE_BYTES), 0));
+    setWordAt(at + PAGE.kind, PAGE_KIND[this.space]);
+    this.fill(heap.bytes.subarray(at + PAGE.bytes, at + PAGE.bytes + PAGE_BYTES), start);
+    const page = new Page(this, start, at);
     this.pages.push(page);
     return page;
-  }
-
-  discard(): void {
-    for (const { words, writes, reads } of this.pages) {
-      for (const piece of [words, writes, reads]) this.pool.giveBack(piece);
-    }
   }
 }
 
@@ -112,5 +143,6 @@ export const junkFill =
   (seed: number): Fill =>
   (target, start) => {
     const words = new Int32Array(target.buffer, target.byteOffset, target.length / 4);
-    for (let at = 0; at < words.length; at++) words[at] = hash(seed, start + at);
+    const [first, step] = [hash(seed, start), hash(seed, ~start) | 1];
+    for (let at = 0; at < words.length; at++) words[at] = first + Math.imul(at, step);
   };

@@ -16,6 +16,8 @@ export const agentKey = (agent: number): number => 4 * agent + 3;
  */
 const MOST_KEYS = 160;
 
+export const covers = (clock: Clock, key: number, time: number): boolean => (clock.get(key) ?? 0) >= time;
+
 function includes(whole: Clock, part: Clock): boolean {
   const floor = whole.get(EVERYONE) ?? 0;
   for (const [key, time] of part) if (time > floor && (whole.get(key) ?? 0) < time) return false;

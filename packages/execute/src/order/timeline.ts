@@ -6,42 +6,47 @@
 //
 // The barrier sets the block's `syncedAt` to 2, so both loads come after both stores. Barriers of a whole block or
 // warp need no more than that number. All else (named barriers, fences, mbarriers) passes clocks between threads.
+import { heap, IN_FLIGHT, ITSELF, SEGMENT, STATE, setWordAt, wordAt } from '../core/heap.js';
 import { firstLane, LANES } from '../lanes.js';
-import { agentKey, blockKey, type Clock, EVERYONE, join, threadKey, warpKey } from './clock.js';
-
-/** What a segment's agent is when the thread made the accesses itself, and until its asynchronous ones are waited for. */
-const ITSELF = 0;
-const IN_FLIGHT = -1;
-
-/** The fields of a segment. */
-const WARP = 0;
-const TIME = 1;
-const AGENT = 2;
-const FIELDS = 3;
+import type { Pool } from '../memory/pool.js';
+import { agentKey, blockKey, type Clock, covers, EVERYONE, join, threadKey, warpKey } from './clock.js';
 
 export class Timeline {
   now = 0;
-  private segments = new Int32Array(FIELDS * 256);
+  private segments = 0;
+  private capacity = 0;
   private agents = 0;
 
   /** Warps are numbered across the run, block by block. */
   constructor(
     readonly warpsInBlock: number,
-    private readonly charge: (bytes: number) => void,
-  ) {}
+    private readonly pool: Pool,
+  ) {
+    setWordAt(STATE.warpsInBlock, warpsInBlock);
+  }
+
+  private grow(): void {
+    const [old, bytes] = [this.segments, this.capacity * SEGMENT.bytes];
+    const capacity = Math.max(2 * this.capacity, 256);
+    this.segments = this.pool.take(capacity * SEGMENT.bytes);
+    this.capacity = capacity;
+    heap.bytes.copyWithin(this.segments, old, old + bytes);
+    setWordAt(STATE.segments, this.segments);
+  }
 
   begin(warp: number, agent = ITSELF): number {
-    const at = FIELDS * ++this.now;
-    if (at === this.segments.length) {
-      this.charge(this.segments.byteLength);
-      const longer = new Int32Array(2 * at);
-      longer.set(this.segments);
-      this.segments = longer;
-    }
-    this.segments[at + WARP] = warp;
-    this.segments[at + TIME] = this.now;
-    this.segments[at + AGENT] = agent;
+    if (this.now + 1 >= this.capacity) this.grow();
+    const at = this.segments + SEGMENT.bytes * ++this.now;
+    setWordAt(at + SEGMENT.warp, warp);
+    setWordAt(at + SEGMENT.time, this.now);
+    setWordAt(at + SEGMENT.agent, agent);
     return this.now;
+  }
+
+  /** `warpOf` for after the run, when the heap is another's. */
+  keepWarps(): (segment: number) => number {
+    const words = heap.words.slice(this.segments / 4, (this.segments + (this.now + 1) * SEGMENT.bytes) / 4);
+    return (segment) => words[(segment * SEGMENT.bytes + SEGMENT.warp) / 4]!;
   }
 
   /** A segment that comes before nothing, not even its own thread's next access, until it has landed. */
@@ -58,22 +63,22 @@ export class Timeline {
     const time = this.begin(0);
     for (const segment of segments) {
       if (!this.isInFlight(segment)) continue;
-      this.segments[FIELDS * segment + TIME] = time;
-      this.segments[FIELDS * segment + AGENT] = agent;
+      setWordAt(this.segments + SEGMENT.bytes * segment + SEGMENT.time, time);
+      setWordAt(this.segments + SEGMENT.bytes * segment + SEGMENT.agent, agent);
     }
     return new Map([[agentKey(agent), time]]);
   }
 
   warpOf(segment: number): number {
-    return this.segments[FIELDS * segment + WARP]!;
+    return wordAt(this.segments + SEGMENT.bytes * segment + SEGMENT.warp);
   }
 
   timeOf(segment: number): number {
-    return this.segments[FIELDS * segment + TIME]!;
+    return wordAt(this.segments + SEGMENT.bytes * segment + SEGMENT.time);
   }
 
   agentOf(segment: number): number {
-    return this.segments[FIELDS * segment + AGENT]!;
+    return wordAt(this.segments + SEGMENT.bytes * segment + SEGMENT.agent);
   }
 
   isInFlight(segment: number): boolean {
@@ -150,26 +155,31 @@ export class WarpOrder {
     this.current = 0;
   }
 
-  /** Whether an access by `otherLane` in `segment` happens before what `lane` does now. */
-  follows(lane: number, segment: number, otherLane: number): boolean {
-    if (segment === this.current) return otherLane === lane;
-    const { timeline, block } = this;
-    const agent = timeline.agentOf(segment);
-    const time = timeline.timeOf(segment);
-    const warp = timeline.warpOf(segment);
-    if (agent === ITSELF) {
-      if (time <= block.syncedAt && (warp - block.firstWarp) >>> 0 < timeline.warpsInBlock) return true;
-      if (warp === this.id && (otherLane === lane || time <= this.syncedAt)) return true;
-    }
-    const clock = this.clocks?.[lane];
-    return clock !== undefined && agent !== IN_FLIGHT && this.covers(clock, agent, warp, otherLane, time);
+  /** Tells the core all that it needs to judge what barriers of the block and of the warp have ordered. */
+  publish(): void {
+    setWordAt(STATE.warp, this.id);
+    setWordAt(STATE.firstWarp, this.block.firstWarp);
+    setWordAt(STATE.segment, this.current);
+    setWordAt(STATE.warpSyncedAt, this.syncedAt);
+    setWordAt(STATE.blockSyncedAt, this.block.syncedAt);
+    setWordAt(STATE.hasClocks, this.clocks === undefined ? 0 : 1);
   }
 
-  private covers(clock: Clock, agent: number, warp: number, lane: number, time: number): boolean {
-    const knows = (key: number) => (clock.get(key) ?? 0) >= time;
-    if (agent !== ITSELF) return knows(agentKey(agent)) || knows(EVERYONE);
-    const block = Math.floor(warp / this.timeline.warpsInBlock);
-    return knows(warpKey(warp)) || knows(blockKey(block)) || knows(threadKey(warp, lane)) || knows(EVERYONE);
+  /** Whether the lane's clock says that an access by `otherLane` in `segment` has happened. */
+  knows(lane: number, segment: number, otherLane: number): boolean {
+    const { timeline } = this;
+    const clock = this.clocks?.[lane];
+    const agent = timeline.agentOf(segment);
+    if (clock === undefined || agent === IN_FLIGHT) return false;
+    const time = timeline.timeOf(segment);
+    const warp = timeline.warpOf(segment);
+    if (agent !== ITSELF) return covers(clock, agentKey(agent), time) || covers(clock, EVERYONE, time);
+    return (
+      covers(clock, warpKey(warp), time) ||
+      covers(clock, blockKey(Math.floor(warp / timeline.warpsInBlock)), time) ||
+      covers(clock, threadKey(warp, otherLane), time) ||
+      covers(clock, EVERYONE, time)
+    );
   }
 
   knownTo(mask: number): Clock | undefined {

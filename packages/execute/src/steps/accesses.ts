@@ -1,22 +1,22 @@
 // Loads, stores, atomics and fences.
+
+import { heap, LANE_WORDS } from '../core/heap.js';
+import { routineFor } from '../core/instance.js';
+import { type AccessForm, loading, storing } from '../generate/accesses.js';
 import { hash } from '../hash.js';
-import { ALL_LANES, firstLane, LANES } from '../lanes.js';
+import { forEachLane, LANES } from '../lanes.js';
 import { copySlot, getWord, type Slot, setWord } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
-import { type Access, LANE_WORDS, type Request } from '../memory/access.js';
-import { registers } from '../wasm/host.js';
-import { addressFrom, fillAddresses, isUniform } from './addressing.js';
-import { allowOnly, has, type Lower, type Lowering, NOTHING, required } from './lowering.js';
+import type { Access, Request } from '../memory/access.js';
+import { type Address, addressFrom, fillAddresses } from './addressing.js';
+import { allowOnly, has, type Lower, type Lowering, NOTHING, type Plan, required } from './lowering.js';
 import { combine, combinerOf } from './pure.js';
-
-/** The ends of a warp stand for all of it where every lane reads one address. */
-const END_LANES = 0x80000001 | 0;
 
 /** With the size of one element. */
 function requestOf({ semantics, site }: Lowering): [Request, bytes: number] {
   const { types, lanes, order = 'weak', space, category } = semantics;
   const bytes = required(types.length === 1 && types[0]!.width >= 8 && types[0]).width / 8;
-  required([1, 2, 4, 8, 16, 32].includes(bytes * lanes));
+  required(lanes <= 8 && [1, 2, 4, 8, 16, 32].includes(bytes * lanes));
   return [
     { site, size: bytes * lanes, isStrong: category === 'atomic' || order !== 'weak', isGlobal: space === 'global' },
     bytes,
@@ -58,20 +58,32 @@ function loadLane(
 }
 
 /** From a lane of a register to the element at `at` in what will be stored. Elements must come in order. */
-export function stageLane({ data }: Access, at: number, bytes: number, base: number, slot: Slot, lane: number): void {
+export function stageLane(at: number, bytes: number, base: number, slot: Slot, lane: number): void {
+  const { data } = heap;
   const index = LANE_WORDS * lane + (at >> 2);
   data[index] = (data[index]! & ~(-1 << (at << 3))) | (getWord(base, slot, lane) << (at << 3));
   for (let word = 1; 4 * word < bytes; word++) data[index + word] = getWord(base, slot, lane, word);
 }
 
-function spreadFirstLane(base: number, { at, storage }: Slot): void {
-  const { words } = registers;
-  const first = (base + at) >> 2;
-  const stride = storage >> 5;
-  for (let word = 0; word < stride; word++) {
-    const value = words[first + word]!;
-    for (let index = first + word; index < first + stride * LANES; index += stride) words[index] = value;
-  }
+/** A plain access is all in generated code. */
+function plain(lowering: Lowering, generate: typeof loading, address: Address, slots: Slot[], bytes: number): Plan {
+  const { space, types, opcode } = lowering.semantics;
+  required(address.offset === (address.offset | 0), 'its offset has over 32 bits');
+  const form: AccessForm = {
+    address: address.slot.storage,
+    origin: address.origin,
+    isGlobal: space === 'global',
+    bytes,
+    isSigned: types[0]!.kind === 'signed' && generate === loading,
+    registers: slots.map(({ storage }) => storage),
+    // A call copies a struct's padding with it, which is no fault of the program's.
+    isChecked: generate === storing || !space?.startsWith('param'),
+  };
+  const key = `${opcode} ${form.address} ${form.origin} ${form.isGlobal} ${bytes} ${form.isSigned} ${form.registers} ${form.isChecked}`;
+  return {
+    routine: routineFor(key, () => generate(form)),
+    operands: [address.slot.at, address.offset, ...slots.map(({ at }) => at)],
+  };
 }
 
 export const load: Lower = (lowering) => {
@@ -79,50 +91,21 @@ export const load: Lower = (lowering) => {
   allowOnly(lowering, 'mmio');
   const [request, bytes] = requestOf(lowering);
   const type = semantics.types[0]!;
-  const isSigned = type.kind === 'signed';
   const source = sources[0]?.kind === 'other' && sources[0].text === '{}.unified' ? sources[0].items[0] : sources[0];
   const address = addressFrom(lowering, source, semantics.space);
   const slots = operands.exactly(semantics.lanes, operands.writable(destination), type);
-  const mayBroadcast = !request.isStrong && semantics.space !== 'local' && slots.every(({ storage }) => storage <= 64);
-  const isWords = bytes === 4 && slots.every(({ storage }) => storage === 32);
-  // A call copies a struct's padding with it, which is no fault of the program's.
-  const isChecked = !semantics.space?.startsWith('param');
-
-  function broadcast(warp: Warp, base: number): boolean {
-    const { access } = warp.machine;
-    fillAddresses(access.addresses, address, base, END_LANES);
-    access.locate(warp, request, END_LANES);
-    if (access.pages[0]!.region.space === 'local') return false;
-    if (isChecked) access.read(warp, request, END_LANES);
-    access.count(request, 1);
-    for (let element = 0; element < slots.length; element++) {
-      loadLane(access, element * bytes, bytes, isSigned, base, slots[element]!, 0);
-      spreadFirstLane(base, slots[element]!);
-    }
-    return true;
-  }
-
+  if (!request.isStrong) return plain(lowering, loading, address, slots, bytes);
   return {
     act(warp, mask, base) {
-      if (mask === ALL_LANES && mayBroadcast && isUniform(address, base) && broadcast(warp, base)) return;
       const { access } = warp.machine;
-      fillAddresses(access.addresses, address, base, mask);
+      fillAddresses(address, base, mask);
       access.locate(warp, request, mask);
-      if (request.isStrong) {
-        observe(warp, mask);
-        poll(warp);
-      }
-      if (isChecked) access.read(warp, request, mask);
+      observe(warp, mask);
+      poll(warp);
+      access.read(warp, request, mask);
       access.count(request, mask);
-      const { words } = registers;
-      for (let element = 0; element < slots.length; element++) {
-        const slot = slots[element]!;
-        const first = (base + slot.at) >> 2;
-        for (let rest = mask; rest !== 0; rest &= rest - 1) {
-          const lane = firstLane(rest);
-          if (isWords) words[first + lane] = access.word(lane, 4 * element);
-          else loadLane(access, element * bytes, bytes, isSigned, base, slot, lane);
-        }
+      for (const [element, slot] of slots.entries()) {
+        forEachLane(mask, (lane) => loadLane(access, element * bytes, bytes, type.kind === 'signed', base, slot, lane));
       }
     },
   };
@@ -135,20 +118,18 @@ export const store: Lower = (lowering) => {
   const address = addressFrom(lowering, sources[0], semantics.space);
   required(sources[1]?.kind !== 'vector' || sources[1].items.every(({ kind }) => kind !== 'sink'));
   const slots = operands.exactly(semantics.lanes, sources[1], semantics.types[0]);
+  if (!request.isStrong) return plain(lowering, storing, address, slots, bytes);
   const publish = publisher(lowering);
   return {
     act(warp, mask, base) {
       const { access } = warp.machine;
-      fillAddresses(access.addresses, address, base, mask);
+      fillAddresses(address, base, mask);
       access.locate(warp, request, mask);
-      for (let element = 0; element < slots.length; element++) {
-        for (let rest = mask; rest !== 0; rest &= rest - 1) {
-          stageLane(access, element * bytes, bytes, base, slots[element]!, firstLane(rest));
-        }
-      }
+      for (const [element, slot] of slots.entries())
+        forEachLane(mask, (lane) => stageLane(element * bytes, bytes, base, slot, lane));
       access.write(warp, request, mask);
       access.count(request, mask);
-      if (request.isStrong) publish(warp, mask);
+      publish(warp, mask);
     },
   };
 };
@@ -172,7 +153,7 @@ export const atomic: Lower = (lowering) => {
       for (let at = 0; at < values.length; at++)
         copySlot(base, values[at]![element]!, 0, combiner.sources[at]!, 1 << lane);
       combine(combiner, 1 << lane);
-      stageLane(access, element * bytes, bytes, 0, combiner.result, lane);
+      stageLane(element * bytes, bytes, 0, combiner.result, lane);
     }
     for (let element = 0; element < results.length; element++) {
       loadLane(access, element * bytes, bytes, false, base, results[element]!, lane);
@@ -183,7 +164,7 @@ export const atomic: Lower = (lowering) => {
   return {
     act(warp, mask, base) {
       const { access, noise } = warp.machine;
-      fillAddresses(access.addresses, address, base, mask);
+      fillAddresses(address, base, mask);
       access.locate(warp, request, mask);
       observe(warp, mask);
       if (isKept) poll(warp);

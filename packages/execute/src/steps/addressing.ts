@@ -1,9 +1,9 @@
 import type { Space } from '@asmgold/isa';
 import type { Operand } from '@asmgold/ptx';
-import { firstLane, LANES } from '../lanes.js';
+import { heap } from '../core/heap.js';
+import { firstLane } from '../lanes.js';
 import { getNumber, getWord, type Slot } from '../machine/slots.js';
 import { originOf } from '../memory/addresses.js';
-import { registers } from '../wasm/host.js';
 import { type Lowering, required } from './lowering.js';
 
 /** `[base+offset]`. Outside global memory only the low 32 bits count, and `origin` makes them generic. */
@@ -18,22 +18,18 @@ export function addressFrom({ operands }: Lowering, operand: Operand | undefined
   if (base?.kind === 'name' && base.symbol.kind !== 'register') {
     return { slot: operands.addressOf(base.symbol, 0, 64, true), offset: Number(offset), origin: 0 };
   }
-  const slot = base ? operands.one(base) : operands.constant(0, 64);
-  return { slot, offset: Number(offset), origin: originOf((space?.split('::')[0] ?? 'global') as Space) };
+  const slot = base ? operands.one(base) : operands.constant(offset, 64);
+  required(slot.storage <= 64);
+  return { slot, offset: base ? Number(offset) : 0, origin: originOf((space?.split('::')[0] ?? 'global') as Space) };
 }
 
 export function addressAt({ slot, offset, origin }: Address, base: number, lane: number): number {
   return origin === 0 ? getNumber(base, slot, lane) + offset : origin + ((getWord(base, slot, lane) + offset) >>> 0);
 }
 
-export function fillAddresses(
-  addresses: Float64Array,
-  { slot, offset, origin }: Address,
-  base: number,
-  mask: number,
-): void {
-  const { words } = registers;
-  const first = (base + slot.at) >> 2;
+export function fillAddresses({ slot, offset, origin }: Address, base: number, mask: number): void {
+  const { words, addresses } = heap;
+  const first = (base + slot.at) >>> 2;
   const stride = slot.storage >> 5;
   const isWide = origin === 0 && stride > 1;
   for (let rest = mask; rest !== 0; rest &= rest - 1) {
@@ -43,13 +39,4 @@ export function fillAddresses(
       ? words[first + 2 * lane + 1]! * 2 ** 32 + (low >>> 0) + offset
       : origin + ((low + offset) >>> 0);
   }
-}
-
-/** Whether all 32 lanes have one address. */
-export function isUniform({ slot }: Address, base: number): boolean {
-  const { words } = registers;
-  const first = (base + slot.at) >> 2;
-  const stride = slot.storage >> 5;
-  for (let at = first + stride; at < first + stride * LANES; at++) if (words[at] !== words[at - stride]) return false;
-  return true;
 }

@@ -1,16 +1,16 @@
 // Hopper's bulk and tensor copies, and the stores that signal an mbarrier.
 import { cached } from '@asmgold/base';
 import { decode } from '@asmgold/isa';
+import { heap, LANE_WORDS } from '../core/heap.js';
+import { linkRoutines } from '../core/instance.js';
 import { firstLane, forEachLane } from '../lanes.js';
 import { bytesOfType, floatBytes, isFloatType } from '../launch/elements.js';
 import { MOST_SHARED_BYTES } from '../launch/shape.js';
 import { readTensorMap, swizzled, TENSOR_MAP_BYTES, TENSOR_MAP_FIELDS, type Tensor } from '../launch/tensor-map.js';
 import { getWord, type Slot, setWord } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
-import { LANE_WORDS } from '../memory/access.js';
 import { originOf, ownPart, RANK_SHIFT } from '../memory/addresses.js';
 import { bytesOf } from '../memory/region.js';
-import { linkForms } from '../wasm/routines.js';
 import { stageLane } from './accesses.js';
 import { addressAt, addressFrom } from './addressing.js';
 import { Groups, grouping } from './copies.js';
@@ -60,7 +60,7 @@ function reducer(operation: string, type: string): Combiner | undefined {
       operands: [],
     });
     const combiner = decoded.combine && combinerOf(decoded, 1);
-    linkForms();
+    linkRoutines();
     return combiner;
   });
 }
@@ -72,14 +72,14 @@ function reduceUnits(warp: Warp, units: Units, bytes: Uint8Array, combiner: Comb
   const request = { ...units.request, isStrong: true };
   forEachBatch(warp, units, (mask, first) => {
     forEachLane(mask, (at) => {
-      bytesOf(access.data).set(bytes.subarray((first + at) * size, (first + at + 1) * size), 4 * LANE_WORDS * at);
+      bytesOf(heap.data).set(bytes.subarray((first + at) * size, (first + at + 1) * size), 4 * LANE_WORDS * at);
       for (let word = 0; 4 * word < size; word++) {
         setWord(0, combiner.old, at, access.word(at, 4 * word), word);
-        setWord(0, combiner.sources[0]!, at, access.data[LANE_WORDS * at + word]!, word);
+        setWord(0, combiner.sources[0]!, at, heap.data[LANE_WORDS * at + word]!, word);
       }
     });
     combine(combiner, mask);
-    forEachLane(mask, (at) => stageLane(access, 0, size, 0, combiner.result, at));
+    forEachLane(mask, (at) => stageLane(0, size, 0, combiner.result, at));
     access.write(warp, request, mask, units.segment, units.lane);
   });
 }

@@ -1,11 +1,11 @@
 // Calls, returns and the other ends of a path.
 import { dataType } from '@asmgold/isa';
 import type { Operand, PtxSymbol } from '@asmgold/ptx';
+import { heap, LANE_WORDS } from '../core/heap.js';
 import { firstLane, forEachLane, groupLanes } from '../lanes.js';
 import { enter, exit, leave, pass, putWord, resume, takeWord } from '../machine/frames.js';
 import { getNumber } from '../machine/slots.js';
 import type { Frame, Passed, Transfer, Warp } from '../machine/state.js';
-import { LANE_WORDS } from '../memory/access.js';
 import { MOST_STACK_BYTES } from '../memory/addresses.js';
 import { UnsupportedInstruction } from '../unsupported.js';
 import { actorAt, B64, illegal, type Lower, required } from './lowering.js';
@@ -20,14 +20,14 @@ const itemsOf = (operand: Operand | undefined) => (operand?.kind === 'list' ? op
 function numberIn(warp: Warp, frame: Frame, from: Passed, lane: number, site: number): number {
   const word = (at: number) => {
     takeWord(warp, frame, from, at, 1 << lane, site);
-    return warp.machine.access.data[LANE_WORDS * lane]!;
+    return heap.data[LANE_WORDS * lane]!;
   };
   return (word(0) >>> 0) + (from.size > 4 ? word(1) * 2 ** 32 : 0);
 }
 
 function putNumber(warp: Warp, frame: Frame, to: Passed, lane: number, site: number, value: number): void {
   for (let word = 0; word < 2 && 4 * word < to.size; word++) {
-    warp.machine.access.data[LANE_WORDS * lane] = Math.floor(value / 2 ** (32 * word));
+    heap.data[LANE_WORDS * lane] = Math.floor(value / 2 ** (32 * word));
     putWord(warp, frame, to, word, 1 << lane, site);
   }
 }
@@ -103,8 +103,8 @@ function keepResults(warp: Warp, mask: number, frame: Frame, site: number): void
     for (let at = 0; at < result.size; at += request.size) {
       takeWord(warp, frame, result, at >> 2, mask, site);
       forEachLane(mask, (lane) => {
-        access.data[LANE_WORDS * lane]! >>>= 8 * (at & 3);
-        access.addresses[lane] = results[index]!.address + (first + lane) * result.size + at;
+        heap.data[LANE_WORDS * lane]! >>>= 8 * (at & 3);
+        heap.addresses[lane] = results[index]!.address + (first + lane) * result.size + at;
       });
       access.locate(warp, request, mask);
       access.write(warp, request, mask);

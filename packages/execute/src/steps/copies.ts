@@ -1,9 +1,10 @@
 // Asynchronous copies. The data moves when the copy is issued, in a segment that is in flight until the wait: any
 // access that could tell the difference is then a race.
+
+import { heap, LANE_WORDS } from '../core/heap.js';
 import { firstLane, forEachLane, LANES, lanesWhere } from '../lanes.js';
 import { getWord } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
-import { LANE_WORDS } from '../memory/access.js';
 import { bytesOf } from '../memory/region.js';
 import { addressAt, addressFrom, fillAddresses } from './addressing.js';
 import { allowOnly, constantOperand, has, illegal, type Lower, required } from './lowering.js';
@@ -68,25 +69,25 @@ const copy: Lower = (lowering) => {
       const sizeOf = (lane: number) =>
         limit.storage === 1 ? size * (1 - getWord(base, limit, lane)) : getWord(base, limit, lane) >>> 0;
       const whole = lanesWhere(mask, (lane) => sizeOf(lane) === size);
-      access.data.fill(0);
+      heap.data.fill(0);
       forEachLane(mask & ~whole, (lane) => {
         if (sizeOf(lane) > size) illegal(warp, 1 << lane, site, `a copy of ${size} bytes cannot read ${sizeOf(lane)}`);
         if (sizeOf(lane) === 0) return;
-        bytesOf(access.data).set(
+        bytesOf(heap.data).set(
           readBytes(warp, lane, site, addressAt(from, base, lane), sizeOf(lane), 1),
           4 * LANE_WORDS * lane,
         );
       });
       if (whole !== 0) {
-        fillAddresses(access.addresses, from, base, whole);
+        fillAddresses(from, base, whole);
         access.locate(warp, reading, whole);
         access.read(warp, reading, whole, segment);
         access.count(reading, whole);
         forEachLane(whole, (lane) => {
-          for (let at = 0; at < size; at += 4) access.data[LANE_WORDS * lane + (at >> 2)] = access.word(lane, at);
+          for (let at = 0; at < size; at += 4) heap.data[LANE_WORDS * lane + (at >> 2)] = access.word(lane, at);
         });
       }
-      fillAddresses(access.addresses, to, base, mask);
+      fillAddresses(to, base, mask);
       access.locate(warp, writing, mask);
       access.write(warp, writing, mask, segment);
       access.count(writing, mask);

@@ -7,13 +7,13 @@
 //
 // A and the transpose of B are held alike, with as many elements in a run as fill a register.
 import { cached } from '@asmgold/base';
+import { heap } from '../core/heap.js';
 import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
 import { noise, noiseOf } from '../floats/noise.js';
 import { multiplyAdd } from '../floats/wide.js';
 import { fractionOf } from '../hash.js';
 import { LANES } from '../lanes.js';
 import { type Slot, wordIndex } from '../machine/slots.js';
-import { registers } from '../wasm/host.js';
 
 export interface Element {
   name: string;
@@ -83,7 +83,7 @@ export function tiledPlaces(rows: number, columns: number, run: number, count: n
 }
 
 export function readFragment(base: number, { element, slots, places }: Fragment, matrix: Float64Array): void {
-  const { words, singles, doubles } = registers;
+  const { words, singles, doubles } = heap;
   const { bits, read } = element;
   const isSingle = element.name === 'f32';
   let at = 0;
@@ -98,7 +98,7 @@ export function readFragment(base: number, { element, slots, places }: Fragment,
 }
 
 export function writeFragment(base: number, { element, slots, places }: Fragment, matrix: Float64Array): void {
-  const { words, singles, doubles } = registers;
+  const { words, singles, doubles } = heap;
   const half = (value: number) => encodeFloat(FORMATS.f16, value);
   let at = 0;
   for (let lane = 0; lane < LANES; lane++) {

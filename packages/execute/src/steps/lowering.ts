@@ -3,10 +3,8 @@ import { type DataType, type Decoded, dataType, type Instruction } from '@asmgol
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Operands } from '../compile/operands.js';
 import { firstLane } from '../lanes.js';
-import type { Slot } from '../machine/slots.js';
 import type { Act, Compiled, Meeting, Transfer, Warp } from '../machine/state.js';
 import { NotRunnable } from '../unsupported.js';
-import type { Form } from '../wasm/routines.js';
 
 export interface Lowering extends Decoded {
   operands: Operands;
@@ -16,7 +14,8 @@ export interface Lowering extends Decoded {
   compiled: ReadonlyMap<PtxSymbol, Compiled>;
 }
 
-export type Plan = { act: Act } | { meeting: Meeting } | { transfer: Transfer } | { form: Form; slots: Slot[] };
+export type Plan =
+  { act: Act } | { meeting: Meeting } | { transfer: Transfer } | { routine: number; operands: number[] };
 
 export type Lower = (lowering: Lowering) => Plan | Plan[];
 

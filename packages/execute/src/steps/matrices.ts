@@ -1,9 +1,9 @@
 // The matrix instructions of one warp: `ldmatrix`, `stmatrix`, `movmatrix`, `mma` and `wmma`.
 import type { Operand } from '@asmgold/ptx';
+import { heap, LANE_WORDS } from '../core/heap.js';
 import { ALL_LANES, LANES, lanesBelow } from '../lanes.js';
 import { getWord, type Slot, setWord } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
-import { LANE_WORDS } from '../memory/access.js';
 import { addressAt, addressFrom, fillAddresses } from './addressing.js';
 import {
   accumulate,
@@ -74,7 +74,7 @@ export const transferMatrix: Lower = (lowering) => {
   const [request, mask, isTransposed] = [plainRequest(site, 16), lanesBelow(8 * count), has(lowering, 'trans')];
   return byWholeWarp(lowering, (warp, base) => {
     const { access } = warp.machine;
-    fillAddresses(access.addresses, address, base, mask);
+    fillAddresses(address, base, mask);
     access.locate(warp, request, mask);
     access.count(request, mask);
     if (destination) {
@@ -83,8 +83,7 @@ export const transferMatrix: Lower = (lowering) => {
       fromRows(base, slots, isTransposed);
     } else {
       toRows(base, slots, isTransposed);
-      for (let word = 0; word < 32 * count; word++)
-        access.data[LANE_WORDS * (word >> 2) + (word & 3)] = rowWords[word]!;
+      for (let word = 0; word < 32 * count; word++) heap.data[LANE_WORDS * (word >> 2) + (word & 3)] = rowWords[word]!;
       access.write(warp, request, mask);
     }
   });
@@ -222,10 +221,10 @@ const transferFragment: Lower = (lowering) => {
       for (let lane = 0; lane < LANES; lane++) {
         const row = Math.floor(places[lane * count + at]! / width);
         const column = places[lane * count + at]! % width;
-        access.addresses[lane] = start + ((isByRows ? row * pitch + column : column * pitch + row) * element.bits) / 8;
+        heap.addresses[lane] = start + ((isByRows ? row * pitch + column : column * pitch + row) * element.bits) / 8;
         if (destination) continue;
-        access.data[LANE_WORDS * lane] = getWord(base, slot, lane) >>> shift;
-        access.data[LANE_WORDS * lane + 1] = getWord(base, slot, lane, 1);
+        heap.data[LANE_WORDS * lane] = getWord(base, slot, lane) >>> shift;
+        heap.data[LANE_WORDS * lane + 1] = getWord(base, slot, lane, 1);
       }
       access.locate(warp, request, ALL_LANES);
       access[destination ? 'read' : 'write'](warp, request, ALL_LANES);

@@ -1,10 +1,10 @@
 // An mbarrier's state is kept beside the shared memory that stands for it.
 import { cached } from '@asmgold/base';
+import { heap, LANE_WORDS } from '../core/heap.js';
 import { firstLane, forEachLane, groupLanes, lanesWhere } from '../lanes.js';
 import { getWord, setLanes, setWord } from '../machine/slots.js';
 import type { Wait, Warp } from '../machine/state.js';
-import { LANE_WORDS } from '../memory/access.js';
-import type { Page } from '../memory/region.js';
+import type { Region } from '../memory/region.js';
 import { type Clock, join } from '../order/clock.js';
 import type { Timeline } from '../order/timeline.js';
 import { poll } from './accesses.js';
@@ -64,30 +64,30 @@ export class MemoryBarrier {
 }
 
 class Barriers {
-  readonly byPage = new Map<Page, (MemoryBarrier | undefined)[]>();
+  readonly byRegion = new Map<Region, Map<number, MemoryBarrier | undefined>>();
 }
 
 /** Using a barrier is a strong read of its bytes, so a use that may come before `init` is a race. */
 function placeOf(warp: Warp, lane: number, site: number, address: number, isInit = false) {
   const { access } = warp.machine;
   const request = { site, size: 8, isStrong: !isInit, isGlobal: false };
-  access.addresses[lane] = address;
+  heap.addresses[lane] = address;
   access.locate(warp, request, 1 << lane);
-  const page = access.pages[lane]!;
-  if (page.region.space !== 'shared') illegal(warp, 1 << lane, site, 'an mbarrier must be in shared memory');
-  access.data.fill(0, LANE_WORDS * lane, LANE_WORDS * lane + 2);
+  const region = access.regionOf(lane);
+  if (region.space !== 'shared') illegal(warp, 1 << lane, site, 'an mbarrier must be in shared memory');
+  heap.data.fill(0, LANE_WORDS * lane, LANE_WORDS * lane + 2);
   access[isInit ? 'write' : 'read'](warp, request, 1 << lane);
   return {
-    barriers: cached(warp.block.cluster.state.get(Barriers).byPage, page, () => []),
-    at: access.offsets[lane]! >> 3,
+    barriers: cached(warp.block.cluster.state.get(Barriers).byRegion, region, () => new Map()),
+    at: access.offsetOf(lane),
   };
 }
 
 /** For a change to it. */
 export function barrierAt(warp: Warp, lane: number, site: number, address: number): MemoryBarrier {
   const { barriers, at } = placeOf(warp, lane, site, address);
-  warp.machine.access.changes++;
-  return barriers[at] ?? illegal(warp, 1 << lane, site, 'the mbarrier has not been initialized');
+  warp.machine.access.noteChange();
+  return barriers.get(at) ?? illegal(warp, 1 << lane, site, 'the mbarrier has not been initialized');
 }
 
 /** Gives a function that splits lanes by the barrier that they name. */
@@ -111,7 +111,7 @@ const initialize: Lower = (lowering) => {
         if (expected !== undefined && (expected < 1 || expected > MOST_COUNT))
           illegal(warp, lanes, site, `an mbarrier cannot count ${expected} arrivals`);
         const { barriers, at } = placeOf(warp, lane, site, address, count !== undefined);
-        barriers[at] = expected === undefined ? undefined : new MemoryBarrier(expected, warp.machine.timeline);
+        barriers.set(at, expected === undefined ? undefined : new MemoryBarrier(expected, warp.machine.timeline));
       }
     },
   };
@@ -169,13 +169,13 @@ const wait: Lower = (lowering) => {
     barrier ? lanesWhere(lanes, (lane) => ((barrier.phase ^ getWord(base, token, lane)) & 1) === 1) : 0;
   const block = (warp: Warp, mask: number, base: number): Wait | undefined => {
     const all = places(warp, mask, base);
-    const isOver = () => all.some(({ barriers, at, lanes }) => passed(barriers[at], lanes, base) !== 0);
+    const isOver = () => all.some(({ barriers, at, lanes }) => passed(barriers.get(at), lanes, base) !== 0);
     return isOver() ? undefined : { isOver, mayTimeOut: true };
   };
   const finish = (warp: Warp, mask: number, base: number) => {
     for (const { barriers, at, lanes } of places(warp, mask, base)) {
-      const done = passed(barriers[at], lanes, base);
-      if (done !== 0) warp.order.acquire(done, barriers[at]!.completed);
+      const done = passed(barriers.get(at), lanes, base);
+      if (done !== 0) warp.order.acquire(done, barriers.get(at)!.completed);
       if (done !== lanes) poll(warp);
       setLanes(base, result, lanes, done);
     }

@@ -1,12 +1,12 @@
 // Instructions with a meaning in the table become generated routines.
 import { cached } from '@asmgold/base';
-import { compute, type DataType, type Decoded, type Meaning, type Semantics } from '@asmgold/isa';
+import { type Builder, compute, type DataType, type Decoded, type Meaning, type Semantics } from '@asmgold/isa';
 import type { Operand } from '@asmgold/ptx';
-import { SCRATCH_BYTES } from '../machine/frames.js';
+import { MOST_OPERANDS, SCRATCH_BYTES } from '../core/heap.js';
+import { coreOf, routineFor } from '../core/instance.js';
+import { computing } from '../generate/routines.js';
+import { bytesFor, type Shape, storageFor } from '../generate/storage.js';
 import { copySlot, type Slot } from '../machine/slots.js';
-import type { CodeBuilder } from '../wasm/builder.js';
-import type { Value } from '../wasm/integers.js';
-import { bytesFor, type Form, formOf, MOST_OPERANDS, type Shape, storageFor } from '../wasm/routines.js';
 import { B32, B64, type Lower, PRED, required, spellingOf } from './lowering.js';
 
 /** The slots of one operand, each holding a part of `width` bits. */
@@ -17,7 +17,7 @@ interface Parts {
 
 const spellings = new WeakMap<Semantics, string>();
 
-function joined(builder: CodeBuilder, { slots, width }: Parts, stored: Value[]): Value {
+function joined<Value>(builder: Builder<Value>, { slots, width }: Parts, stored: Value[]): Value {
   const parts = slots.map((slot) => {
     const value = builder.resize(builder.resize(stored.shift()!, Math.min(slot.width, width), false), width, false);
     return slot.isNegated ? builder.integer('xor', value, builder.constant(1, 1n)) : value;
@@ -65,11 +65,11 @@ export const pure: Lower = (lowering) => {
   const isMove = instruction.opcode === 'mov';
   if (isMove && semantics.lanes > 1) return moveVector(lowering);
   let key = cached(spellings, semantics, () => spellingOf(instruction));
-  const all: Slot[] = [];
+  const all: number[] = [];
   const partsOf = (slots: Slot[], type: DataType | undefined): Parts => {
     for (const slot of slots) {
       key += slot.isNegated ? '!' : ` ${slot.width}`;
-      all.push(slot);
+      all.push(slot.at);
     }
     key += ',';
     return { slots, width: isMove ? semantics.types[0]!.width / slots.length : (type ?? slots[0]!).width };
@@ -88,12 +88,15 @@ export const pure: Lower = (lowering) => {
   if (semantics.writesCarry) destinations.push(carry());
   required(all.length <= MOST_OPERANDS, 'it has too many operands');
   const isSigned = types[0]?.kind === 'signed';
-  return { form: formOf(key, () => shapeOf(meaning!, sources, destinations, isSigned)), slots: all };
+  return {
+    routine: routineFor(key, () => computing(shapeOf(meaning!, sources, destinations, isSigned))),
+    operands: all,
+  };
 };
 
 /** A routine that does an atomic's arithmetic. Its slots are in the upper half of the scratch, at base 0. */
 export interface Combiner {
-  form: Form;
+  routine: number;
   old: Slot;
   sources: Slot[];
   result: Slot;
@@ -106,12 +109,15 @@ export function combinerOf(decoded: Decoded, count: number): Combiner {
     return { at: SCRATCH_BYTES / 2 + index * bytesFor(128), storage: storageFor(width), width, isNegated: false };
   });
   const parts = slots.map((slot) => ({ slots: [slot], width }));
-  const form = formOf(spellingOf(decoded.instruction), () =>
-    shapeOf(meaning, parts.slice(0, -1), parts.slice(-1), false),
-  );
-  return { form, old: slots[0]!, sources: slots.slice(1, -1), result: slots.at(-1)! };
+  const generate = () =>
+    computing(
+      shapeOf(meaning, parts.slice(0, -1), parts.slice(-1), false),
+      slots.map(({ at }) => at),
+    );
+  const routine = routineFor(spellingOf(decoded.instruction), generate);
+  return { routine, old: slots[0]!, sources: slots.slice(1, -1), result: slots.at(-1)! };
 }
 
-export function combine({ form, old, sources, result }: Combiner, mask: number): void {
-  form.routine!(0, mask, old.at, sources[0]!.at, (sources[1] ?? result).at, result.at, 0, 0, 0);
+export function combine({ routine }: Combiner, mask: number): void {
+  coreOf().runRoutine(routine, mask, 0, 0, 0, 0);
 }

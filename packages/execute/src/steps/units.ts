@@ -1,7 +1,9 @@
 // Moving many units of memory for one thread, 32 at a time.
+
+import { DATA, heap, LANE_WORDS } from '../core/heap.js';
 import { firstLane, LANES, lanesBelow, lastLane } from '../lanes.js';
 import type { Warp } from '../machine/state.js';
-import { LANE_WORDS, type Request } from '../memory/access.js';
+import type { Request } from '../memory/access.js';
 import { bytesOf } from '../memory/region.js';
 
 /** Units of `request.size` bytes, with consecutive places in the data. A NaN address is skipped. */
@@ -29,7 +31,7 @@ export function forEachBatch(
     const count = Math.min(addresses.length - first, LANES);
     let mask = lanesBelow(count);
     for (let at = 0; at < count; at++) {
-      access.addresses[at] = addresses[first + at]!;
+      heap.addresses[at] = addresses[first + at]!;
       if (Number.isNaN(addresses[first + at])) mask &= ~(1 << at);
     }
     if (mask === 0) continue;
@@ -58,10 +60,11 @@ export function readUnits(warp: Warp, units: Units): Uint8Array {
 export function writeUnits(warp: Warp, units: Units, bytes: Uint8Array): void {
   const { access } = warp.machine;
   const { size } = units.request;
-  const staged = bytesOf(access.data);
   forEachBatch(warp, units, (mask, first) => {
+    const staged = heap.bytes;
     for (let at = 0; at <= lastLane(mask); at++) {
-      for (let byte = 0; byte < size; byte++) staged[4 * LANE_WORDS * at + byte] = bytes[(first + at) * size + byte]!;
+      for (let byte = 0; byte < size; byte++)
+        staged[DATA + 4 * LANE_WORDS * at + byte] = bytes[(first + at) * size + byte]!;
     }
     access.write(warp, units.request, mask, units.segment, units.lane);
   });

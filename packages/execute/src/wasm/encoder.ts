@@ -6,7 +6,8 @@ export const I32 = 0x7f;
 export const I64 = 0x7e;
 export const F32 = 0x7d;
 export const F64 = 0x7c;
-export type ValueType = typeof I32 | typeof I64 | typeof F32 | typeof F64;
+export const V128 = 0x7b;
+export type ValueType = typeof V128 | typeof I32 | typeof I64 | typeof F32 | typeof F64;
 
 export function unsigned(value: number): number[] {
   const bytes: number[] = [];
@@ -44,9 +45,10 @@ const floats = (comparisons: number, arithmetic: number) => ({
 
 export const i32 = {
   ...integers(0x45, 0x67),
-  constant: (value: number | bigint): Code => [0x41, signed(BigInt.asIntN(32, BigInt(value)))],
-  load: [0x28, 2, 0],
-  store: [0x36, 2, 0],
+  constant: (value: number | bigint): Code => [
+    0x41,
+    typeof value === 'number' && value >= 0 && value < 64 ? value : signed(BigInt.asIntN(32, BigInt(value))),
+  ],
   wrap: 0xa7,
   reinterpret: 0xbc,
 };
@@ -54,8 +56,6 @@ export const i32 = {
 export const i64 = {
   ...integers(0x50, 0x79),
   constant: (value: number | bigint): Code => [0x42, signed(BigInt.asIntN(64, BigInt(value)))],
-  load: (offset = 0): Code => [0x29, 3, unsigned(offset)],
-  store: (offset = 0): Code => [0x37, 3, unsigned(offset)],
   ...opcodes(0xac, 'extend_s', 'extend_u'),
   trunc_sat_s: [0xfc, 6],
   trunc_sat_u: [0xfc, 7],
@@ -71,12 +71,10 @@ export const f64 = {
   reinterpret: 0xbf,
 };
 
-const NOTHING = 0x40;
 const END = 0x0b;
 
 export const get = (local: number): Code => [0x20, unsigned(local)];
 export const set = (local: number, value: Code): Code => [value, 0x21, unsigned(local)];
-export const getGlobal = (index: number): Code => [0x23, index];
 export const call = (index: number, ...operands: Code[]): Code => [operands, 0x10, unsigned(index)];
 /** Works out both values. */
 export const select = (condition: Code, ifTrue: Code, ifFalse: Code): Code => [ifTrue, ifFalse, condition, 0x1b];
@@ -84,7 +82,6 @@ export const select = (condition: Code, ifTrue: Code, ifFalse: Code): Code => [i
 export function branch(type: ValueType, condition: Code, ifTrue: Code, ifFalse: Code): Code {
   return [condition, 0x04, type, ifTrue, 0x05, ifFalse, END];
 }
-export const doWhile = (body: Code, condition: Code): Code => [0x03, NOTHING, body, condition, 0x0d, 0, END];
 
 export interface Signature {
   parameters: ValueType[];
@@ -98,7 +95,7 @@ export interface WasmFunction {
   body: Code;
 }
 
-export type Import = { kind: 'function'; signature: number } | { kind: 'memory' } | { kind: 'global' };
+export type Import = { value: unknown } & ({ kind: 'function'; signature: number } | { kind: 'memory' | 'table' });
 
 function flattened(code: Code, bytes: number[] = []): number[] {
   if (typeof code === 'number') bytes.push(code);
@@ -114,14 +111,14 @@ const name = (index: number): Code => vector([...String(index)].map((digit) => d
 /** Imports and exports have numbers for names, so nothing but numbers ever gets into a module. */
 export function instantiate(
   signatures: readonly Signature[],
-  imports: readonly [Import, WebAssembly.ImportValue][],
+  imports: readonly Import[],
   functions: readonly WasmFunction[],
 ): unknown[] {
   const describe = (item: Import) =>
-    item.kind === 'function' ? [0, item.signature] : item.kind === 'memory' ? [2, 0, 0] : [3, I32, 1];
-  const first = imports.filter(([{ kind }]) => kind === 'function').length;
+    item.kind === 'function' ? [0, item.signature] : item.kind === 'memory' ? [2, 0, 0] : [1, 0x70, 0, 0];
+  const first = imports.filter(({ kind }) => kind === 'function').length;
   const types = signatures.map(({ parameters, results }) => [0x60, vector(parameters), vector(results)]);
-  const imported = imports.map(([item], index) => [name(0), name(index), describe(item)]);
+  const imported = imports.map((item, index) => [name(0), name(index), describe(item)]);
   const declared = functions.map(({ signature }) => signature);
   const exported = functions.map((_, index) => [name(index), 0, unsigned(first + index)]);
   const bodies = functions.map(({ locals, body }) => sized([vector(locals.map((type) => [1, type])), body, END]));
@@ -129,6 +126,6 @@ export function instantiate(
     [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
     [section(1, types), section(2, imported), section(3, declared), section(7, exported), section(10, bodies)],
   ]);
-  const values = Object.fromEntries(imports.map(([, value], index) => [index, value]));
+  const values = Object.fromEntries(imports.map(({ value }, index) => [index, value as WebAssembly.ImportValue]));
   return Object.values(new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(bytes)), { 0: values }).exports);
 }

@@ -1,11 +1,11 @@
 // The float half of the builder. Operands are widened to doubles, which hold every format exactly. Results that round
 // to nearest in f16, bf16, f32 and f64 are finished inline; the rest call out to `floats/operations.ts`.
 import type { Builder, FloatFormat, FloatMode, FloatOperation, FloatRelation, Rounding } from '@asmgold/isa';
+import { callFloatFunction, NOISE_SEED } from '../core/instance.js';
 import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
 import { conversion, floatFunction } from '../floats/operations.js';
 import { NotRunnable } from '../unsupported.js';
-import { branch, type Code, F64, f32, f64, get, I32, I64, i32, i64, select, set } from './encoder.js';
-import { callHost, NOISE_SEED } from './host.js';
+import { branch, type Code, F64, f32, f64, I32, I64, i32, i64, select } from '../wasm/encoder.js';
 import { IntegerBuilder, opsFor, type Value } from './integers.js';
 
 const WIDE_NAN = 0xfff8_0000_0000_0000n;
@@ -43,7 +43,7 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
     if (format !== 'f16') {
       return this.keep(
         F64,
-        callHost((bits) => decodeFloat(FORMATS[format], bits), [[code, f64.convert_i32_u]]),
+        callFloatFunction((bits) => decodeFloat(FORMATS[format], bits), [[code, f64.convert_i32_u]]),
       );
     }
     // Placed in an f32, the fields give the value over 2^112; but the greatest exponent must stay the greatest.
@@ -87,8 +87,8 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
   /** The bits in what a host function gave. */
   private received(result: Code, format: FloatFormat): Code {
     if (format !== 'f64') return [result, i64.trunc_sat_s, i32.wrap];
-    const local = this.newLocal(F64);
-    return [set(local, result), this.narrowed(get(local), format)];
+    const local = this.scope.local(F64);
+    return [local.set([result]), this.narrowed(local, format)];
   }
 
   private finished(bits: Code, mode: FloatMode, flushes = mode.flushes): Value {
@@ -121,7 +121,7 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
 
     const compute = floatFunction(operation, mode);
     if (compute === undefined) throw new NotRunnable();
-    const byHost = this.received(callHost(compute, doubles), format);
+    const byHost = this.received(callFloatFunction(compute, doubles), format);
     const nearest = roundsToNearest(mode) ? nearestOf(operation, doubles, format === 'f64') : undefined;
     if (nearest === undefined) return this.finished(byHost, mode);
     const double = this.keep(F64, nearest);
@@ -155,7 +155,9 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
   private converted(double: Code, mode: FloatMode, flushes: boolean | undefined): Value {
     const { format } = mode;
     const isPlain = format === 'f64' || (isInline(format) && roundsToNearest(mode) && !mode.staysFinite);
-    const bits = isPlain ? this.narrowed(double, format) : this.received(callHost(conversion(mode), [double]), format);
+    const bits = isPlain
+      ? this.narrowed(double, format)
+      : this.received(callFloatFunction(conversion(mode), [double]), format);
     return this.finished(bits, mode, flushes ?? false);
   }
 
@@ -171,7 +173,7 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
     const convert = isSigned ? f64.convert_i64_s : f64.convert_i64_u;
     if (x.width <= 32) return this.converted(this.keep(F64, [code, convert]), mode, false);
     const halves = [-1n << 32n, 0xffff_ffffn].map((mask) => [code, i64.constant(mask), i64.and, convert]);
-    return this.finished(this.received(callHost(conversion(mode), halves), mode.format), mode);
+    return this.finished(this.received(callFloatFunction(conversion(mode), halves), mode.format), mode);
   }
 
   floatToInteger(x: Value, width: number, isSigned: boolean, { format, rounding = 'rz', flushes }: FloatMode): Value {

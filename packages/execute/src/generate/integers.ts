@@ -1,7 +1,8 @@
 // The bit-vector half of the builder. A value sits in an i32 or an i64, with zeros above its width.
 import type { IntegerOperation, Space } from '@asmgold/isa';
 import { originOf, WINDOW, WINDOW_BYTES } from '../memory/addresses.js';
-import { branch, type Code, get, I32, I64, i32, i64, select, set, type ValueType } from './encoder.js';
+import { branch, type Code, I32, I64, i32, i64, select, type ValueType } from '../wasm/encoder.js';
+import type { Scope } from '../wasm/words.js';
 
 export interface Value {
   width: number;
@@ -17,20 +18,15 @@ export const typeFor = (width: number) => (width > 32 ? I64 : I32);
 const isFull = (width: number) => width === 32 || width === 64;
 
 export class IntegerBuilder {
-  readonly locals: ValueType[] = [];
-  body: Code[] = [];
+  readonly body: Code[] = [];
 
-  constructor(private readonly firstLocal: number) {}
-
-  newLocal(type: ValueType): number {
-    return this.firstLocal + this.locals.push(type) - 1;
-  }
+  constructor(protected readonly scope: Scope) {}
 
   /** Runs `code` now, and gives code that pushes its result. */
   keep(type: ValueType, code: Code): Code {
-    const local = this.newLocal(type);
-    this.body.push(set(local, code));
-    return get(local);
+    const local = this.scope.local(type);
+    this.body.push(local.set([code]));
+    return local;
   }
 
   value(width: number, code: Code): Value {

@@ -1,0 +1,153 @@
+// A second builder, for whole warps, which does four lanes with each instruction. It knows only the commonest operations
+// on 32 bits. A form that needs any other has just the loop over lanes, as do the lanes that this one gives up on.
+import type { Builder, FloatMode, FloatOperation, IntegerOperation } from '@asmgold/isa';
+import { NOISE_SEED } from '../core/instance.js';
+import { ALL_LANES } from '../lanes.js';
+import { type Code, i32, i64, unsigned, V128 } from '../wasm/encoder.js';
+import {
+  add,
+  and,
+  below,
+  doWhile,
+  equal,
+  type Local,
+  leave,
+  loadVector,
+  not,
+  shl,
+  shr,
+  storeVector,
+  type Word,
+  when,
+  word,
+} from '../wasm/words.js';
+import type { RoutineScope, Shape } from './storage.js';
+
+const op = (opcode: number, ...operands: Code[]): Code[] => [operands, 0xfd, unsigned(opcode)];
+
+export const splat = (value: Word): Code[] => op(0x11, word(value));
+export const splatLong = (value: Code): Code[] => op(0x12, value);
+export const vectorOr = (a: Code, b: Code): Code[] => op(0x50, a, b);
+export const vectorXor = (a: Code, b: Code): Code[] => op(0x51, a, b);
+export const vectorAdd = (a: Code, b: Code, width: number): Code[] => op(width === 32 ? 0xae : 0xce, a, b);
+export const isAnySet = (a: Code): Code[] => op(0x53, a);
+export const vectorOf = (bytes: ArrayBuffer): Code[] => [op(0x0c), [...new Uint8Array(bytes)]];
+
+const INTEGERS: Partial<Record<IntegerOperation, number>> = {
+  add: 0xae,
+  sub: 0xb1,
+  mul: 0xb5,
+  smin: 0xb6,
+  umin: 0xb7,
+  smax: 0xb8,
+  umax: 0xb9,
+  and: 0x4e,
+  or: 0x50,
+  xor: 0x51,
+};
+const SINGLES: Partial<Record<FloatOperation, number>> = { add: 0xe4, sub: 0xe5, mul: 0xe6, div: 0xe7, sqrt: 0xe3 };
+const [SINGLES_DIFFER, SELECT, PROMOTE, DEMOTE] = [0x42, 0x52, 0x5f, 0x5e];
+const DOUBLES = { add: 0xf0, sub: 0xf1, mul: 0xf2, differ: 0x48 };
+const LONGS = { shl: 0xcb, equal: 0xd6 };
+
+/** The halves that `order` numbers, of the four in `a` and `b`. */
+const halves = (a: Code, b: Code, order: number[]): Code[] => [
+  op(0x0d, a, b),
+  order.map((half) => Array.from({ length: 8 }, (_, byte) => 8 * half + byte)),
+];
+
+class NotForVectors extends Error {}
+
+const refuse = (): never => {
+  throw new NotForVectors();
+};
+
+class VectorBuilder implements Builder<Code> {
+  readonly body: Code[] = [];
+  /** Set in the lanes whose results may be wrong. */
+  doubts: Code[] = [];
+  isInexact = false;
+
+  constructor(private readonly scope: RoutineScope) {}
+
+  keep(code: Code): Code {
+    const local = this.scope.local(V128);
+    this.body.push(local.set([code]));
+    return local;
+  }
+
+  widthOf = () => 32;
+  constantOf = () => undefined;
+  constant = (width: number, value: bigint) => (width === 32 ? splat([i32.constant(value)]) : refuse());
+  resize = (x: Code, width: number) => (width === 32 ? x : refuse());
+  concat = (parts: readonly Code[]) => (parts.length === 1 ? parts[0]! : refuse());
+  integer = (operation: IntegerOperation, x: Code, y: Code) => this.keep(op(INTEGERS[operation] ?? refuse(), x, y));
+
+  float(operation: FloatOperation, operands: readonly Code[], mode: FloatMode): Code {
+    if (mode.format !== 'f32' || (mode.rounding ?? 'rn') !== 'rn' || mode.flushes || mode.saturates || mode.rectifies)
+      refuse();
+    this.isInexact = true;
+    const result = this.keep(
+      operation === 'fma' ? this.fused(operands) : op(SINGLES[operation] ?? refuse(), ...operands),
+    );
+    return op(SELECT, splat(0x7fffffff), result, op(SINGLES_DIFFER, result, result));
+  }
+
+  /** As `CodeBuilder` does it, in doubles. */
+  private fused(operands: readonly Code[]): Code {
+    const sums = [operands, operands.map((all) => halves(all, all, [1, 1]))].map((pairs) => {
+      const [a = [], b = [], c = []] = pairs.map((pair) => this.keep(op(PROMOTE, pair)));
+      const product = this.keep(op(DOUBLES.mul, a, b));
+      const sum = this.keep(op(DOUBLES.add, product, c));
+      const isShort = op(LONGS.equal, op(LONGS.shl, sum, i32.constant(36)), splatLong(i64.constant(0)));
+      const isInexact = vectorOr(
+        op(DOUBLES.differ, op(DOUBLES.sub, sum, product), c),
+        op(DOUBLES.differ, op(DOUBLES.sub, sum, c), product),
+      );
+      this.doubts.push(op(INTEGERS.and!, isShort, isInexact));
+      return op(DEMOTE, sum);
+    });
+    return halves(sums[0]!, sums[1]!, [0, 2]);
+  }
+
+  multiplyHigh = refuse;
+  shift = refuse;
+  count = refuse;
+  compare = refuse;
+  select = refuse;
+  extract = refuse;
+  compareFloats = refuse;
+  convertFloat = refuse;
+  integerToFloat = refuse;
+  floatToInteger = refuse;
+  convertAddress = refuse;
+  isInSpace = refuse;
+}
+
+/** Code that returns, or else leaves in the mask the lanes that are still to do. */
+export function fourAtATime(scope: RoutineScope, starts: readonly Local[], { reads, writes, compute }: Shape): Code {
+  if (writes.length !== 1 || [...reads, ...writes].some((storage) => storage !== 32)) return [];
+  const builder = new VectorBuilder(scope);
+  const [at, goesOn, { mask }] = [scope.local(), scope.local(), scope.given];
+  let result: Code;
+  try {
+    [result = []] = compute<Code>(
+      builder,
+      reads.map((_, index) => builder.keep(loadVector(add(starts[index]!, at)))),
+    );
+  } catch (error) {
+    if (error instanceof NotForVectors) return [];
+    throw error;
+  }
+  const isSure = builder.doubts.length === 0 ? 1 : not(isAnySet(builder.doubts.reduce(vectorOr)));
+  const four = [
+    builder.body,
+    goesOn.set(isSure),
+    when(goesOn, [storeVector(add(starts.at(-1)!, at), 0, [result]), at.set(add(at, 16))]),
+  ];
+  return when(and(equal(mask, ALL_LANES), builder.isInexact ? not(NOISE_SEED) : 1), [
+    doWhile(four, and(goesOn, below(at, 128))),
+    when(goesOn, leave()),
+    mask.set(shl(ALL_LANES, shr(at, 2))),
+  ]);
+}
