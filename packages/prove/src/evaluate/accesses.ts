@@ -5,7 +5,7 @@ import type { Instruction, Operand } from '@asmgold/ptx';
 import { type Access, maxOf, resize, type Term } from '@asmgold/terms';
 import { spaceOf } from '../ground/accesses.js';
 import { readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
-import { regionsOf, WORD_BYTES } from './storage.js';
+import { WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
 
 function shapeOf(thread: Thread, instruction: Instruction): { type: DataType; lanes: number; width: number } {
@@ -67,7 +67,7 @@ function accessOf(thread: Thread, { instruction, semantics }: Decoded, operand: 
     qualifiers: cached(qualifiers, semantics, () => semantics.caching.toSorted().join('.')),
     bytes: shapeOf(thread, instruction).width / 8,
     address,
-    states: regionsOf(space).map((slot) => thread.read(slot)),
+    states: thread.program.storage.regionsOf(space).map((slot) => thread.read(slot)),
   };
   return thread.step.access;
 }
@@ -108,7 +108,7 @@ export function runStore(thread: Thread, decoded: Decoded): void {
     const state = context.reuse(context.memory.store({ ...piece, states }, values), thread.active);
     states = states.map(() => state);
   }
-  for (const slot of regionsOf(access.space)) thread.write(slot, states[0]!);
+  for (const slot of thread.program.storage.regionsOf(access.space)) thread.write(slot, states[0]!);
 }
 
 /** A `.param` variable that is only ever named is a row of registers, so the order of its writes does not matter. */

@@ -63,9 +63,11 @@ export function workOf(program: Program, { blocks }: Loop): number {
   return Math.max(1, blocks.flatMap((block) => statementsOf(program, block).filter(isWork)).length);
 }
 
+/** Integer arithmetic, and loads of what never changes. */
 export function isIntegerCode({ storage }: Program, statement: Statement): boolean {
   if (statement.kind !== 'instruction') return false;
   const treatment = storage.treatmentOf(statement);
   if (treatment === 'parameter') return statement.opcode === 'ld';
+  if (treatment === 'load') return storage.regionsOf(semanticsOf(statement).space).length === 0;
   return treatment === 'pure' && semanticsOf(statement).types.every(({ kind }) => kind !== 'float');
 }

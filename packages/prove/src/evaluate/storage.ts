@@ -28,9 +28,6 @@ const REGIONS = new Map<string | undefined, readonly number[]>([
   ['const', []],
 ]);
 
-/** The memory that an access to a space may touch. */
-export const regionsOf = (space: string | undefined): readonly number[] => REGIONS.get(space) ?? MEMORY;
-
 /** Absent where an extent or the type's size is not known. */
 export function sizeOf({ type, lanes, dimensions }: Declaration): number | undefined {
   const bytes = dimensions.reduce<number>(
@@ -76,6 +73,8 @@ export class Storage {
   private readonly slots = new Map<PtxSymbol, number[]>();
   private assumed: Map<PtxSymbol, number> | undefined;
   private readonly usesCarry: boolean;
+  /** An address in `.param` space can only lead to a kernel's own parameters. */
+  private readonly hasFixedParameters: boolean;
 
   constructor(private readonly fn: PtxFunction) {
     const code = codeOf(fn);
@@ -96,6 +95,8 @@ export class Storage {
       );
       this.slots.set(symbol, words);
     }
+    this.hasFixedParameters =
+      fn.entry && declared.every((it) => it.declaration?.space !== 'param' || this.slots.has(it));
     for (const decoded of code.instructions) {
       if (decoded.semantics.asynchronous)
         for (const it of registersInUse(decoded)) this.asynchronous.add(this.slotOf(it));
@@ -152,6 +153,11 @@ export class Storage {
     return symbol && this.slots.get(symbol)?.slice(Math.floor(start! / WORD_BYTES), Math.ceil(end! / WORD_BYTES));
   }
 
+  /** The memory that an access to a space may touch. Nothing writes to what lies in none. */
+  regionsOf(space: string | undefined): readonly number[] {
+    return this.hasFixedParameters && space?.startsWith('param') ? [] : (REGIONS.get(space) ?? MEMORY);
+  }
+
   /** Whether an effect may look at the carry flag or change it. */
   touchesCarry(instruction: Instruction): boolean {
     return this.usesCarry && (instruction.opcode === 'call' || semanticsOf(instruction).writes === 'any');
@@ -174,8 +180,8 @@ export class Storage {
     if (disturbed) update([...MEMORY, ...disturbed.map((register) => this.slotOf(register))]);
     if (waits) update(this.asynchronous);
     const treatment = this.treatmentOf(statement);
-    if (treatment === 'load') reads.push(...regionsOf(space));
-    if (treatment === 'store') update(regionsOf(space));
+    if (treatment === 'load') reads.push(...this.regionsOf(space));
+    if (treatment === 'store') update(this.regionsOf(space));
     if (treatment === 'effect') update(this.touchesCarry(statement) ? [...MEMORY, CARRY] : MEMORY);
     if (treatment === 'parameter' && effect === 'store') update(this.wordsAccessed(statement)!);
     if (treatment === 'parameter' && effect === 'load') reads.push(...this.wordsAccessed(statement)!);

@@ -106,7 +106,8 @@ export function pairLoops(matcher: Matcher, entrants: Both<Entrant>, plan: Plan,
   const starts = startingValues(matcher, entrants, pace);
   const entry = entrants.new.arrival.edge.condition;
   const others = both((side) => starts[side].others);
-  const variables = new LoopVariables(graph, equality, identity, entry, history.colours, others);
+  const bounds = both((side) => entrants[side].survey.bounds);
+  const variables = new LoopVariables(graph, equality, identity, entry, history.colours, others, bounds);
   const copies = both((side) => pace.copies(side));
   const outer = both((side) => entrants[side].walk);
 

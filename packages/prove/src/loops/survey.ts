@@ -1,7 +1,18 @@
 // What can be told of one side's loop before it is matched, from a walk over the code that steers it.
 import { cached } from '@asmgold/base';
 import type { Loop } from '@asmgold/ir';
-import { type Condition, isConstant, NEVER, overflowOf, type Term } from '@asmgold/terms';
+import {
+  bitLength,
+  type Condition,
+  type Graph,
+  isConstant,
+  mask,
+  maxOf,
+  NEVER,
+  overflowOf,
+  type Term,
+  within,
+} from '@asmgold/terms';
 import { runAlone, travelAlone } from '../evaluate/evaluate.js';
 import type { Program } from '../evaluate/program.js';
 import { type Slice, sliceOf } from '../evaluate/slice.js';
@@ -20,12 +31,15 @@ export interface Induction {
 export interface Survey {
   /** By slot. */
   inductions: Map<number, Induction>;
+  /** By slot, for other registers whose high bits stay clear: no value is greater. */
+  bounds: Map<number, bigint>;
   count: Count | undefined;
 }
 
 /** A loop is unrolled this far while it may end on any trip, and this far while it surely goes on. */
 const MOST_OPEN_TRIPS = 32;
 const MOST_TRIPS = 1024;
+const BOUNDS_TRIED = 2;
 
 const slices = new WeakMap<Loop, Slice>();
 
@@ -51,6 +65,23 @@ function inductionOf(
   return { stride, wideStride: gain(extended(value), extended(next)) };
 }
 
+/** By induction: a mask or a stride that is halved never has more bits than it begins with. */
+function boundOf(graph: Graph, { initial, value, next }: LoopVariable, entry: Condition): bigint | undefined {
+  const { width, loop } = value;
+  if (next === undefined || width === 1 || (next.kind === 'variable' && next !== value)) return undefined;
+  const isNatural = () => graph.conditions.implies(entry, within(graph, initial, 0n, mask(width - 1) + 1n));
+  let bits = bitLength(maxOf(initial));
+  if (bits === width && isNatural()) bits--;
+  for (let tries = 0; tries < BOUNDS_TRIED && bits < width; tries++) {
+    const max = mask(Math.max(bits, 1));
+    const narrow = graph.term('variable', width, [], { name: `${value.id} up to ${max}`, loop, max });
+    const reached = maxOf(substitution(graph, loop, new Map([[value, narrow]]))(next));
+    if (reached <= max) return max;
+    bits = bitLength(reached);
+  }
+  return undefined;
+}
+
 export function survey(outer: Walk, arrival: Arrival): Survey {
   const walk = steeringWalk(outer, arrival.loop);
   const { identity, program, trace } = walk;
@@ -58,15 +89,20 @@ export function survey(outer: Walk, arrival: Arrival): Survey {
   const { run, variables } = runAlone(walk, arrival);
 
   const inductions = new Map<number, Induction>();
+  const bounds = new Map<number, bigint>();
   const [firsts, nexts] = [new Map<Term, Term>(), new Map<Term, Term>()];
   for (const [slot, variable] of variables) {
     const induction = inductionOf(walk.context, variable, run.back);
-    if (induction === undefined) continue;
+    if (induction === undefined) {
+      const bound = boundOf(graph, variable, run.condition);
+      if (bound !== undefined) bounds.set(slot, bound);
+      continue;
+    }
     inductions.set(slot, induction);
     firsts.set(variable.value, variable.initial);
     nexts.set(variable.value, variable.next!);
   }
-  if (inductions.size === 0) return { inductions, count: undefined };
+  if (inductions.size === 0) return { inductions, bounds, count: undefined };
 
   const [inFirstTrip, inNextTrip] = [substitution(graph, identity, firsts), substitution(graph, identity, nexts)];
   const progressionOf = (term: Term) => {
@@ -80,9 +116,9 @@ export function survey(outer: Walk, arrival: Arrival): Survey {
     const [a, b] = operands;
     if (loop !== identity || !isComparison(program, position) || !a || a.width !== b?.width) continue;
     const count = a.width <= TRIP_WIDTH && countOf(circuit, [a, b], progressionOf);
-    if (count) return { inductions, count };
+    if (count) return { inductions, bounds, count };
   }
-  return { inductions, count: undefined };
+  return { inductions, bounds, count: undefined };
 }
 
 function isComparison({ body }: Program, position: number): boolean {

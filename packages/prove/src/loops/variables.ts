@@ -7,7 +7,7 @@
 // induction. A register that no other starts like is its first value plus a gain, and gains are matched in the same way,
 // which relates pointers that keep their distance.
 import { type Both, both, cached, groupBy, SIDES, type Side } from '@asmgold/base';
-import type { Condition, Graph, Term } from '@asmgold/terms';
+import { type Condition, type Graph, mask, type Term } from '@asmgold/terms';
 import type { Equality } from '../equality.js';
 import type { Slots } from '../evaluate/thread.js';
 import type { LoopVariable } from '../evaluate/trace.js';
@@ -23,6 +23,8 @@ interface Member {
   /** The register holds this plus the variable. */
   offset: Term | undefined;
   variable: Omit<LoopVariable, 'value'>;
+  /** The variable is never greater. */
+  max: bigint | undefined;
 }
 
 interface Class {
@@ -78,6 +80,7 @@ export class LoopVariables {
     private readonly colours: Colours,
     /** By slot. Equal values are one term. */
     initials: Both<Map<number, Term>>,
+    bounds: Both<Map<number, bigint>>,
   ) {
     // Any two registers that were never written may be taken for equal.
     const startOf = ({ kind, id, width }: Term) => (kind === 'undefined' ? -width : id);
@@ -87,7 +90,13 @@ export class LoopVariables {
         const isShared = SIDES.every((each) => starts[each].has(startOf(initial)));
         const isGain = !isShared && initial.width > 1 && initial.width <= WIDEST_INTEGER;
         const variable = { initial: isGain ? graph.constant(initial.width, 0n) : initial };
-        return { side, slot, offset: isGain ? initial : undefined, variable };
+        return {
+          side,
+          slot,
+          offset: isGain ? initial : undefined,
+          variable,
+          max: isGain ? undefined : bounds[side].get(slot),
+        };
       }),
     );
     const groups = groupBy(members, (member) => `${colours.get(keyOf(member))} ${startOf(member.variable.initial)}`);
@@ -133,7 +142,14 @@ export class LoopVariables {
   }
 
   private classOf(members: Member[]): Class {
-    return { value: this.graph.fresh('variable', members[0]!.variable.initial.width, this.identity), members };
+    const { graph, identity } = this;
+    const { width } = members[0]!.variable.initial;
+    let max = mask(width);
+    for (const member of members) if (member.max !== undefined && member.max < max) max = member.max;
+    return {
+      value: graph.term('variable', width, [], { name: `variable ${graph.size}`, loop: identity, max }),
+      members,
+    };
   }
 
   private membersOn(side: Side): [Member, Term][] {
