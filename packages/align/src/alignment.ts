@@ -13,6 +13,9 @@ export interface Aligned {
   reason?: string;
   /** It branches or jumps. */
   steers?: boolean;
+  inHeader?: boolean;
+  /** Some statement that reads its result is marked too. */
+  hasMarkedUser?: boolean;
 }
 
 /** Both sides as one listing: without its additions it is the old side, and without its removals it reads as the new. */

@@ -100,6 +100,8 @@ export function listingOf(graphs: Both<FlowGraph>, marks: Marks): Aligned[] {
       moved,
       reason,
       steers: step.targets !== undefined,
+      inHeader: node.index < graphs[mark === '-' ? 'old' : 'new'].headerLength,
+      hasMarkedUser: node.writes.some(({ users }) => users.some((user) => marks.has(user))),
     };
   };
   const additions = new Map<number, Aligned[]>();

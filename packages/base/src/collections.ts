@@ -14,6 +14,17 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K | unde
   return groups;
 }
 
+/** Splits the values wherever the key changes. */
+export function runsOf<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[][] {
+  const runs: V[][] = [];
+  for (const value of values) {
+    const run = runs.at(-1);
+    if (run && keyOf(run[0]!) === keyOf(value)) run.push(value);
+    else runs.push([value]);
+  }
+  return runs;
+}
+
 export function cached<K, V>(
   cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,

@@ -3,7 +3,7 @@ export const grouped = (count: number): string => String(count).replace(/\B(?=(\
 
 /** `1 kernel`, `2 kernels`, `3 aliases` */
 export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : noun.endsWith('s') ? 'es' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : /(?:s|ch)$/.test(noun) ? 'es' : 's'}`;
 }
 
 /** `a, b and c`, or past `most` entries `a, b and 7 more`. */

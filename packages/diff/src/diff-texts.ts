@@ -14,6 +14,7 @@ import type { DiffResult, FileDiff, ItemDiff, Skipped } from './result.js';
 import { scrubNames } from './scrub.js';
 import { pairsInShare } from './shares.js';
 import { reasonsOf, verdictOf, worstVerdict } from './verdict.js';
+import { addSlice } from './witness-slice.js';
 
 /** A part of a file's diff. It is plain data, so it can come from another thread. */
 export interface DiffShare {
@@ -119,6 +120,7 @@ export function diffShare(given: Both<Source | null>, options: DiffOptions, shar
       const diff = { ...itemDiffOf(judgements.get(pair)!), ...answers.get(pair), ...(!review && { hunks: [] }) };
       if (parts.length > 1) diff.module = (module.new ?? module.old)!.name ?? `module ${number + 1}`;
       if (options.raw && holdsFunction(pair)) addRaw(diff, pair, lines());
+      addSlice(diff, pair, language);
       if (census) addCensus(diff, pair, language);
       return [{ place: [number, at], isFunction: holdsFunction(pair), diff }];
     });

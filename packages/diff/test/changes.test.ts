@@ -39,7 +39,7 @@ test.each([
 const titles = (oldCode, newCode) => {
   const program = (code) =>
     ptxModule(kernel('k', `ld.global.v2.u32 {%r1, %r2}, [%rd1]; ld.global.f32 %f1, [%rd1+8]; ${code}`));
-  return diff(program(oldCode), program(newCode)).functions[0].hunks.flatMap(({ changes }) => changes);
+  return diff(program(oldCode), program(newCode), { run: false }).functions[0].hunks.flatMap(({ changes }) => changes);
 };
 const stored = (code, register = '%r9') => `${code} st.global.b32 [%rd1], ${register};`;
 
@@ -71,12 +71,7 @@ test.each([
     ['global stores: 1 of 64 bits to 2 of 32 bits'],
   ],
   ['an offset', 'st.global.u32 [%rd1], %r1;', 'st.global.u32 [%rd1+4], %r1;', ['offset: 0 to 4']],
-  [
-    'a reduction',
-    'red.global.add.u32 [%rd1], %r1;',
-    'atom.global.add.u32 %r3, [%rd1], %r1;',
-    ['operation: red to atom'],
-  ],
+  ['another operation', stored('min.u32 %r9, %r1, %r2;'), stored('max.u32 %r9, %r1, %r2;'), ['operation: min to max']],
 ])('the title of %s', (_, oldCode, newCode, expected) => expect(titles(oldCode, newCode)).toEqual(expected));
 
 test("a matrix descriptor's constant is told by its fields, and no other constant is", () => {

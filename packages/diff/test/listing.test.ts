@@ -1,4 +1,7 @@
 // Hunks must read as correct code: the old side with the hunks applied is proved equivalent to the new side.
+import { traceDifference } from '@asmgold/align';
+import { both } from '@asmgold/base';
+import { languageFor } from '@asmgold/languages';
 import { expect, test } from 'vitest';
 import { diff, edited, kernel, markedLines, ptxModule } from './support.js';
 
@@ -70,5 +73,23 @@ test('the few edits of a long function are shown as they stand, in the old names
     '-xor.b32 %x3001, %x3000, 3000;',
     '+xor.b32 %x3001, %x3000, 1;',
     '+bar.sync 0;',
+  ]);
+});
+
+test('a differing value is traced back through registers and shared memory', () => {
+  const code = (n) =>
+    program(`.shared .b32 s; or.b32 %r2, %r9, ${n}; and.b32 %r3, %r9, ${n}; st.global.u32 [%rd1], %r3; xor.b32 %r4, %r1, ${n}; st.shared.u32 [s], %r4;
+      bar.sync 0; ld.shared.u32 %r5, [s]; mul.wide.u32 %rd2, %r2, 4; add.s64 %rd3, %rd1, %rd2; st.global.u32 [%rd3], %r5;`);
+  const texts = { old: code(1), new: code(2) };
+  const [{ hunks }] = diff(texts.old, texts.new, { run: false }).functions;
+  const language = languageFor([], 'ptx');
+  const items = both((side) => language.read(texts[side], {}).modules[0].items.at(-1));
+  const line = texts.new.split('\n').findIndex((each) => each.includes('[%rd3]')) + 1;
+  traceDifference(hunks, items, { old: undefined, new: line }, language);
+  const added = hunks.flatMap(({ rows }) => rows.filter(({ mark }) => mark === '+'));
+  expect(added.map(({ segments, feeds }) => `${segments[0].text} ${feeds?.role}`)).toEqual([
+    'or place',
+    'and undefined',
+    'xor value',
   ]);
 });

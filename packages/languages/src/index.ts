@@ -14,6 +14,7 @@ export {
 } from './statements.js';
 export type { Unseen } from './unseen.js';
 export type {
+  Edit,
   FlowStep,
   InterfaceChanges,
   Item,

@@ -149,6 +149,12 @@ export interface InterfaceChanges {
   allowsProof: boolean;
 }
 
+/** A marked statement and its partner, the new one in the old names. A side is absent where it has no partner. */
+export interface Edit extends Both<Statement | undefined> {
+  /** A statement that reads its result is marked too, and may make up for the change. */
+  hasMarkedUser?: boolean;
+}
+
 export interface Language<I extends Item = Item> {
   name: string;
   /** Lower case, with the dot. They decide only where the content does not. */
@@ -165,8 +171,8 @@ export interface Language<I extends Item = Item> {
   compareInterfaces?(items: Both<I>): InterfaceChanges | undefined;
   /** Judges two bodies, taking parameters by position. Its value numbers are indexed like `body`. */
   prove?(before: I, after: I, request: ProofRequest): Proof;
-  /** Names the changes of a hunk in the field's terms. A side is absent where a statement has no partner. */
-  describe?(edits: Both<Statement | undefined>[]): string[];
+  /** Names the changes of a hunk in the field's terms. */
+  describe?(edits: Edit[]): string[];
   /** Where two bodies differ in one narrow way and no other, says so: `only its scheduling bits differ`. */
   soleDifference?(items: Both<I>, keyOf: ProofRequest['keyOf']): string | undefined;
   /** A reading aid for a token of a marked statement. */

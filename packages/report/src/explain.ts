@@ -1,8 +1,11 @@
 // The sentences under an item's heading. Text, markdown and html all show these, so a new fact is added here once.
-import type { Hunk, Row } from '@asmgold/align';
+import type { Hunk } from '@asmgold/align';
 import { groupBy } from '@asmgold/base';
 import type { ItemDiff, Reason } from '@asmgold/diff';
 import { describeCensus } from './census.js';
+import { assumptionsOf, evidenceOf } from './evidence.js';
+import type { Fact } from './fact.js';
+import type { Located } from './items.js';
 import { asWritten, demangleWithin, shorten } from './names.js';
 import type { RenderOptions } from './options.js';
 
@@ -16,17 +19,11 @@ function describeReason(reason: Reason): string {
   return place === '' ? reason.detail : `${reason.detail} (${place})`;
 }
 
-/** A sentence, and the statement that it speaks of. */
-export interface Fact {
-  text: string;
-  at?: Pick<Row, 'oldLine' | 'newLine'>;
-}
-
-/** Why the item has its verdict. */
-export function factsOf(item: ItemDiff, { verbose, demangle = asWritten }: RenderOptions): Fact[] {
-  const { name, oldName, hunks, rules } = item;
-  // A lone hunk shows well enough where the sides part.
-  const reasons = item.reasons.filter((it) => verbose || it.kind !== 'code' || it.sole || hunks.length !== 1);
+function reasonFacts(item: ItemDiff, { verbose, demangle = asWritten }: RenderOptions): Fact[] {
+  const { name, oldName, hunks, behaviour } = item;
+  // A lone hunk or a witness shows well enough where the sides part.
+  const isPlain = hunks.length === 1 || behaviour?.kind === 'differs';
+  const reasons = item.reasons.filter((it) => verbose || it.kind !== 'code' || it.sole || !isPlain);
   const facts = reasons.map((reason): Fact => {
     const text = demangleWithin(describeReason(reason), demangle);
     const isPlaced = reason.kind === 'code' && (reason.oldLine ?? reason.newLine) !== undefined;
@@ -36,12 +33,16 @@ export function factsOf(item: ItemDiff, { verbose, demangle = asWritten }: Rende
     // Rust's hashes vanish in demangling, and with them the difference.
     facts.unshift({ text: `was ${demangle(oldName) === demangle(name) ? oldName : shorten(demangle(oldName), 200)}` });
   }
-  if (rules.length > 0) facts.push({ text: `rules used: ${rules.join('; ')}` });
-  return facts.concat(describeCensus(item.census, verbose).map((text) => ({ text })));
+  const inherited = assumptionsOf(item).filter((text) => !reasons.some(({ detail }) => detail === text));
+  return facts.concat(inherited.map((text) => ({ text })));
 }
 
-export const explain = (item: ItemDiff, options: RenderOptions): string[] =>
-  factsOf(item, options).map(({ text }) => text);
+/** What the item does now, why it has its verdict, and what it costs. */
+export function factsOf({ file, item }: Located, options: RenderOptions): Fact[] {
+  const rules = item.rules.length > 0 ? [`rules used: ${item.rules.join('; ')}`] : [];
+  const rest = rules.concat(describeCensus(item.census, options.verbose)).map((text) => ({ text }));
+  return [...evidenceOf(item, file), ...reasonFacts(item, options), ...rest];
+}
 
 /** The changes that hunks name: `rounding: .rn to .rz`. Of many, those on one topic are only counted, and go last. */
 export function describeChanges(hunks: readonly Hunk[], { demangle = asWritten }: RenderOptions): string {

@@ -1,6 +1,17 @@
 import type { Hunk, Row } from '@asmgold/align';
-import { type FileDiff, type ItemDiff, isAccepted } from '@asmgold/diff';
+import { type FileDiff, type ItemDiff, type ItemVerdict, isAccepted, isChange } from '@asmgold/diff';
+import type { Behaviour } from '@asmgold/witness';
 import type { RenderOptions } from './options.js';
+
+export interface Located {
+  file: FileDiff;
+  item: ItemDiff;
+}
+
+/** The most that one word says of an item. */
+export type Status = ItemVerdict | Behaviour['kind'];
+
+export const statusOf = ({ behaviour, passesAt, verdict }: ItemDiff): Status => behaviour?.kind ?? passesAt ?? verdict;
 
 export const isWholeFile = (file: FileDiff): boolean => file.old === null || file.new === null;
 
@@ -12,7 +23,7 @@ export const isOneSided = ({ verdict }: ItemDiff): boolean => verdict === 'added
 
 /** Whether a report gives the item an entry of its own. A real change always has one. */
 export function needsLook({ verdict }: ItemDiff, { accept = 'equivalent' }: RenderOptions): boolean {
-  return !isAccepted(verdict, 'equivalent') || !isAccepted(verdict, accept);
+  return isChange(verdict) || !isAccepted(verdict, accept);
 }
 
 /** An equivalent function whose memory accesses differ has an entry too, for its census. */

@@ -4,8 +4,10 @@ import { markedRows, rowText } from './items.js';
 
 function hunkJson(hunk: Hunk) {
   const { rows, ...rest } = hunk;
-  const sources = new Set(markedRows([hunk]).flatMap(({ source }) => source ?? []));
-  return { ...rest, sources: [...sources], lines: rows.map((row) => row.mark + rowText(row)) };
+  const marked = markedRows([hunk]);
+  const sources = new Set(marked.flatMap(({ source }) => source ?? []));
+  const feeds = (['value', 'place'] as const).find((role) => marked.some((row) => row.feeds?.role === role));
+  return { ...rest, feeds, sources: [...sources], lines: rows.map((row) => row.mark + rowText(row)) };
 }
 
 const itemJson = (item: ItemDiff) => ({ ...item, hunks: item.hunks.map(hunkJson), raw: undefined });

@@ -44,7 +44,7 @@ function distinguished(names: string[], width: number): string[] {
 /** Names each of `items` in about `width` characters, and in more where it takes more to tell them apart. */
 export function labeller(items: readonly ItemDiff[], width: number, { demangle = asWritten }: RenderOptions): Label {
   const names = new Set(items.map(({ name }) => demangle(name)));
-  const labels = new Map(Array.from(names, (name) => [name, shorten(name, width)]));
+  const labels = new Map(Array.from(names, (name) => [name, shorten(name, width).replace(/\(\.\.\.\)$/, '')]));
   for (const namesakes of groupBy(names, baseOf).values()) {
     if (new Set(namesakes.map((name) => labels.get(name))).size === namesakes.length) continue;
     distinguished(namesakes, width).forEach((label, index) => void labels.set(namesakes[index]!, label));

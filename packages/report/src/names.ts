@@ -78,3 +78,7 @@ export function templateOf(name: string): string | undefined {
 export function demangleWithin(sentence: string, demangle: Demangle): string {
   return sentence.replace(MANGLED, (symbol) => shorten(demangle(symbol), 80));
 }
+
+/** The last two parts of a long path. */
+export const shortSource = (source: string): string =>
+  source.length > 50 ? source.split(/[/\\]/).slice(-2).join('/') : source;

@@ -8,7 +8,7 @@ export interface RenderOptions {
   color?: boolean;
   /** Text lists every function with its evidence, and folds nothing. */
   verbose?: boolean;
-  /** The worst verdict that is folded to a count; `equivalent` by default. */
+  /** What passes; `equivalent` by default. Churn that passes is folded to a count, and a change that passes to a line. */
   accept?: Level;
   /** The html page's first line, in place of the summary of its files. */
   headline?: string;

@@ -2,9 +2,12 @@ import type { Hunk } from '@asmgold/align';
 import { printable } from '@asmgold/base';
 import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
 import { describeCensus } from './census.js';
-import { explain } from './explain.js';
-import { fileTitle, itemsOf, needsLook, rowText } from './items.js';
+import { evidenceOf } from './evidence.js';
+import { factsOf } from './explain.js';
+import { factText } from './fact.js';
+import { fileTitle, needsLook, rowText } from './items.js';
 import type { RenderOptions } from './options.js';
+import { worstFirst } from './outline.js';
 import { palette } from './palette.js';
 
 function hunkLines({ oldStart, newStart, rows }: Hunk, owner: string, options: RenderOptions): string[] {
@@ -17,15 +20,17 @@ function hunkLines({ oldStart, newStart, rows }: Hunk, owner: string, options: R
   ];
 }
 
-/** What needs a look but has no lines to show, so that such a file never gives an empty patch. */
+/** What needs a look but has no lines to show, so that such a file never gives an empty patch; and all evidence. */
 function comments(file: FileDiff, options: RenderOptions): string[] {
   if (file.error !== undefined) return [`could not be read: ${file.error}`];
-  const items = itemsOf(file).filter((item) => needsLook(item, options));
-  const lineless = items
-    .filter(({ hunks }) => hunks.length === 0)
-    .map((item) => [`${item.name} is ${item.verdict}`, ...explain({ ...item, census: undefined }, {})].join('; '));
-  if (file.verdict !== 'changed') return lineless;
-  return [...(items.length === 0 ? [`${fileTitle(file)} is changed`] : []), ...file.notes, ...lineless];
+  const items = worstFirst([file], (item) => needsLook(item, options)).map(({ item }) => item);
+  const remarks = items.flatMap((item) => {
+    if (item.hunks.length > 0) return evidenceOf(item, file).map((fact) => `${item.name}: ${factText(fact)}`);
+    const facts = factsOf({ file, item: { ...item, census: undefined } }, {});
+    return [[`${item.name} is ${item.verdict}`, ...facts.map(factText)].join('; ')];
+  });
+  if (file.verdict !== 'changed') return remarks;
+  return [...(items.length === 0 ? [`${fileTitle(file)} is changed`] : []), ...file.notes, ...remarks];
 }
 
 function fileLines(file: FileDiff, options: RenderOptions): string[] {

@@ -1,14 +1,17 @@
 // One edit that recurs in a function, as in an unrolled loop, is shown a few times and then counted.
 import type { Hunk, Row, Segment } from '@asmgold/align';
-import { groupBy } from '@asmgold/base';
+import { groupBy, numbering } from '@asmgold/base';
+import { markedRows } from './items.js';
 import { isEdited, withPartnersAdjacent } from './shown-hunk.js';
 
 const SHOWN = 2;
 /** Fewer than this are read sooner than a note about them. */
 const FEWEST_FOLDED = 4;
+/** A hunk with fewer marked rows is too, or is folded edit by edit. */
+const FEWEST_ROWS_OF_TWIN = 6;
 const CONTEXT = 3;
 
-export type Edit = [before: Row, after: Row];
+export type Edit = [removed: Row, added: Row];
 
 /** Parameters are local too, but their position matters. */
 export const isRenumberable = ({ local, role }: Segment) => local === true && role !== 'symbol';
@@ -28,7 +31,8 @@ export function swapsRegister(rows: Row[]): boolean {
 export const operationOf = ({ segments }: Row): string =>
   segments.flatMap((each) => (isOperation(each) ? each.text : [])).join('');
 
-function editsIn(rows: Row[]): Edit[] {
+/** The statements that were edited in place, among rows whose partners are adjacent. */
+export function editsIn(rows: Row[]): Edit[] {
   return rows.flatMap((row, index) => {
     const next = rows[index + 1];
     if (row.mark !== '-' || next?.mark !== '+') return [];
@@ -73,4 +77,17 @@ export function withoutRepeats(all: readonly Hunk[]): { hunks: Hunk[]; repeats: 
   );
   const hidden = new Set(repeats.flat(2));
   return { hunks: hunks.flatMap((hunk) => remainder(hunk, hidden)), repeats };
+}
+
+/** Hunks are twins if their marked rows are the same but for the names of registers and labels. */
+export function withoutTwins(all: readonly Hunk[]): { hunks: Hunk[]; twins: Hunk[][] } {
+  const keyOf = (hunk: Hunk) => {
+    const rows = markedRows([hunk]);
+    if (rows.length < FEWEST_ROWS_OF_TWIN || swapsRegister(rows) || rows.some(({ feeds }) => feeds)) return hunk;
+    const numberOf = numbering<string>();
+    const spell = (segment: Segment) => (isRenumberable(segment) ? numberOf(segment.text) : segment.text);
+    return JSON.stringify(rows.map(({ mark, segments }) => [mark, segments.map(spell)]));
+  };
+  const groups = [...groupBy(all, keyOf).values()];
+  return { hunks: groups.map(([first]) => first!), twins: groups.filter(({ length }) => length > 1) };
 }

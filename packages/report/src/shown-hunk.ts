@@ -3,7 +3,7 @@ import type { Hunk, Row, Segment } from '@asmgold/align';
 import { counted, printable } from '@asmgold/base';
 import { describeChanges } from './explain.js';
 import { rowText } from './items.js';
-import { asWritten, type Demangle, shorten } from './names.js';
+import { asWritten, type Demangle, shorten, shortSource } from './names.js';
 import type { RenderOptions } from './options.js';
 
 const LONG_ROW = 600;
@@ -86,9 +86,6 @@ export function withPartnersAdjacent(rows: Row[]): Row[] {
   });
   return placed.sort((a, b) => a.run - b.run || a.step - b.step).map(({ row }) => row);
 }
-
-/** The last two parts of a long path. */
-const shortSource = (source: string) => (source.length > 50 ? source.split(/[/\\]/).slice(-2).join('/') : source);
 
 /** The two sides may have been compiled in different folders. */
 const lastPart = (source = '') => source.split(/[/\\]/).at(-1);

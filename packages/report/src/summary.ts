@@ -58,3 +58,14 @@ export function foldedCounts(file: FileDiff, options: RenderOptions): string {
     .map((verdict) => `${grouped(byVerdict.get(verdict)!.length)} ${verdict}`)
     .join(', ');
 }
+
+/** What the changed functions do: `1 differs, 2 unknown, 13 proved`. Empty where none has a behaviour. */
+export function summarizeBehaviours(files: readonly FileDiff[]): string {
+  const byKind = groupBy(files.flatMap(itemsOf), ({ behaviour }) => behaviour?.kind);
+  const kinds = (['differs', 'unknown', 'rounding', 'tested', 'proved'] as const).filter((kind) => byKind.has(kind));
+  const counts = kinds.map((kind) => {
+    const { length } = byKind.get(kind)!;
+    return `${grouped(length)} ${kind === 'differs' && length > 1 ? 'differ' : kind}`;
+  });
+  return counts.length > 0 ? `behaviour: ${counts.join(', ')}` : '';
+}

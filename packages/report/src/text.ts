@@ -1,69 +1,188 @@
-import { counted, grouped, listed, printable } from '@asmgold/base';
+import { counted, groupBy, grouped, printable, runsOf } from '@asmgold/base';
 import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
-import { explain } from './explain.js';
-import { diffStat, fileTitle, isOneSided, isQuiet, isShown, isWholeFile, itemsOf } from './items.js';
+import { factsOf } from './explain.js';
+import { type Fact, factText } from './fact.js';
+import { diffStat, fileTitle, isOneSided, isQuiet, isShown, isWholeFile, type Status, statusOf } from './items.js';
 import { listing } from './listing.js';
 import { asWritten, labelOf } from './names.js';
 import type { RenderOptions } from './options.js';
-import { type Entry, outline, worstFilesFirst, worstFirst } from './outline.js';
+import { type Entry, type Outline, outline, worstFilesFirst, worstFirst } from './outline.js';
 import { palette } from './palette.js';
-import { foldedCounts, summarize } from './summary.js';
+import { foldedCounts, summarize, summarizeBehaviours } from './summary.js';
+import { Wording } from './wording.js';
 
 /** With more added and removed items than this in a file, each gets just its heading. */
 const MOST_BODIES = 8;
+/** The most lines of hunks for one item. A change of rounding has been told in words already. */
+const MOST_LINES = 60;
+const MOST_LINES_OF_ROUNDING = 30;
+const LONGEST_GIST = 140;
+/** A note that so many files have is said once. */
+const FEWEST_SHARING = 3;
+
+const BRIEF_HINT = '--verbose, --format patch and --format html show the hunks of what takes one line here';
+
+type Paragraph = string[];
 
 const indent = (line: string) => `  ${line}`;
 
-function heading(item: ItemDiff, options: RenderOptions): string[] {
-  const { verbose, demangle = asWritten } = options;
-  const { bold, blue, dim, green, red, yellow } = palette(options);
-  const paint = { changed: yellow, added: green, removed: red, equivalent: blue, renamed: blue, identical: dim };
-  const name = printable(labelOf(item, verbose ? Infinity : 100, options));
-  const stat = diffStat(item.hunks);
-  const title = `${paint[item.verdict](item.verdict)} ${item.kind} ${bold(name)}`;
-  const details = explain(item, options);
-  if (verbose && demangle(item.name) !== item.name) details.unshift(`symbol ${item.name}`);
-  return [stat === '' ? title : `${title}  ${dim(stat)}`, ...details.map(printable).map(indent)];
-}
+const joined = (paragraphs: Paragraph[]) =>
+  paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
 
-function entryLines({ item, repeats }: Entry, options: RenderOptions): string[] {
-  const lines = heading(item, options);
-  if (repeats.length > 0) {
-    const names = repeats.map((repeat) => printable(labelOf(repeat, 50, options)));
-    lines.push(indent(`the same in ${grouped(repeats.length)} more: ${listed(names, 5)}`));
+class TextReport {
+  readonly outline: Outline;
+  private readonly wording: Wording;
+  private readonly colours;
+
+  constructor(
+    files: readonly FileDiff[],
+    private readonly options: RenderOptions,
+  ) {
+    this.outline = outline(files, options);
+    this.wording = new Wording(files, this.outline, options);
+    this.colours = palette(options);
   }
-  return lines.concat(listing(item, options).map(indent));
+
+  /** Neighbouring entries of one file. */
+  entries(entries: Entry[]): Paragraph[] {
+    const oneSided = entries.filter(({ item }) => isOneSided(item));
+    const byNameOnly = (entry: Entry) =>
+      !this.options.verbose && isOneSided(entry.item) && (isWholeFile(entry.file) || oneSided.length > MOST_BODIES);
+    const paragraphs: Paragraph[] = [];
+    let wasOneLine = false;
+    for (const entry of entries) {
+      const isOneLine = entry.isBrief || byNameOnly(entry);
+      if (!isOneLine || !wasOneLine) paragraphs.push([]);
+      const lines = entry.isBrief ? [this.briefLine(entry)] : isOneLine ? [this.title(entry.item)] : this.entry(entry);
+      for (const line of lines) paragraphs.at(-1)!.push(line);
+      wasOneLine = isOneLine;
+    }
+    return paragraphs;
+  }
+
+  error({ error }: FileDiff): Paragraph {
+    return error === undefined ? [] : [this.colours.red(`could not be read: ${printable(error)}`)];
+  }
+
+  /** What closes a file: its churn. */
+  churn(file: FileDiff, notes = file.notes): Paragraph[] {
+    const { options } = this;
+    const folded = options.verbose ? worstFirst([file], (item) => !isShown(item, options)) : [];
+    return [
+      folded.flatMap((each) => this.heading(each.item, factsOf(each, options))),
+      [foldedCounts(file, options), ...notes].filter(Boolean).map((line) => this.colours.dim(printable(line))),
+    ];
+  }
+
+  repeated(): Paragraph {
+    return this.outline.repeated.flatMap((each) => [
+      printable(each.cause.title),
+      indent(this.colours.dim(printable(this.wording.spread(each)))),
+    ]);
+  }
+
+  private paint(status: Status): (text: string) => string {
+    const { blue, dim, green, red, yellow } = this.colours;
+    const tones: Partial<Record<Status, typeof red>> = { differs: red, removed: red, added: green, identical: dim };
+    return tones[status] ?? (['changed', 'unknown', 'rounding'].includes(status) ? yellow : blue);
+  }
+
+  private title(item: ItemDiff, status: Status = item.verdict, name?: string): string {
+    const label = name ?? labelOf(item, this.options.verbose ? Infinity : 100, this.options);
+    const stat = diffStat(item.hunks);
+    return `${this.paint(status)(status)} ${item.kind} ${this.colours.bold(printable(label))}${stat && `  ${this.colours.dim(stat)}`}`;
+  }
+
+  private briefLine(entry: Entry): string {
+    const gist = this.wording.gist(entry);
+    const brief = gist.length > LONGEST_GIST ? `${gist.slice(0, LONGEST_GIST).toWellFormed()}...` : gist;
+    return `${this.title(entry.item, statusOf(entry.item), this.wording.shortName(entry.item))}  ${printable(brief)}`.trimEnd();
+  }
+
+  private heading(item: ItemDiff, facts: Fact[]): Paragraph {
+    const { verbose, demangle = asWritten } = this.options;
+    const symbol = verbose && demangle(item.name) !== item.name ? [printable(`symbol ${item.name}`)] : [];
+    const sentences = facts.map((fact) =>
+      (fact.leads ? this.paint(statusOf(item)) : String)(printable(factText(fact))),
+    );
+    return [this.title(item), ...symbol.concat(sentences).map(indent)];
+  }
+
+  private entry(entry: Entry): Paragraph {
+    const { file, item, repeats } = entry;
+    const lines = this.heading(item, this.wording.facts(entry));
+    if (repeats.length > 0)
+      lines.push(
+        indent(printable(`the same in ${grouped(repeats.length)} more: ${this.wording.places(repeats, file)}`)),
+      );
+    const mostLines = statusOf(item) === 'rounding' ? MOST_LINES_OF_ROUNDING : MOST_LINES;
+    return lines.concat(listing(item, this.options, mostLines).map(indent));
+  }
 }
 
 /** One file's report, without the file's name. */
 export function renderFileText(file: FileDiff, options: RenderOptions = {}): string {
-  const { dim, red } = palette(options);
-  const entries = outline(file, options);
-  const oneSided = entries.filter(({ item }) => isOneSided(item));
-  const byNameOnly = !options.verbose && (isWholeFile(file) || oneSided.length > MOST_BODIES);
-  const paragraphs = entries.flatMap((entry) => {
-    if (!byNameOnly || !isOneSided(entry.item)) return [entryLines(entry, options)];
-    return entry === oneSided[0] ? [oneSided.flatMap(({ item }) => heading(item, options))] : [];
-  });
-  if (file.error !== undefined) paragraphs.unshift([red(`could not be read: ${printable(file.error)}`)]);
-  if (options.verbose) {
-    const folded = worstFirst(itemsOf(file).filter((item) => !isShown(item, options)));
-    paragraphs.push(folded.flatMap((item) => heading(item, options)));
-  }
-  paragraphs.push([foldedCounts(file, options), ...file.notes].filter(Boolean).map((line) => dim(printable(line))));
-  return paragraphs
-    .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join('\n')}\n`)
-    .join('\n');
+  const report = new TextReport([file], options);
+  return joined([
+    report.error(file),
+    ...report.entries(report.outline.entries),
+    report.repeated(),
+    ...report.churn(file),
+  ]);
 }
 
+/** A file is named again wherever the order of the entries comes back to it. Its churn closes its last section. */
 export function renderText({ files, skipped }: DiffResult, options: RenderOptions): string {
   const { bold, dim, underline } = palette(options);
-  const shown = options.verbose ? files : files.filter((file) => !isQuiet(file));
-  const sections = worstFilesFirst(shown).map(
-    (file) => `${underline(`=== ${printable(fileTitle(file))}`)}\n${renderFileText(file, options)}`,
+  const shown = worstFilesFirst(options.verbose ? files : files.filter((file) => !isQuiet(file)));
+  const report = new TextReport(shown, options);
+  const { entries } = report.outline;
+  const runs = runsOf(entries, ({ file }) => file).map((run) => ({ file: run[0]!.file, run }));
+  const withEntries = new Set(runs.map(({ file }) => file));
+  const bare = shown.filter((file) => !withEntries.has(file)).map((file) => ({ file, run: [] }));
+  const sections = [...bare.filter(({ file }) => file.error), ...runs, ...bare.filter(({ file }) => !file.error)];
+  const lastSections = new Map(sections.map((section) => [section.file, section]));
+  const repeatsIn = groupBy(
+    entries.flatMap(({ file, repeats }) => repeats.filter((it) => it.file !== file)),
+    ({ file }) => file,
   );
-  const quiet = files.length - shown.length;
-  if (quiet > 0 && files.length > 1) sections.push(`${dim(counted(quiet, 'identical file'))}\n`);
-  return [`${bold(printable(summarize(files, skipped)))}\n`, ...sections].join('\n');
+  const noted = groupBy(
+    shown.flatMap(({ notes }) => notes),
+    (note) => note,
+  );
+  const sharedNotes = new Map([...noted].filter(([, { length }]) => length >= FEWEST_SHARING && !options.verbose));
+
+  let isDense = false;
+  const body: Paragraph[] = [];
+  for (const section of sections) {
+    const { file, run } = section;
+    const elsewhere = repeatsIn.has(file) ? [`${grouped(repeatsIn.get(file)!.length)} changed as shown above`] : [];
+    const notes = [...elsewhere, ...file.notes.filter((note) => !sharedNotes.has(note))];
+    const churn = lastSections.get(file) === section ? report.churn(file, notes) : [];
+    const [first = [], ...rest] = [report.error(file), ...report.entries(run), ...churn].filter(
+      ({ length }) => length > 0,
+    );
+    const title = underline(`=== ${printable(fileTitle(file))}`);
+    // Sections of one-liners stand close together.
+    const wasDense = isDense;
+    isDense = !options.verbose && !file.error && run.every(({ isBrief }) => isBrief);
+    if (isDense) body.push((wasDense ? body.pop()! : []).concat(title, first, ...rest));
+    else for (const paragraph of [[title, ...first], ...rest]) body.push(paragraph);
+  }
+
+  const repeated = report.repeated();
+  const quiet = files.length > 1 ? files.length - shown.length : 0;
+  return joined([
+    [bold(printable(summarize(files, skipped))), summarizeBehaviours(files)].filter(Boolean),
+    ...body,
+    repeated.length > 0 ? [underline('=== in several places'), ...repeated] : [],
+    [
+      ...Array.from(sharedNotes, ([note, { length }]) => printable(`${note}, in ${counted(length, 'file')}`)),
+      ...(quiet > 0 ? [counted(quiet, 'identical file')] : []),
+      ...(entries.some(({ isBrief, item }) => isBrief && item.hunks.length > 0) ? [BRIEF_HINT] : []),
+    ].map(dim),
+  ]);
 }

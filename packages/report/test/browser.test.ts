@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { CHROMIUM } from '../../../scripts/chromium.js';
 import { scratchFolder } from '../../../test/support/cli.js';
 import { renderDiff } from '../src/index.js';
-import { added, changed, file, hunk, item, result, rounding, unreadable } from './results.js';
+import { added, behaving, changed, file, hunk, item, result, rounding, unreadable } from './results.js';
 
 const renumbered = [hunk(['-add.rn.f32 %f2, %f1, %f1;', '-ret;', '+add.rz.f32 %f1, %f7, %f7;', '+ret;'])];
 const sample = result(
@@ -197,6 +197,22 @@ describe.skipIf(!CHROMIUM)('the html report in Chromium', () => {
     await page.click('.opener');
     await page.click('.list a:has-text("third")');
     expect([await shown(), await page.isVisible('.list')]).toEqual(['changed kernel third', false]);
+  });
+
+  test('opens on a witness, with its launch and a picture of where the output differs', async () => {
+    const { page, texts, shown } = await open(result(file([behaving('same', 'tested'), behaving('bug', 'differs')])));
+    expect(await shown()).toBe('changed kernel: differs bug');
+    expect(await texts('.filters button')).toEqual(['differs 1', 'tested 1']);
+    expect(await texts('.about li')).toContain('launch: k<<<1, 32>>>(out)');
+    expect(await texts('.outputs figcaption')).toEqual(['out: 9 of 32 f32 elements differ, by up to 0.5 of the value']);
+    const bars = await page.$$eval('.bars span', (all) =>
+      all.map((it) => [it.title, it.style.getPropertyValue('--height')]),
+    );
+    expect(bars.slice(1)).toEqual([
+      ['out[8 to 15]: the same', '0%'],
+      ['out[16 to 23]: off by 0.5 of the value', '96%'],
+      ['out[24 to 31]: off by 1.0e-4 of the value', '50%'],
+    ]);
   });
 
   test('gives an added kernel the whole pane', async () => {

@@ -28,8 +28,5 @@ test('overloads differ by their parameters', () => {
 });
 
 test('names that differ when shortened are only shortened', () => {
-  expect(labels(['k<1>(float const*, float*, int)', 'k<2>(float const*, float*, int)'])).toEqual([
-    'k<1>(...)',
-    'k<2>(...)',
-  ]);
+  expect(labels(['k<1>(float const*, float*, int)', 'k<2>(float const*, float*, int)'])).toEqual(['k<1>', 'k<2>']);
 });

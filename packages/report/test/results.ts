@@ -64,3 +64,65 @@ export function file(functions, more = {}) {
 export const unreadable = () => file([], { verdict: 'changed', error: 'b.ptx:3:1: expected a statement' });
 
 export const result = (...files) => ({ schema: 1, verdict: worstVerdict(files.map((each) => each.verdict)), files });
+
+const counts = (instructions) => ({
+  instructions,
+  globalSectors: 4,
+  globalBytes: 128,
+  sharedRequests: 0,
+  bankConflicts: 0,
+});
+const ran = (instructions = 100) => ({
+  runs: 12,
+  coverage: { marked: 2, reached: 2 },
+  counts: { old: counts(100), new: counts(instructions), launch: 'grid 1' },
+  assumes: [],
+});
+const launch = {
+  kernel: 'k',
+  grid: [1],
+  block: [32],
+  args: [{ buffer: 'out' }],
+  buffers: { out: { type: 'f32', length: 32 } },
+};
+const store = {
+  function: 'k',
+  line: 12,
+  text: 'st.global.f32 [%rd1], %f2;',
+  source: { file: 'k.cu', line: 9, column: 3 },
+};
+
+export const BEHAVIOURS = {
+  proved: { kind: 'proved', assumes: [] },
+  tested: { kind: 'tested', ...ran() },
+  slower: { kind: 'tested', ...ran(150) },
+  rounding: {
+    kind: 'rounding',
+    ...ran(),
+    operations: { old: ['ex2.approx.f32'], new: ['tanh.approx.f32'] },
+    largestError: { output: 'out', index: 3, values: { old: '0.5', new: '0.5001' }, absolute: 1e-4, relative: 2e-4 },
+  },
+  unknown: { kind: 'unknown', why: 'tex cannot be run' },
+  differs: {
+    kind: 'differs',
+    launches: { old: launch, new: launch },
+    launch: 'k<<<1, 32>>>(out)',
+    needs: ['very small data'],
+    difference: {
+      kind: 'value',
+      output: 'out',
+      index: 16,
+      type: 'f32',
+      values: { old: '1', new: '2' },
+      storedBy: { old: store, new: store },
+      outputs: [{ name: 'out', type: 'f32', start: 0, end: 32, differing: 9, bins: [0, 0, 0.5, 0.0001] }],
+    },
+  },
+};
+
+/** A function with an edit of its own and one of `BEHAVIOURS`. */
+export const behaving = (name, behaviour, more = {}) => ({
+  ...changed(name, [' ret;', `-add.s32 %r1, %r1, «0»;`, `+add.s32 %r1, %r1, «${name}»;`]),
+  behaviour: BEHAVIOURS[behaviour],
+  ...more,
+});

@@ -139,6 +139,18 @@ describe('an edit that recurs in one function', () => {
     );
   });
 
+  test('is shown once where it is a whole hunk, unless one differs in more than names', async () => {
+    const block = (n, last = 1) =>
+      hunk(
+        times(6, (at) => `-add.s32 %r${n + at}, %r${n}, ${at < 5 ? at : last};`),
+        [],
+        n,
+      );
+    const report = await text([item('k', 'changed', { hunks: [block(100), block(200), block(300, 2), block(400)] })]);
+    expect(marked(report)).toBe(12);
+    expect(report).toContain('@@ the hunk at old line 100 recurs 2 more times, not shown: at old lines 200 and 400');
+  });
+
   test('hides no other change among the repeats', async () => {
     const odd = ['-«red».add.u64 [%r1], 1;', '+«atom».add.u64 «%rd9»«, »[%r1], 1;', '-bar.sync 0;'];
     const report = await text([changed('k', [...times(10, atom), ...odd, ...times(10, atom)])]);
@@ -149,9 +161,9 @@ describe('an edit that recurs in one function', () => {
   test.each([
     ['few of them', 5, atom, {}],
     ['verbose', 20, atom, { verbose: true }],
-    ['different constants', 20, (n) => ['-add.s32 %r1, %r1, «0»;', `+add.s32 %r1, %r1, «${n + 1}»;`], {}],
-    ['swapped registers', 20, (n) => ['-neg.s32 %r1, «%r2»;', `+neg.s32 %r1, «%r${n + 3}»;`], {}],
-    ['constants that became registers', 20, (n) => ['-neg.s32 %r1, «1»;', `+neg.s32 %r1, «%r${n}»;`], {}],
+    ['different constants', 12, (n) => ['-add.s32 %r1, %r1, «0»;', `+add.s32 %r1, %r1, «${n + 1}»;`], {}],
+    ['swapped registers', 12, (n) => ['-neg.s32 %r1, «%r2»;', `+neg.s32 %r1, «%r${n + 3}»;`], {}],
+    ['constants that became registers', 12, (n) => ['-neg.s32 %r1, «1»;', `+neg.s32 %r1, «%r${n}»;`], {}],
   ])('is not folded: %s', async (_, count, lines, options) => {
     expect(marked(await text([changed('k', times(count, lines))], options))).toBe(2 * count);
   });

@@ -1,5 +1,5 @@
-import { type Both, both, cached } from '@asmgold/base';
-import type { Item, Language, Statement, Token } from '@asmgold/languages';
+import { both, cached } from '@asmgold/base';
+import type { Edit, Item, Language, Statement, Token } from '@asmgold/languages';
 import { type KeyOf, statementsOf, textOf } from '@asmgold/languages';
 import type { Aligned, Alignment } from '../alignment.js';
 import { namer } from '../match/naming.js';
@@ -9,15 +9,14 @@ import { compact, flagDifferences, loudTokens, segmentsOf } from './segments.js'
 
 export type Wording = Pick<Language, 'describe' | 'note'>;
 
-type Edit = Both<Statement | undefined>;
-
-function rowOf({ mark, statement, partner }: Aligned, segments: Segment[]): Row {
+function rowOf({ mark, statement, partner, inHeader }: Aligned, segments: Segment[]): Row {
   const row: Row = { mark, segments: compact(segments) };
   const newStatement = mark === '+' ? statement : mark === ' ' ? partner : undefined;
   const { source } = newStatement ?? statement;
   if (mark !== '+') row.oldLine = statement.line;
   if (newStatement) row.newLine = newStatement.line;
   if (source !== undefined) row.source = source;
+  if (inHeader) row.inHeader = true;
   return row;
 }
 
@@ -67,7 +66,7 @@ export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note
       if (mark === ' ' || (mark === '-' && partner && !moved)) continue;
       const edit = editOf(aligned);
       const isAlike = readsAlike(edit);
-      if (!isAlike && (mark === '+' || !partner)) edits.push(edit);
+      if (!isAlike && (mark === '+' || !partner)) edits.push({ ...edit, hasMarkedUser: aligned.hasMarkedUser });
       if (reason && (isAlike || steers || moved)) reasons.push(reason);
     }
     return (describe?.(edits) ?? []).concat(reasons);

@@ -22,6 +22,13 @@ export interface Row {
   source?: string;
   /** Why an added statement is marked, where it reads the same as the removed one. */
   why?: string;
+  /** It is part of the item's interface. */
+  inHeader?: boolean;
+  /**
+   * In a function that differs: the differing value is computed from it, or it only decides an address or a branch on
+   * the way; and through how many statements.
+   */
+  feeds?: { role: 'value' | 'place'; distance: number };
 }
 
 export interface Hunk {

@@ -1,19 +1,28 @@
 import type { Hunk } from '@asmgold/align';
-import { printable } from '@asmgold/base';
+import { counted, groupBy, printable } from '@asmgold/base';
 import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
+import { inReadingOrder } from '../excerpt.js';
 import { factsOf } from '../explain.js';
-import { diffStat, fileTitle, isShown, itemsOf } from '../items.js';
+import type { Fact } from '../fact.js';
+import { diffStat, fileTitle, isShown, itemsOf, type Located, statusOf } from '../items.js';
 import { type Label, labeller } from '../labels.js';
 import { labelOf } from '../names.js';
 import type { RenderOptions } from '../options.js';
 import { outline, worstFilesFirst, worstFirst } from '../outline.js';
 import { type ShownRow, showHunk } from '../shown-hunk.js';
 import { summarize } from '../summary.js';
+import { fileNamer, pathOf } from '../wording.js';
 import { measureChurn } from './churn.js';
-import type { Page, PageEntry, PageHunk, PageRow } from './model.js';
+import type { Page, PageEntry, PageHunk, PageOutput, PageRow } from './model.js';
 import { RULE_MEANINGS } from './rules.js';
 
 type Content = Omit<PageEntry, 'id' | 'file' | 'group'>;
+
+interface Context extends RenderOptions {
+  shortName: Label;
+  /** For a sentence that several items have, how many. */
+  recurrences: Map<string, number>;
+}
 
 function pageRow({ mark, segments, oldLine, newLine, note }: ShownRow): PageRow {
   const edits: [number, number][] = [];
@@ -26,54 +35,84 @@ function pageRow({ mark, segments, oldLine, newLine, note }: ShownRow): PageRow 
 }
 
 function pageHunks(hunks: Hunk[], options: RenderOptions): PageHunk[] {
-  return hunks.map((hunk) => showHunk(hunk, options)).map(({ title, rows }) => ({ title, rows: rows.map(pageRow) }));
+  return hunks.map((hunk) => {
+    const { title, rows } = showHunk(hunk, options);
+    return {
+      title,
+      rows: rows.map(pageRow),
+      feeds: hunk.rows.some(({ feeds }) => feeds?.role === 'value') || undefined,
+    };
+  });
 }
 
-function itemContent(item: ItemDiff, shortName: Label, options: RenderOptions): Content {
+function pageFact({ text, code, ...rest }: Fact, { recurrences }: Context): Fact {
+  const others = (recurrences.get(text) ?? 1) - 1;
+  const also = others > 0 ? ` (as in ${counted(others, 'other')})` : '';
+  return { ...rest, text: printable(text) + also, code: code && printable(code) };
+}
+
+function outputsOf({ behaviour }: ItemDiff): PageOutput[] | undefined {
+  if (behaviour?.kind !== 'differs' || behaviour.difference.kind !== 'value') return undefined;
+  return behaviour.difference.outputs.map((output) => ({ ...output, name: printable(output.name) }));
+}
+
+function itemContent({ file, item }: Located, context: Context): Content {
   return {
     symbol: printable(item.name),
     module: item.module && printable(item.module),
-    name: printable(labelOf(item, 600, options)),
-    shortName: printable(shortName(item)),
+    name: printable(labelOf(item, 600, context)),
+    shortName: printable(context.shortName(item)),
     kind: item.kind,
-    status: item.verdict,
+    verdict: item.verdict,
+    status: statusOf(item),
     stat: diffStat(item.hunks),
-    facts: factsOf({ ...item, rules: [] }, options).map((fact) => ({ ...fact, text: printable(fact.text) })),
+    facts: factsOf({ file, item: { ...item, rules: [] } }, context).map((fact) => pageFact(fact, context)),
+    outputs: outputsOf(item),
     rules: item.rules.map((name) => [name, RULE_MEANINGS.get(name)]),
     causes: item.reasons.flatMap((reason) => (reason.kind === 'dependency' ? reason.names.map(printable) : [])),
-    hunks: pageHunks(item.hunks, options),
-    raw: item.raw && pageHunks(item.raw, options),
+    hunks: pageHunks(inReadingOrder(item.hunks), context),
+    raw: item.raw && pageHunks(item.raw, context),
   };
 }
 
-/** A file's entries in the order of the list; those that share a change are in one group. */
-function groupsOf(file: FileDiff, options: RenderOptions): Content[][] {
-  const changes = outline(file, options).map(({ item, repeats }) => [item, ...repeats]);
-  const churn = worstFirst(itemsOf(file).filter((item) => !isShown(item, options))).map((item) => [item]);
-  const shortName = labeller(itemsOf(file), 44, options);
-  const groups = changes.concat(churn).map((items) => items.map((item) => itemContent(item, shortName, options)));
-  if (file.raw?.length) {
-    const name = 'Outside functions';
-    const blank = { kind: '', status: 'outside' as const, stat: 'raw', facts: [], rules: [], causes: [], hunks: [] };
-    groups.push([{ ...blank, symbol: name, name, shortName: name, raw: pageHunks(file.raw, options) }]);
-  }
-  return groups;
+function outsideContent({ raw = [] }: FileDiff, options: RenderOptions): Content {
+  const name = 'Outside functions';
+  const blank = { kind: '', stat: 'raw', facts: [], rules: [], causes: [], hunks: [] };
+  return { ...blank, symbol: name, name, shortName: name, status: 'outside', raw: pageHunks(raw, options) };
 }
 
 export function pageOf(result: DiffResult, { demangle, headline }: RenderOptions): Page {
+  const options = { demangle };
   const files = worstFilesFirst(result.files);
+  const numbers = new Map(files.map((file, index) => [file, index]));
+  const { entries: changes, repeated } = outline(files, options);
+  const context = {
+    ...options,
+    shortName: labeller(files.flatMap(itemsOf), 36, options),
+    recurrences: new Map(repeated.map(({ cause, places }) => [cause.title, places.length])),
+  };
   const entries: PageEntry[] = [];
-  files.forEach((file, index) => {
-    for (const contents of groupsOf(file, { demangle })) {
-      const group = contents.length > 1 ? entries.length : undefined;
-      for (const content of contents) entries.push({ id: entries.length, file: index, group, ...content });
-    }
-  });
+  const add = (file: FileDiff, content: Content, group?: number) =>
+    entries.push({ id: entries.length, file: numbers.get(file)!, group, ...content });
+  for (const change of changes) {
+    const group = change.repeats.length > 0 ? entries.length : undefined;
+    for (const each of [change, ...change.repeats]) add(each.file, itemContent(each, context), group);
+  }
+  const churn = groupBy(
+    worstFirst(files, (item) => !isShown(item, options)),
+    ({ file }) => file,
+  );
+  for (const file of files) {
+    for (const each of churn.get(file) ?? []) add(file, itemContent(each, context));
+    if (file.raw?.length) add(file, outsideContent(file, options));
+  }
+  const fileName = fileNamer(files);
   return {
     summary: headline ?? summarize(files, result.skipped),
     churn: measureChurn(files),
     files: files.map((file) => ({
-      path: printable((file.new ?? file.old)!),
+      path: printable(pathOf(file)),
+      name: printable(fileName(file)),
       title: printable(fileTitle(file)),
       notes: file.notes.map(printable),
       error: file.error && printable(file.error),

@@ -2,6 +2,9 @@
 
 import type { Row } from '@asmgold/align';
 import type { ItemVerdict } from '@asmgold/diff';
+import type { OutputMap } from '@asmgold/witness';
+import type { Fact } from '../fact.js';
+import type { Status as ItemStatus } from '../items.js';
 
 /** A statement, by its line in either file. */
 export type Lines = Pick<Row, 'oldLine' | 'newLine'>;
@@ -17,17 +20,14 @@ export interface PageRow extends Lines {
 export interface PageHunk {
   title: string;
   rows: PageRow[];
+  /** The differing value is computed from it. */
+  feeds?: boolean;
 }
 
-/** A sentence under the heading. */
-export interface PageFact {
-  text: string;
-  /** The statement that it speaks of. */
-  at?: Lines;
-}
+export type PageOutput = OutputMap;
 
 /** What the list colours and filters by. The raw lines outside a file's functions are an entry too. */
-export type Status = ItemVerdict | 'outside';
+export type Status = ItemStatus | 'outside';
 
 export interface PageEntry {
   /** Its index in `Page.entries`. */
@@ -39,9 +39,12 @@ export interface PageEntry {
   name: string;
   shortName: string;
   kind: string;
+  verdict?: ItemVerdict;
   status: Status;
   stat: string;
-  facts: PageFact[];
+  facts: Fact[];
+  /** Of a witness. */
+  outputs?: PageOutput[];
   /** The rule families that its proof used, each with what it sees through. */
   rules: [name: string, meaning?: string][];
   /** The symbols whose change makes this one changed. */
@@ -54,6 +57,7 @@ export interface PageEntry {
 
 export interface PageFile {
   path: string;
+  name: string;
   title: string;
   notes: string[];
   error?: string;
@@ -72,6 +76,6 @@ export interface Page {
   summary: string;
   churn: Churn;
   files: PageFile[];
-  /** Worst first within each file. */
+  /** Worst first. */
   entries: PageEntry[];
 }

@@ -1,12 +1,13 @@
-import { counted, groupBy, grouped, listed } from '@asmgold/base';
+import { counted, grouped } from '@asmgold/base';
 import type { DiffResult, FileDiff } from '@asmgold/diff';
-import { describeChanges, explain } from '../explain.js';
-import { diffStat, fileTitle, isQuiet } from '../items.js';
+import { describeChanges, factsOf } from '../explain.js';
+import { type Fact, factText } from '../fact.js';
+import { diffStat, fileTitle, isQuiet, statusOf } from '../items.js';
 import { listing } from '../listing.js';
-import { labelOf } from '../names.js';
 import type { RenderOptions } from '../options.js';
 import { type Entry, outline, worstFilesFirst } from '../outline.js';
-import { foldedCounts, summarize } from '../summary.js';
+import { foldedCounts, summarize, summarizeBehaviours } from '../summary.js';
+import { Wording } from '../wording.js';
 import { markdownCode, markdownDetails, markdownFence, markdownText } from './escape.js';
 import { COMMENT_LIMIT, fitMarkdown } from './fit.js';
 
@@ -18,9 +19,10 @@ const ROOM_FOR_NOTE = 300;
 /** With no more than this to read, the sections start open. */
 const SHORT_REPORT = 3000;
 
-interface PlacedEntry extends Entry {
-  /** The entry's file, in a report on several. */
-  path: string | undefined;
+interface Context {
+  wording: Wording;
+  options: RenderOptions;
+  hasSeveralFiles: boolean;
 }
 
 const brief = (text: string, width: number) =>
@@ -45,26 +47,39 @@ function fileRow(file: FileDiff, options: RenderOptions): string[] {
   return [pathCode(fileTitle(file)), verdict, markdownText(brief(remarks, 300))];
 }
 
-function title({ item, repeats, path }: PlacedEntry, options: RenderOptions): string {
+function title({ file, item, repeats }: Entry, { wording, hasSeveralFiles }: Context): string {
   const others = repeats.length > 0 && `and ${grouped(repeats.length)} more`;
-  return [markdownCode(labelOf(item, 70, options)), others, path && `in ${pathCode(path)}`].filter(Boolean).join(' ');
+  const place = hasSeveralFiles && `in ${pathCode(wording.fileName(file))}`;
+  return [markdownCode(wording.shortName(item)), place, others].filter(Boolean).join(' ');
 }
 
-function changeRow(entry: PlacedEntry, options: RenderOptions): string[] {
-  const { item } = entry;
-  const reasons = () => explain({ ...item, hunks: [] }, options);
-  const gist = describeChanges(item.hunks, options) || reasons().join('; ');
-  return [title(entry, options), `${item.verdict} ${item.kind}`, diffStat(item.hunks), markdownText(brief(gist, 160))];
+function gistOf(entry: Entry, { wording, options }: Context): string {
+  if (entry.isBrief) return wording.gist(entry);
+  const facts = factsOf({ ...entry, item: { ...entry.item, hunks: [] } }, options);
+  const changes = describeChanges(entry.item.hunks, options);
+  const status = statusOf(entry.item);
+  // The next cell names the behaviour.
+  if (status === 'differs' || status === 'rounding') return facts[0]!.text.slice(`${status}: `.length);
+  return changes || facts.map(factText).join('; ');
 }
+
+function changeRow(entry: Entry, context: Context): string[] {
+  const { item } = entry;
+  const status = statusOf(item);
+  const behaviour = status === item.verdict ? '' : `: ${status === 'differs' ? '**differs**' : status}`;
+  const gist = markdownText(brief(gistOf(entry, context), 160));
+  return [title(entry, context), `${item.verdict} ${item.kind}${behaviour}`, diffStat(item.hunks), gist];
+}
+
+const factMarkdown = ({ text, code }: Fact) => markdownText(brief(text, 300)) + (code ? ` ${markdownCode(code)}` : '');
 
 /** Renders an entry's collapsible section with its first `shown` lines. */
-function section(entry: PlacedEntry, options: RenderOptions) {
-  const { item, repeats } = entry;
-  const facts = explain(item, options).map((sentence) => markdownText(brief(sentence, 300)));
-  const names = repeats.map((repeat) => markdownCode(labelOf(repeat, 50, options)));
-  if (names.length > 0) facts.push(`the same in ${listed(names, 8)}`);
-  const summary = `${title(entry, options)}: ${item.verdict} ${diffStat(item.hunks)}`.trimEnd();
-  const lines = listing(item, { ...options, color: false });
+function section(entry: Entry, context: Context) {
+  const { file, item, repeats } = entry;
+  const facts = context.wording.facts(entry).map(factMarkdown);
+  if (repeats.length > 0) facts.push(`the same in ${context.wording.places(repeats, file, markdownCode)}`);
+  const summary = `${title(entry, context)}: ${statusOf(item)} ${diffStat(item.hunks)}`.trimEnd();
+  const lines = listing(item, { ...context.options, color: false });
   return {
     lines,
     render(shown: number, open: boolean): string {
@@ -91,12 +106,13 @@ function fairShare(sizes: number[], room: number): number {
 }
 
 /** Long sections are cut before any is dropped, so that one huge function cannot crowd out a one-line change. */
-function sections(entries: PlacedEntry[], room: number, options: RenderOptions): string[] {
-  const parts = entries.map((entry) => section(entry, options));
+function sections(entries: Entry[], room: number, context: Context): string[] {
+  const parts = entries.map((entry) => section(entry, context));
   const sizes = parts.map(({ lines, render }) => render(lines.length, true).length + 2);
   const share = Math.max(SMALLEST_SECTION, fairShare(sizes, room));
-  const open = sizes.reduce((sum, size) => sum + size, 0) <= SHORT_REPORT;
+  const isShort = sizes.reduce((sum, size) => sum + size, 0) <= SHORT_REPORT;
   return parts.map(({ lines, render }, index) => {
+    const open = isShort && !entries[index]!.isBrief;
     if (sizes[index]! <= share) return render(lines.length, open);
     let left = share - render(0, open).length - '\n\n```diff\n```\n\n'.length;
     const shown = lines.findIndex((line) => {
@@ -107,34 +123,39 @@ function sections(entries: PlacedEntry[], room: number, options: RenderOptions):
   });
 }
 
-/** Names a file by its last part where that tells it from the others, and not at all where it is alone. */
-function placeNamer(files: FileDiff[]): (file: FileDiff) => string | undefined {
-  const pathOf = (file: FileDiff) => file.new ?? file.old ?? '';
-  const lastPart = (file: FileDiff) => pathOf(file).split('/').at(-1)!;
-  const namesakes = groupBy(files, lastPart);
-  if (files.length === 1) return () => undefined;
-  return (file) => (namesakes.get(lastPart(file))!.length === 1 ? lastPart(file) : pathOf(file));
-}
-
 export function renderMarkdown(result: DiffResult, options: RenderOptions): string {
   const { maxLength = COMMENT_LIMIT } = options;
   const files = worstFilesFirst(result.files);
-  const pathOf = placeNamer(files);
-  const entries = files.flatMap((file) => outline(file, options).map((entry) => ({ ...entry, path: pathOf(file) })));
+  const outlined = outline(files, options);
+  const { entries, repeated } = outlined;
+  const context = { wording: new Wording(files, outlined, options), options, hasSeveralFiles: files.length > 1 };
   const differing = files.filter((file) => !isQuiet(file));
   const tableRoom = maxLength * TABLE_SHARE;
 
   const head = [`### ${markdownText(summarize(files, result.skipped))}`];
+  const behaviours = summarizeBehaviours(files);
+  if (behaviours) head.push(behaviours);
   if (entries.length > 0) {
-    const rows = entries.map((entry) => changeRow(entry, options));
+    const rows = entries.map((entry) => changeRow(entry, context));
     head.push(table(['Name', 'Verdict', 'Lines', 'What changed'], rows, tableRoom));
+  }
+  if (repeated.length > 0) {
+    const rows = repeated.map((each) => [
+      markdownText(brief(each.cause.title, 160)),
+      context.wording.spread(each, markdownCode),
+    ]);
+    head.push(table(['In several places', 'Where'], rows, tableRoom / 2));
   }
   if (differing.length > 0) {
     const rows = differing.map((file) => fileRow(file, options));
     head.push(table(['File', 'Verdict', 'Notes'], rows, tableRoom));
   }
   const opening = head.join('\n\n');
-  const blocks = sections(entries, maxLength - opening.length - ROOM_FOR_NOTE, options);
+  // What gives the same results gets only the room that the rest leaves.
+  const room = maxLength - opening.length - ROOM_FOR_NOTE;
+  const [unsettled, settled] = [false, true].map((wanted) => entries.filter(({ isBrief }) => isBrief === wanted));
+  const first = sections(unsettled!, room, context);
+  const blocks = first.concat(sections(settled!, room - first.join('\n\n').length, context));
   const cutNote = (count: number) =>
     `_Cut to fit: the details of ${counted(count, 'more change')}. The text and html formats have them all._`;
   return fitMarkdown(opening, blocks, { maxLength, cutNote });

@@ -2,7 +2,7 @@
 import { type Both, both, counted, groupBy, listed, SIDES } from '@asmgold/base';
 import { type Category, decode, type Semantics } from '@asmgold/isa';
 import type { PtxSymbol } from '@asmgold/ptx';
-import type { Statement, Token } from '../../view.js';
+import type { Edit, Token } from '../../view.js';
 import { decimalOf } from '../floats.js';
 import type { PtxLocal, PtxStatement } from '../items.js';
 import { declarationChanges } from './declarations.js';
@@ -27,8 +27,9 @@ function shownAs({ instruction, owner, tokens }: PtxStatement): Shown | undefine
 
 /** For an instruction whose coming or going is worth a word. */
 function nounOf(semantics: Semantics): string | undefined {
-  const { opcode, category, rounding, space } = semantics;
+  const { opcode, category, rounding, relation, space } = semantics;
   if (rounding === 'approx' || rounding === 'full') return `${opcode}.${rounding}`;
+  if (relation) return `${opcode}.${relation}`;
   if (!isAccess(semantics)) return NOUNS[category];
   return space?.startsWith('param')
     ? undefined
@@ -50,18 +51,19 @@ function turnover(noun: string, lone: Both<Semantics[]>): string[] {
     return [`access width: ${accessWidth(lone.old[0]!)} bits to ${width} bits`];
   }
   const growth = lone.new.length - lone.old.length;
-  if (growth === 0) return [];
+  // A comparison goes along with whatever it decided.
+  if (growth === 0 || (growth < 0 && first.relation)) return [];
   const isOneWidth = width !== undefined && lone.new.concat(lone.old).every((it) => accessWidth(it) === width);
   const phrase = `${isOneWidth ? `${width}-bit ` : ''}${noun} ${growth > 0 ? 'added' : 'removed'}`;
   return [Math.abs(growth) === 1 ? phrase : `${phrase} ${counted(Math.abs(growth), 'time')}`];
 }
 
-export function describeChanges(edits: Both<Statement | undefined>[]): string[] {
+export function describeChanges(edits: Edit[]): string[] {
   const changes: string[] = [];
   const lone = both((): Semantics[] => []);
-  for (const edit of edits as Both<PtxStatement | undefined>[]) {
+  for (const edit of edits as (Edit & Both<PtxStatement | undefined>)[]) {
     const shown = both((side) => edit[side] && shownAs(edit[side]));
-    const named = shown.old && shown.new ? instructionChanges(shown as Both<Shown>) : undefined;
+    const named = shown.old && shown.new ? instructionChanges(shown as Both<Shown>, edit.hasMarkedUser) : undefined;
     if (named) changes.push(...named);
     else if (!shown.old && !shown.new) changes.push(...declarationChanges(edit));
     else for (const side of SIDES) if (shown[side]) lone[side].push(shown[side].semantics);

@@ -94,7 +94,7 @@ function typeChanges(sides: Both<Semantics>): string[] {
 }
 
 /** In the old side's order of operands, so `a >= b` against `b < a` is `.ge to .gt`. */
-function comparisonChanges(sides: Both<Shown>): string[] {
+function comparisonChanges(sides: Both<Shown>, hasMarkedUser: boolean): string[] {
   const operands = both((side) => operandKeys(sides[side]).slice(0, 2));
   const relations = both((side) => sides[side].semantics.relation);
   if (!relations.old || !relations.new) return [];
@@ -102,6 +102,8 @@ function comparisonChanges(sides: Both<Shown>): string[] {
     if (String(operands.old) !== String(operands.new.toReversed())) return [];
     relations.new = mirrorOf(relations.new);
   }
+  // One that turned round may have been negated along with its users, so its new relation alone would mislead.
+  if (hasMarkedUser && relations.old[0] !== relations.new[0]) return [];
   return change('comparison', relations, (relation) => `.${relation}`);
 }
 
@@ -135,7 +137,7 @@ function guardChanges(sides: Both<Shown>): string[] {
 }
 
 /** Absent where the two have too little in common, so that one went and the other came. */
-export function instructionChanges(sides: Both<Shown>): string[] | undefined {
+export function instructionChanges(sides: Both<Shown>, hasMarkedUser = false): string[] | undefined {
   const semantics = both((side) => sides[side].semantics);
   const inputs = both((side) => inputsOf(sides[side]));
   const hasSameInputs = String(inputs.old.toSorted()) === String(inputs.new.toSorted());
@@ -161,7 +163,7 @@ export function instructionChanges(sides: Both<Shown>): string[] | undefined {
   if (isFusible(semantics.old) && !semantics.old.rounding !== !semantics.new.rounding) {
     changes.push(semantics.old.rounding ? 'fusion: now allowed' : 'fusion: no longer allowed');
   }
-  changes.push(...comparisonChanges(sides), ...retyped, ...guardChanges(sides));
+  changes.push(...comparisonChanges(sides, hasMarkedUser), ...retyped, ...guardChanges(sides));
   if (keys.old.length !== keys.new.length || String(inputs.old) !== String(inputs.new)) return changes;
   return changes.concat(keys.old.flatMap((_, at) => sourceChanges(sides, at)));
 }

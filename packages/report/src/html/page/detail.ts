@@ -1,10 +1,12 @@
 // The pane that shows one function.
 
 import { grouped } from '@asmgold/base';
-import type { Lines, Page, PageEntry, PageFact, PageHunk, Status } from '../model.js';
+import type { Fact } from '../../fact.js';
+import type { Lines, Page, PageEntry, PageHunk, Status } from '../model.js';
 import { type Address, addressOf, hashOf, linkTo } from './address.js';
 import { type Child, element, span } from './dom.js';
 import { hunksView } from './hunks.js';
+import { outputsView } from './outputs.js';
 
 const WHY_NO_LINES: Partial<Record<Status, string>> = {
   identical: 'The text is the same on both sides.',
@@ -31,10 +33,12 @@ function holds(hunks: PageHunk[], at: Lines): boolean {
 }
 
 /** A statement that only uses a changed result is in no de-noised hunk, so its link leads to the raw view. */
-function fact(page: Page, entry: PageEntry, { text, at }: PageFact, view: View): HTMLElement {
+function fact(page: Page, entry: PageEntry, { text, code, at, leads }: Fact, view: View): HTMLElement {
   const raw = at && [view.raw, !view.raw].find((raw) => holds(hunksIn(entry, raw), at));
   const href = hashOf({ ...addressOf(page, entry), raw, at });
-  return element('li', {}, [raw === undefined ? text : element('a', { href }, [text])]);
+  const words = raw === undefined ? text : element('a', { href }, [text]);
+  const className = leads ? `leads ${entry.status}` : '';
+  return element('li', { className }, [words, code && ' ', code && element('code', {}, [code])]);
 }
 
 function rules({ rules }: PageEntry): Child {
@@ -45,7 +49,7 @@ function rules({ rules }: PageEntry): Child {
 function repeats(page: Page, entry: PageEntry): Child {
   const others = page.entries.filter((it) => it.group !== undefined && it.group === entry.group && it !== entry);
   const links = others.map((other) =>
-    linkTo(page, other, other.shortName + (other.file === entry.file ? '' : ` in ${page.files[other.file]!.path}`)),
+    linkTo(page, other, other.shortName + (other.file === entry.file ? '' : ` in ${page.files[other.file]!.name}`)),
   );
   const summary = element('summary', {}, [`The same change in ${grouped(others.length)} more`]);
   const list = element('p', { className: 'links' }, links);
@@ -71,15 +75,15 @@ function lines(page: Page, entry: PageEntry, view: View): Child[] {
 }
 
 export function detail(page: Page, entry: PageEntry, view: View): HTMLElement {
-  const { name, shortName, symbol, status, kind } = entry;
-  const isOutside = status === 'outside';
-  const badge = !isOutside && span(`badge ${status}`, `${status} ${kind}`);
+  const { name, shortName, symbol, verdict, status, kind } = entry;
+  const badge = verdict && span(`badge ${status}`, `${verdict} ${kind}${status === verdict ? '' : `: ${status}`}`);
   const title = element('h2', { title: name }, [badge, ' ', element('code', {}, [shortName])]);
   const facts = entry.facts.map((each) => fact(page, entry, each, view));
-  const fullNames = isOutside ? [] : [...new Set([name, symbol])].filter((each) => each !== shortName);
+  const fullNames = [...new Set([name, symbol])].filter((each) => each !== shortName);
   const about = element('div', { className: 'about' }, [
     ...fullNames.map((each) => element('p', { className: 'symbol' }, [each])),
     facts.length > 0 && element('ul', {}, facts),
+    entry.outputs && outputsView(entry.outputs),
     rules(entry),
     repeats(page, entry),
   ]);

@@ -70,9 +70,11 @@ function batch(pairs: Pair[], layout: Layout, isLazy: boolean): HTMLElement {
 
 export function hunksView(hunks: PageHunk[], layout: Layout): HTMLElement {
   let linesAbove = 0;
-  const sections = hunks.map(({ title, rows }) => {
+  const sections = hunks.map(({ title, rows, feeds }) => {
     const pairs = layout.split ? sideBySide(rows) : inOneColumn(rows);
-    const section = element('section', { className: 'hunk' }, [element('h3', {}, [title])]);
+    const section = element('section', { className: 'hunk' }, [
+      element('h3', {}, [feeds && span('feeds', 'leads to the difference'), title]),
+    ]);
     for (let start = 0; start < pairs.length; start += BATCH) {
       section.append(batch(pairs.slice(start, start + BATCH), layout, linesAbove + start >= LONG_FUNCTION));
     }

@@ -1,11 +1,24 @@
 // The list of functions, with its search and filters.
 
-import { groupBy, grouped } from '@asmgold/base';
+import { groupBy, grouped, runsOf } from '@asmgold/base';
 import type { Page, PageEntry, Status } from '../model.js';
 import { addressOf, hashOf } from './address.js';
 import { element, setPressed, span } from './dom.js';
 
-const STATUSES: Status[] = ['changed', 'removed', 'added', 'equivalent', 'renamed', 'identical', 'outside'];
+const STATUSES: Status[] = [
+  'differs',
+  'unknown',
+  'changed',
+  'removed',
+  'added',
+  'rounding',
+  'tested',
+  'proved',
+  'equivalent',
+  'renamed',
+  'identical',
+  'outside',
+];
 const HIDDEN_AT_FIRST: Status[] = ['identical', 'outside'];
 
 const OUTSIDE_LABEL = 'outside functions';
@@ -23,27 +36,22 @@ export class FunctionList {
   private readonly opener = element('button', { className: 'opener', ariaExpanded: 'false' }, ['Functions']);
   private readonly hidden: Set<Status>;
   private readonly links: HTMLAnchorElement[];
-  private readonly sections: HTMLElement[];
+  private readonly sections: { section: HTMLElement; run: PageEntry[] }[];
   private selected: HTMLElement | undefined;
 
   constructor(
     private readonly page: Page,
     private readonly on: { open(entry: PageEntry): void; filter(): void; search(): void },
   ) {
-    const { entries, files } = page;
+    const { entries } = page;
     const byStatus = groupBy(entries, ({ status }) => status);
     const byGroup = groupBy(entries, ({ group }) => group);
-    const byFile = groupBy(entries, ({ file }) => file);
     const present = STATUSES.filter((status) => byStatus.has(status));
     const hasMore = present.some((status) => !HIDDEN_AT_FIRST.includes(status));
     this.hidden = new Set(hasMore ? HIDDEN_AT_FIRST : byStatus.has('outside') ? ['identical'] : []);
 
     this.links = entries.map((entry) => this.link(entry, byGroup.get(entry.id)?.length));
-    this.sections = files.map(({ title, notes }, index) => {
-      const links = byFile.get(index)?.map(({ id }) => this.links[id]);
-      const remarks = notes.map((note) => element('p', {}, [note]));
-      return element('section', {}, [element('h2', {}, [title]), ...remarks, element('div', {}, links)]);
-    });
+    this.sections = this.sectionsByFile();
     this.filters = present.map((status) => this.filter(status, byStatus.get(status)!.length));
     this.filterGroup = element('div', { className: 'filters', role: 'group', ariaLabel: 'What to list' }, this.filters);
     this.opener.onclick = () => this.unfold(this.opener.ariaExpanded === 'false');
@@ -51,7 +59,11 @@ export class FunctionList {
       this.refresh();
       on.search();
     };
-    const list = element('div', { className: 'list' }, this.sections);
+    const list = element(
+      'div',
+      { className: 'list' },
+      this.sections.map(({ section }) => section),
+    );
     this.element = element('nav', { ariaLabel: 'Functions' }, [this.opener, this.search, this.filterGroup, list]);
     this.refresh();
   }
@@ -74,13 +86,30 @@ export class FunctionList {
     if (hadFocus) this.selected?.focus();
   }
 
+  /** A file is named again wherever the order comes back to it, and has its notes the first time. */
+  private sectionsByFile(): FunctionList['sections'] {
+    const noted = new Set<number>();
+    return runsOf(this.page.entries, ({ file }) => file).map((run) => {
+      const { file } = run[0]!;
+      const { name, title, notes } = this.page.files[file]!;
+      const remarks = noted.has(file) ? [] : notes.map((note) => element('p', {}, [note]));
+      noted.add(file);
+      const links = element(
+        'div',
+        {},
+        run.map(({ id }) => this.links[id]),
+      );
+      return { run, section: element('section', {}, [element('h2', { title }, [name]), ...remarks, links]) };
+    });
+  }
+
   private link(entry: PageEntry, groupSize: number | undefined): HTMLAnchorElement {
     const { name, shortName, status, stat } = entry;
     const href = hashOf(addressOf(this.page, entry));
     const link = element('a', { href, className: status, title: name, tabIndex: -1 }, [
       span('title', shortName),
       groupSize !== undefined && span('count', `×${groupSize}`),
-      span('stat', stat || status),
+      span('stat', stat && entry.verdict && status !== entry.verdict ? `${status} ${stat}` : stat || status),
     ]);
     link.onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -106,16 +135,14 @@ export class FunctionList {
   }
 
   private refresh(): void {
-    const { entries, files } = this.page;
+    const { entries } = this.page;
     const wanted = this.search.value.trim().toLowerCase();
     this.listed = entries.filter(({ id, group = id, name, symbol, status }) =>
       wanted === '' ? group === id && !this.hidden.has(status) : `${name} ${symbol}`.toLowerCase().includes(wanted),
     );
-    const [shown, shownFiles] = [new Set(this.listed), new Set(this.listed.map(({ file }) => file))];
+    const shown = new Set(this.listed);
     for (const entry of entries) this.links[entry.id]!.hidden = !shown.has(entry);
-    this.sections.forEach((section, index) => {
-      section.hidden = files.length > 1 && !shownFiles.has(index);
-    });
+    for (const { section, run } of this.sections) section.hidden = !run.some((entry) => shown.has(entry));
     this.filterGroup.classList.toggle('overruled', wanted !== '');
   }
 }
