@@ -4,8 +4,9 @@ import { type DataType, type Decoded, type Semantics, semanticsOf } from '@asmgo
 import type { Instruction, Operand } from '@asmgold/ptx';
 import { type Access, maxOf, resize, type Term } from '@asmgold/terms';
 import { spaceOf } from '../ground/accesses.js';
+import { addressOf, parameterWord } from './inputs.js';
 import { readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
-import { WORD_BYTES } from './storage.js';
+import { sizeOf, WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
 
 function shapeOf(thread: Thread, instruction: Instruction): { type: DataType; lanes: number; width: number } {
@@ -86,9 +87,27 @@ function piecesOf(thread: Thread, access: Access): Access[] {
   }));
 }
 
+/** What lies at a constant place in a kernel's parameter, whose address was taken. */
+function fixedParameterAt({ program, context, builder, graph }: Thread, access: Access): Term | undefined {
+  if (!access.space.startsWith('param') || access.states.length > 0) return undefined;
+  const { fn, storage } = program;
+  const { base, offset, bytes } = context.memory.locate(access);
+  const position = fn.parameters.findIndex((it) => addressOf(graph, context.memory, it, context.keyOf(it)) === base);
+  const symbol = fn.parameters[position];
+  const slots = symbol && storage.slotsOf(symbol);
+  if (!slots || offset < 0 || offset % bytes !== 0 || offset + bytes > sizeOf(symbol.declaration!)!) return undefined;
+  const first = Math.floor(offset / WORD_BYTES);
+  const words = slots
+    .slice(first, Math.ceil((offset + bytes) / WORD_BYTES))
+    .map((slot, index) => parameterWord(graph, position, first + index, storage.widths[slot]!));
+  return builder.extract(builder.concat(words), (offset % WORD_BYTES) * 8, bytes * 8);
+}
+
 export function runLoad(thread: Thread, decoded: Decoded): void {
   const { context, trace, active, line } = thread;
   const values = piecesOf(thread, accessOf(thread, decoded, decoded.sources[0])).map((piece) => {
+    const parameter = fixedParameterAt(thread, piece);
+    if (parameter) return parameter;
     const { value, isForwarded } = context.memory.load(piece);
     const loaded = isForwarded ? value : context.reuse(value, active);
     if (!isForwarded) trace.reads.push({ load: loaded, condition: active, line });

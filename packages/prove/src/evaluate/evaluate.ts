@@ -1,5 +1,6 @@
 // Evaluates a function on its own. Each loop is walked once, with a variable for each register that it carries.
 import { ALWAYS } from '@asmgold/terms';
+import { parameterWord } from './inputs.js';
 import type { Program } from './program.js';
 import { MEMORY } from './storage.js';
 import type { Slots } from './thread.js';
@@ -52,7 +53,7 @@ function initialSlots({ fn, storage, unwritten, openEnd }: Program, { graph, sha
   for (const slot of MEMORY) slots.set(slot, graph.input(`memory ${slot}`, 0));
   for (const [position, symbol] of fn.parameters.entries()) {
     for (const [word, slot] of (storage.slotsOf(symbol) ?? []).entries()) {
-      slots.set(slot, graph.input(`parameter ${position}+${word}`, storage.widths[slot]!));
+      slots.set(slot, parameterWord(graph, position, word, storage.widths[slot]!));
     }
   }
   return slots;

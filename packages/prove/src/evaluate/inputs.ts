@@ -29,6 +29,9 @@ export function specialRegister(graph: Graph, name: string, { extents, isExact }
   return max === undefined ? graph.input(name, 64) : graph.input(name, bitLength(max), max);
 }
 
+export const parameterWord = (graph: Graph, position: number, word: number, width: number): Term =>
+  graph.input(`parameter ${position}+${word}`, width);
+
 /** A shared address is an offset into a window that 32 bits cover. */
 export const SHARED_ADDRESS_WIDTH = 32;
 

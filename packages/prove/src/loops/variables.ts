@@ -166,7 +166,9 @@ export class LoopVariables {
       if (group[0]!.side === 'old') return true;
       for (const partners of open) {
         if (this.stayEqual(partners[0]!, group[0]!, back)) {
+          // It goes last, since the next is likely to have another partner.
           open.delete(partners);
+          open.add(partners);
           for (const member of group) partners.push(member);
           return false;
         }
