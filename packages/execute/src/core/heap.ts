@@ -78,7 +78,9 @@ export const DETAIL = {
   write: 64,
   /** A write of the value that another thread had just written. */
   echo: 128,
-  siteShift: 8,
+  /** A read that all the lanes made, for which one stands. */
+  wholeWarp: 256,
+  siteShift: 9,
 };
 
 /** Stands in for the stamps of a page that has none. It stays zero. */

@@ -85,7 +85,9 @@ class Checker {
   isConcurrent(other: Stamp): Word {
     const { entry, state } = this;
     const [warp, time] = [load(entry, SEGMENT.warp), load(entry, SEGMENT.time)];
-    const isSameLane = not(laneOf(xor(other.detail, this.at.detail)));
+    const isSameLane = not(
+      or(laneOf(xor(other.detail, this.at.detail)), and(or(other.detail, this.at.detail), DETAIL.wholeWarp)),
+    );
     const isSynced = any(
       and(atMost(time, state.blockSyncedAt), below(sub(warp, state.firstWarp), load(STATE.warpsInBlock))),
       and(equal(warp, state.warp), or(isSameLane, atMost(time, load(STATE.warpSyncedAt)))),

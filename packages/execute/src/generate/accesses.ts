@@ -1,12 +1,13 @@
 // The routines of loads and stores. They work out addresses and move the data; the core's stages do the rest.
 import { callStage, SIGNATURE } from '../core/calls.js';
-import { ADDRESSES, DATA, DETAIL, LANE_WORDS, PAGE, PAGE_KIND, PAGES, PLACES, RECORD } from '../core/heap.js';
+import { ADDRESSES, DATA, DETAIL, LANE_WORDS, PAGE, PAGE_KIND, PAGES, PLACES, RECORD, STATE } from '../core/heap.js';
 import { EACH_LANE, OWN_SEGMENT } from '../core/races.js';
 import { ALL_LANES } from '../lanes.js';
 import { type Code, f64, i32, i64, V128, type WasmFunction } from '../wasm/encoder.js';
 import {
   add,
   all,
+  choose,
   differ,
   drop,
   equal,
@@ -44,7 +45,7 @@ export interface AccessForm {
   isChecked: boolean;
 }
 
-/** The ends of a warp stand for all of it where every lane reads one address. */
+/** Where every lane reads one address, the first stands for all; or these two, if they may know different things. */
 const END_LANES = 0x80000001 | 0;
 
 class AccessScope extends RoutineScope {
@@ -94,8 +95,8 @@ class AccessScope extends RoutineScope {
     return [lanes, drop(callStage('locate', mask, this.size, this.detail, Number(isGlobal), EACH_LANE))];
   }
 
-  check(stage: 'read' | 'write', mask: Word): Code {
-    const detail = stage === 'write' ? add(this.detail, DETAIL.write) : this.detail;
+  check(stage: 'read' | 'write', mask: Word, marks: Word = 0): Code {
+    const detail = add(this.detail, stage === 'write' ? DETAIL.write : marks);
     return this.form.isChecked ? drop(callStage(stage, mask, this.size, detail, OWN_SEGMENT, EACH_LANE)) : [];
   }
 
@@ -106,7 +107,7 @@ class AccessScope extends RoutineScope {
 
 export function loading(form: AccessForm): WasmFunction {
   const scope = new AccessScope(form);
-  const { bytes, isSigned, registers, isChecked } = form;
+  const { bytes, isSigned, registers } = form;
   const [{ mask }, place] = [scope.given, scope.local()];
   const copyLane = (lane: Word) => [
     place.set(load(shl(lane, 2), PLACES)),
@@ -124,11 +125,11 @@ export function loading(form: AccessForm): WasmFunction {
     value.set(registers[element] === 32 ? splat(load(start)) : splatLong(loadLong(start))),
     Array.from({ length: bytesFor(registers[element]!) / 16 }, (_, row) => storeVector(start, 16 * row, value)),
   ]);
-  const ends = isChecked ? END_LANES : 1;
+  const ends = choose(load(STATE.hasClocks), END_LANES, 1);
   const broadcast = when(scope.isStrided(0), [
     scope.locate(ends),
     when(differ(load(load(PAGES), PAGE.kind), PAGE_KIND.local), [
-      scope.check('read', ends),
+      scope.check('read', ends, choose(load(STATE.hasClocks), 0, DETAIL.wholeWarp)),
       scope.count(1, 1),
       copyLane(0),
       spreadFirstLane,

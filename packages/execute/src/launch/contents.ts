@@ -1,13 +1,14 @@
 // What a buffer holds before the run, as a function of the offset.
+import { PAGE_BYTES } from '../core/heap.js';
 import { fractionOf, hash } from '../hash.js';
 import { MAX_BUFFER_BYTES } from '../memory/addresses.js';
 import type { RunOptions } from '../result.js';
-import { bytesOfType, elementWriter, isFloatType, viewOf } from './elements.js';
+import { bytesOfType, elementsWriter, isFloatType } from './elements.js';
 import { npyData } from './npy.js';
 import type { Contents, ElementType, Pointer, Random, Scalar } from './types.js';
 import { hexBytes, LaunchError, orThrow, type Placed, type Values } from './values.js';
 
-/** Writes into zeros the bytes from `start` on. Both ends are on an element's boundary. */
+/** Writes into zeros the bytes of the page that is at `start`. */
 export type Fill = (target: Uint8Array, start: number) => void;
 
 export function overlaid(layers: readonly Placed[], under?: Fill): Fill {
@@ -34,6 +35,8 @@ function repeated(pattern: Uint8Array): Fill {
   };
 }
 
+const drawnValues = new Float64Array(PAGE_BYTES);
+
 function drawn(type: ElementType, random: Random, values: Values, path: string): Fill {
   const isFloat = isFloatType(type);
   const { seed, min = isFloat ? -1 : 0, max = isFloat ? 1 : 100, special } = random;
@@ -43,17 +46,25 @@ function drawn(type: ElementType, random: Random, values: Values, path: string):
     list?.map((value, index) => values.element(type, value, `${path}.${key}[${index}]`));
   const [choices, specials] = [encoded(random.choices, 'choices'), encoded(special?.values, 'special.values')];
   const size = bytesOfType(type);
-  const write = elementWriter(type);
+  const write = elementsWriter(type);
+  const [share, range] = [special?.share ?? 0, max - min + 1];
   return (target, start) => {
-    const view = viewOf(target);
-    for (let at = 0; at < target.length; at += size) {
-      const index = (start + at) / size;
-      const bits = hash(hash(seed, index / 2 ** 32), index);
-      const list = special && fractionOf(hash(bits, 1)) < special.share ? specials : choices;
-      const fraction = fractionOf(bits) + (size === 8 ? fractionOf(hash(bits, 2)) / 2 ** 33 : 0);
-      if (list) target.set(list[(bits >>> 0) % list.length]!, at);
-      else if (isFloat) write(view, at, min * (1 - fraction) + max * fraction);
-      else write(view, at, min + Math.floor(fraction * (max - min + 1)));
+    const count = target.length / size;
+    const first = start / size;
+    const stretch = hash(seed, first / 2 ** 32);
+    if (choices === undefined) {
+      for (let at = 0; at < count; at++) {
+        const bits = hash(stretch, first + at);
+        const fraction = size === 8 ? fractionOf(bits) + fractionOf(hash(bits, 2)) / 2 ** 33 : fractionOf(bits);
+        drawnValues[at] = isFloat ? min * (1 - fraction) + max * fraction : min + Math.floor(fraction * range);
+      }
+      write(target, drawnValues.subarray(0, count));
+    }
+    for (let at = 0; at < count && (choices || share > 0); at++) {
+      const bits = hash(stretch, first + at);
+      const list = fractionOf(hash(bits, 1)) < share ? specials : choices;
+      const bytes = list?.[(bits >>> 1) % list.length];
+      for (let byte = 0; bytes && byte < size; byte++) target[at * size + byte] = bytes[byte]!;
     }
   };
 }

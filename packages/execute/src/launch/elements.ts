@@ -1,5 +1,5 @@
 // Numbers as the bytes of an element, and back.
-import { decodeFloat, encodeFloat, FORMATS } from '../floats/formats.js';
+import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
 import { ELEMENT_TYPES, type ElementType, FLOAT_TYPES, type Scalar } from './types.js';
 
 type FloatType = (typeof FLOAT_TYPES)[number];
@@ -74,14 +74,20 @@ export function readElement(type: ElementType, view: DataView, at: number): numb
   }
 }
 
+const ARRAYS = { 1: Int8Array, 2: Int16Array, 4: Int32Array };
+
 /** The quick way to write many numbers. Narrow floats round ties away, which noise never alters. */
-export function elementWriter(type: ElementType): (view: DataView, at: number, value: number) => void {
-  const length = bytesOfType(type);
-  if (type === 'f32') return (view, at, value) => view.setFloat32(at, value, true);
-  if (type === 'f64') return (view, at, value) => view.setFloat64(at, value, true);
-  if (length === 8) return (view, at, value) => view.setBigInt64(at, BigInt(value), true);
-  if (length === 4) return (view, at, value) => view.setInt32(at, value, true);
-  const bits = isFloatType(type) ? (value: number) => encodeFloat(FORMATS[type], value, 'rna', true) : Number;
-  if (length === 2) return (view, at, value) => view.setInt16(at, bits(value), true);
-  return (view, at, value) => view.setInt8(at, bits(value));
+export function elementsWriter(type: ElementType): (target: Uint8Array, values: Float64Array) => void {
+  const size = bytesOfType(type);
+  const isNarrow = isFloatType(type) && size < 4;
+  return ({ buffer, byteOffset }, values) => {
+    if (type === 'f32' || type === 'f64')
+      new (size === 4 ? Float32Array : Float64Array)(buffer as ArrayBuffer, byteOffset, values.length).set(values);
+    else if (size === 8) new BigInt64Array(buffer, byteOffset, values.length).set(Array.from(values, BigInt));
+    else {
+      for (let at = 0; isNarrow && at < values.length; at++)
+        values[at] = encodeFloat(FORMATS[type as NarrowFormat], values[at]!, 'rna', true);
+      new ARRAYS[size as 1 | 2 | 4](buffer as ArrayBuffer, byteOffset, values.length).set(values);
+    }
+  };
 }

@@ -236,7 +236,11 @@ export class Access implements Host {
     const first = timeline.isInFlight(segment)
       ? `an asynchronous ${noun(earlier)} that has not been waited for`
       : `another thread's ${noun(earlier)}, with no synchronization between`;
-    const actors = [actorOf(timeline.warpOf(segment), earlier), actorOf(id, later)];
+    const actors = [actorOf(timeline.warpOf(segment), earlier), actorOf(id, later)] as const;
+    // Of a whole warp that read, name a lane that is not the writer.
+    const reader = actors[(earlier & DETAIL.wholeWarp) === 0 ? 1 : 0];
+    if (((earlier | later) & DETAIL.wholeWarp) !== 0 && actors[0].warp === id && actors[0].lane === actors[1].lane)
+      reader.lane++;
     this.problems.add('race', `a ${noun(later)} of ${addressText(address)} follows ${first}`, actors, address);
     return 0;
   }
