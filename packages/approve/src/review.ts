@@ -1,3 +1,5 @@
+import { OpenCauses, type SharedCause } from './open-causes.js';
+import { demanglerFor } from './report/render.js';
 import { byUrgency, isOnlyChurn } from './report/words.js';
 import type { CaseResult, RunResult } from './result.js';
 import { openSession, type SessionOptions } from './session.js';
@@ -6,8 +8,11 @@ import { runCases } from './suite/run.js';
 import { clearTwins, settle } from './suite/settle.js';
 import { discard, isStale, type PendingCase, pendingCases, settlePending } from './test-code/settle.js';
 
-/** `reject` removes the received output; `accept-churn` takes the churn of every case not yet decided. */
-export type Decision = 'accept' | 'reject' | 'skip' | 'accept-churn' | 'quit';
+/**
+ * `reject` removes the received output; `accept-churn` takes the churn of every case not yet decided. `{ accept }`
+ * takes one of the question's causes, and with it each case not yet decided whose causes are then all accepted.
+ */
+export type Decision = 'accept' | 'reject' | 'skip' | 'accept-churn' | 'quit' | { accept: SharedCause };
 
 export interface Question {
   failure: CaseResult;
@@ -16,6 +21,8 @@ export interface Question {
   /** From 1. */
   position: number;
   total: number;
+  /** Those of its causes, not yet accepted, that later cases have too. The commonest is first. */
+  causes: SharedCause[];
 }
 
 export interface ReviewOptions extends SessionOptions {
@@ -29,16 +36,31 @@ interface Step {
 }
 
 async function walk(steps: Step[], root: string, decide: ReviewOptions['decide']): Promise<void> {
-  let takenAsChurn = new Set<Step>();
+  const demangle = await demanglerFor(steps.map(({ result }) => result));
+  const open = new OpenCauses(steps, demangle);
+  function approve(taken: Step[], intent: Intent): void {
+    for (const step of taken) {
+      step.approve(intent);
+      open.close(step);
+    }
+  }
+
   for (const [index, step] of steps.entries()) {
-    while (!takenAsChurn.has(step)) {
-      const decision = await decide({ failure: step.result, root, position: index + 1, total: steps.length });
+    while (open.has(step)) {
+      const causes = open.sharedBy(step);
+      const decision = await decide({ failure: step.result, root, position: index + 1, total: steps.length, causes });
       if (decision === 'quit') return;
-      if (decision === 'accept') step.approve('approve');
-      if (decision === 'reject') step.reject();
-      if (decision !== 'accept-churn') break;
-      takenAsChurn = new Set(steps.slice(index).filter(({ result }) => isOnlyChurn(result)));
-      for (const each of takenAsChurn) each.approve(APPROVE_CHURN);
+      if (typeof decision === 'object') approve(open.accept(decision.accept.key), 'approve');
+      else if (decision === 'accept') approve([step], 'approve');
+      else if (decision === 'accept-churn')
+        approve(
+          steps.filter((each) => open.has(each) && isOnlyChurn(each.result)),
+          APPROVE_CHURN,
+        );
+      else {
+        if (decision === 'reject') step.reject();
+        open.close(step);
+      }
     }
   }
 }

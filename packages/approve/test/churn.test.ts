@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import { diffTexts, isAccepted } from '@asmgold/diff';
 import { describe, expect, test } from 'vitest';
 import { ROOT } from '../../../test/support/cli.js';
 import { approvedProject, FILTERED, fixture, gnu, project, ptx, script, statuses, verdicts } from './support.js';
@@ -92,6 +93,27 @@ describe('PTX', () => {
     expect(added).toBeGreaterThan(0);
     expect(added + removed).toBeLessThan(7);
   });
+});
+
+test('across compilers, with line info, --churn accepts exactly what diff clears', async () => {
+  const built = (...compilers) =>
+    Object.fromEntries(
+      compilers.flatMap((compiler, index) =>
+        ['line-info', 'control', 'memory'].map((name) => [
+          `fixtures/${index}${name}.ptx`,
+          fixture(`ptx/${compiler}/${name}.ptx`),
+        ]),
+      ),
+    );
+  const [old, upgraded] = [built('clang-19', 'nvrtc-12.0', 'clang-19'), built('clang-23', 'nvrtc-13.3', 'nvrtc-13.3')];
+  const p = await approvedProject(old);
+  p.write(upgraded);
+  const { cases } = await p.approve({ churn: true, run: false });
+  const isCleared = (file) =>
+    isAccepted(diffTexts({ file, text: old[file] }, { file, text: upgraded[file] }, { review: false }), 'equivalent');
+  const accepted = cases.map(({ status }) => status !== 'failed');
+  expect(accepted).toEqual(cases.map(({ fixture }) => isCleared(fixture)));
+  expect(new Set(accepted).size).toBe(2);
 });
 
 describe('other assembly', () => {
@@ -208,6 +230,14 @@ test('a `source` that the filter shifts is shown beside the assembly', async () 
   const { stdout } = p.cli(['approve', '--churn']);
   expect(stdout).toContain('differs only in "source"');
   expect(stdout).toMatch(/- +testl %edi, %edi .*line 2[\s\S]*\+ +testl %edi, %edi .*line 3/);
+});
+
+test('churn is still churn after a commit hook has trimmed the baseline', async () => {
+  const untidy = (first) => `${ptx({ first }).replaceAll(';\n', '; \n')}\n\n`;
+  const p = await approvedProject({ 'fixtures/k.ptx': untidy(1) });
+  const trimmed = p.read('approved/k.ptx.baseline.txt').replace(/ +$/gm, '').trimEnd();
+  p.write({ 'approved/k.ptx.baseline.txt': trimmed, 'fixtures/k.ptx': untidy(9) });
+  expect(statuses(await p.approve({ churn: true }))).toEqual({ 'k.ptx': 'approved' });
 });
 
 test('the goldens of a case stay in step when only some fail', async () => {

@@ -27,6 +27,28 @@ test.each([
   expect(p.read('approved/a.ptx.approved.ptx')).not.toMatch(/, 8;/);
 });
 
+test('a cause that is accepted approves the cases that have no other', async () => {
+  const names = ['a', 'b', 'more', 'other', 'twice'];
+  const p = await approvedProject(Object.fromEntries(names.map((name) => [`fixtures/${name}.ptx`, ptx()])));
+  const volatile = (text) => text.replace('st.global', 'st.volatile.global');
+  const tuned = (options) => ptx({ tuning: '.maxntid 64', ...options });
+  p.write({
+    'fixtures/a.ptx': tuned(),
+    'fixtures/b.ptx': tuned({ first: 9 }),
+    'fixtures/more.ptx': tuned({ constant: 8 }),
+    'fixtures/other.ptx': volatile(ptx()),
+    'fixtures/twice.ptx': volatile(tuned()),
+  });
+  const asked = [];
+  function decide({ failure, causes }) {
+    asked.push(failure.name);
+    return causes.length > 0 ? { accept: causes[0] } : 'skip';
+  }
+  await p.review({ decide });
+  expect(asked.at(-1)).not.toMatch(/^[ab]\./);
+  expect(Object.values(statuses(await p.check()))).toEqual(['passed', 'passed', 'failed', 'passed', 'passed']);
+});
+
 test('without a terminal, review says so', async () => {
   expect((await failing()).cli(['review'])).toMatchObject({
     status: 2,
@@ -65,6 +87,15 @@ describe.skipIf(!hasTerminal)('in a pseudo-terminal', () => {
     expect(status).toBe(1);
     expect(p.list().filter((name) => name.includes('received.ptx'))).toEqual(['d.ptx.received.ptx']);
     expect(Object.values(statuses(await p.check()))).toEqual(['passed', 'passed', 'failed', 'failed', 'passed']);
+  });
+
+  test('a digit accepts a shared change', async () => {
+    const p = await failing();
+    const tuned = ptx({ tuning: '.maxntid 64' });
+    p.write({ 'fixtures/c.ptx': tuned, 'fixtures/d.ptx': tuned });
+    const { screen } = await press(p, ['s', '1', 'q']);
+    expect(screen).toMatch(/\[1\] accept everywhere: .*maxntid.*2 cases \(c\.ptx and d\.ptx\)/);
+    expect(Object.values(statuses(await p.check()))).toEqual(['failed', 'failed', 'passed', 'passed', 'failed']);
   });
 
   test('Ctrl-C keeps what was accepted, and no more', async () => {

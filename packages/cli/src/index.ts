@@ -27,6 +27,7 @@ export {
   renderCase,
   renderRun,
   review,
+  type SharedCause,
   type VerifyOptions,
   verify,
   verifyExpectations,

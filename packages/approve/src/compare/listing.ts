@@ -1,4 +1,4 @@
-import type { Both } from '@asmgold/base';
+import { type Both, both } from '@asmgold/base';
 import * as v from 'valibot';
 
 const listingSchema = v.object({
@@ -61,4 +61,15 @@ export function annotatedText({ asm, labelDefinitions }: Listing, keys: string[]
     for (const [name, line] of Object.entries(labelDefinitions ?? {})) lines.push(`${name} is defined on line ${line}`);
   }
   return `${lines.join('\n')}\n`;
+}
+
+/** Whether two listings differ at most as they do when a commit hook has trimmed the input of one. */
+export function areAlikeButForTrimming(texts: Both<string>): boolean {
+  if (texts.old === texts.new) return true;
+  const trimmed = both((side) => {
+    const { asm, ...rest } = asListing(texts[side]);
+    const lines = asm.map((line) => ({ ...line, text: line.text.trimEnd() }));
+    return { ...rest, asm: lines.slice(0, lines.findLastIndex(({ text }) => text !== '') + 1) };
+  });
+  return !differ(trimmed.old, trimmed.new);
 }

@@ -51,14 +51,14 @@ function haveSameMetadata(...texts: [string, string]): boolean {
  * For a baseline, which never failed: whether the assembly still has each of its lines, and perhaps more. A line is
  * looked for in today's normal form, and then in the raw text. Data is not, since debug sections hold every number.
  */
-export function isStillHeld(baseline: string, normalized: string, raw: string, isListed: boolean): boolean {
+export function isStillHeld(baseline: string, normalized: string, raw: string, areInstructionsSame: boolean): boolean {
   if (!haveSameMetadata(baseline, raw)) return false;
   const normalLines = groupBy(shapesOf(normalized), String);
   // What starts like a label was put on a line of its own.
   const rawLines = groupBy(shapesOf(raw.replace(/^[ \t]*[\w.$]+:/gm, '$&\n')), String);
   return shapesOf(baseline).every((shape) => {
     const [isNormal, isRaw] = [normalLines, rawLines].map((lines) => lines.get(shape)?.pop() !== undefined);
-    return isNormal || (isRaw && !DATA.test(shape)) || (isListed && !HIDDEN.test(shape));
+    return isNormal || (isRaw && !DATA.test(shape)) || (areInstructionsSame && !HIDDEN.test(shape));
   });
 }
 

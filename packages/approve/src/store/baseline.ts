@@ -9,7 +9,7 @@ import type { ReadOptions } from '@asmgold/host/files';
 import { fingerprint, readGolden, storedForm } from './golden-file.js';
 
 const HEADING = 'asmgold baseline 2';
-const FIRST_LINE = new RegExp(`^${HEADING}(?:, normalized as (\\w+))?\n`);
+const FIRST_LINE = new RegExp(`^${HEADING}(?:, normalized as (\\w+))?[ \t]*\n`);
 
 export interface Baseline {
   /** `normalized` is the format of 0.1.0, which has no heading. */

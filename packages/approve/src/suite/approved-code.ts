@@ -39,12 +39,16 @@ interface Subject {
   job: Job;
   output: Code;
   /** Whether a filtered golden shows every instruction to be as it was. */
-  isListed(): boolean;
+  areInstructionsSame(): boolean;
 }
 
 const isChangedCode = ({ verdict, diff }: Comparison) => isChanged(verdict) && diff !== undefined;
 
-function compareOlderBaseline({ output, isListed }: Subject, baseline: Code, reading: Reading): CodeComparison {
+function compareOlderBaseline(
+  { output, areInstructionsSame }: Subject,
+  baseline: Code,
+  reading: Reading,
+): CodeComparison {
   const comparison = compareNormalized(baseline, output, reading);
   if (!isChangedCode(comparison)) return comparison;
   const normalized = normalizeLike(output, reading, undefined);
@@ -53,7 +57,10 @@ function compareOlderBaseline({ output, isListed }: Subject, baseline: Code, rea
     baseline.text,
     normalizeLike({ ...baseline, text: mended(baseline.text, output.text) }, reading, undefined),
   ];
-  return { ...comparison, holdsLess: forms.some((form) => isStillHeld(form, normalized, output.text, isListed())) };
+  return {
+    ...comparison,
+    holdsLess: forms.some((form) => isStillHeld(form, normalized, output.text, areInstructionsSame())),
+  };
 }
 
 /** Assembly that no reader takes still has goldens, and is compared as text. */
@@ -75,7 +82,7 @@ function compareToBaseline(subject: Subject, { form, assembly }: Baseline, readi
 }
 
 export function approvedCode(subject: Subject): ApprovedCode {
-  const { job, output, isListed } = subject;
+  const { job, output, areInstructionsSame } = subject;
   const { root, stem, suite, launches } = job.item;
   const language = detectLanguage(output.text, output.file);
   const running = { launches: launches.map(({ launch }) => launch), readLaunchFile: launchFileReader(root, job) };
@@ -91,7 +98,7 @@ export function approvedCode(subject: Subject): ApprovedCode {
       if (stored === undefined) return { verdict: 'new' };
       if (baseline && isSourceOf(baseline, stored)) return againstBaseline!();
       const found = compareNormalized({ file: pathFrom(root, file), text: stored }, output, reading);
-      const mayHoldLess = baseline?.form !== 'raw' && isChangedCode(found) && isListed();
+      const mayHoldLess = baseline?.form !== 'raw' && isChangedCode(found) && areInstructionsSame();
       return mayHoldLess ? { ...found, holdsLess: hidesTheSame({ old: stored, new: likeStored() }) } : found;
     });
     function text(): string {

@@ -2,6 +2,7 @@ import { cached, InputError, standardText } from '@asmgold/base';
 import { filterer, goldenJson, parseFilters } from '@asmgold/filters';
 import { folderPattern, isFromOtherFolder, PROJECT_FOLDER } from '../compare/checkout.js';
 import { compareListings, explainListing } from '../compare/filtered.js';
+import { areAlikeButForTrimming } from '../compare/listing.js';
 import { onlyRestores, showsOtherInput } from '../compare/older-listing.js';
 import { passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
@@ -55,7 +56,8 @@ export function filteredComparer(job: Job, code: ApprovedCode): (output: Filtere
   function doubtOf({ stored = '', text, filters, outputOfBaseline }: FilteredOutput): string | undefined {
     if (isOlder) return showsOtherInput(stored, text, item.suite.filter && job.limits) ? undefined : NO_RECORD;
     if (baseline.assembly === storedForm(assembly)) return FILTER_CHANGED;
-    return (item.suite.filter ? outputOfBaseline : filterOfBaseline()(filters)) === stored ? undefined : FILTER_CHANGED;
+    const again = item.suite.filter ? outputOfBaseline : filterOfBaseline()(filters);
+    return again !== undefined && areAlikeButForTrimming({ old: stored, new: again }) ? undefined : FILTER_CHANGED;
   }
 
   return (output) => {

@@ -16,6 +16,7 @@ export interface Job extends Produced, ReadOptions {
 export interface Judged {
   result: GoldenResult;
   place: Place;
+  /** Whether reports show it. A baseline is left out unless it alone fails. */
   isListed: boolean;
   /** Present if it failed, or if an approval of the case would write it too. */
   update?: Update;

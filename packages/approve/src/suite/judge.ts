@@ -104,8 +104,8 @@ function comparedBaseline(job: Job, code: ApprovedCode, accept: Level, others: C
 function judgeGoldens(job: Job, output: Code, results: Results): Pick<Judgement, 'goldens' | 'isOutdated'> {
   const { root, suite } = job.item;
   const outputs = filteredOutputs(job);
-  const isListed = lazy(() => outputs.some((each) => listsEveryInstruction(job.item, each)));
-  const code = approvedCode({ job, output, isListed });
+  const areInstructionsSame = lazy(() => outputs.some((each) => listsEveryInstruction(job.item, each)));
+  const code = approvedCode({ job, output, areInstructionsSame });
   const acceptOfCode = worstLevel([suite.accept, 'renamed']);
   const goldens = [...comparedFiltered(job, code, outputs), ...comparedNormalized(job, code, acceptOfCode)];
   goldens.push(...comparedResults(job, results), ...comparedBaseline(job, code, acceptOfCode, goldens));

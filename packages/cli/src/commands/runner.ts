@@ -55,7 +55,8 @@ export function addRunnerCommands(program: Command): void {
   runnerCommand(program, 'review')
     .summary('step through the failures in the terminal')
     .description(
-      'Shows each failure and waits for a key: a accept, r reject, s skip, c accept all churn, d diff tool, q quit.',
+      'Shows each failure and waits for a key: a accept, r reject, s skip, c accept all churn, d diff tool, q quit.\n' +
+        'A digit accepts a change that several cases share.',
     )
     .addOption(diffToolOption('what the d key opens').default('gitdiff'))
     .action(async (patterns, flags) => (await import('../runner/review.js')).runReview({ ...flags, patterns }));

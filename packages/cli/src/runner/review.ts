@@ -8,8 +8,9 @@ import {
   renderCase,
   renderRun,
   review,
+  type SharedCause,
 } from '@asmgold/approve';
-import { InputError } from '@asmgold/base';
+import { counted, InputError, listed, printable } from '@asmgold/base';
 import { wantsColor } from '../color.js';
 import { print, warn } from '../output.js';
 import { supervised } from './supervised.js';
@@ -22,6 +23,13 @@ const DECISIONS = new Map<string, Decision>([
   ['q', 'quit'],
 ]);
 const PROMPT = '[a]ccept  [r]eject  [s]kip  accept all [c]hurn  [d]iff tool  [q]uit: ';
+/** One for each digit. */
+const MOST_CAUSES = 9;
+
+function causeLine(key: number, { title, cases, settles }: SharedCause): string {
+  const where = `in ${counted(cases.length, 'case')} (${listed(cases, 3)}), and is all that is left in ${settles.length}`;
+  return `${printable(`[${key}] accept everywhere: ${title}; it is ${where}`)}\n`;
+}
 
 /** Key presses from now on. Ctrl-C, Ctrl-D, Escape, a signal and the end of input all read as `q`. */
 function keyboard(signal: AbortSignal): () => Promise<string> {
@@ -50,27 +58,33 @@ async function openDiffTool(name: string, { root, failure }: Question): Promise<
 export async function runReview(flags: Omit<ReviewOptions, 'decide'> & { diffTool: string }): Promise<void> {
   if (!process.stdin.isTTY) throw new InputError('review needs a terminal; without one, use check and approve');
   const color = wantsColor();
-  const write = (text: string) => print(text);
   let nextKey: (() => Promise<string>) | undefined;
   let shown: number | undefined;
 
   async function ask(question: Question, signal: AbortSignal): Promise<Decision> {
     nextKey ??= keyboard(signal);
     const { failure, position, total } = question;
-    if (shown !== position) write(`\n[${position}/${total}] ${await renderCase(failure, { color, showNew: true })}\n`);
+    if (shown !== position) print(`\n[${position}/${total}] ${await renderCase(failure, { color, showNew: true })}\n`);
     shown = position;
-    write(PROMPT);
+    const causes = question.causes.slice(0, MOST_CAUSES);
+    for (const [index, cause] of causes.entries()) print(causeLine(index + 1, cause));
+    print(PROMPT);
     for (;;) {
       const key = await nextKey();
+      const cause = /^\d$/.test(key) ? causes[Number(key) - 1] : undefined;
+      if (cause) {
+        print(`accept ${key}, which approves ${counted(cause.settles.length, 'case')}\n`);
+        return { accept: cause };
+      }
       const decision = DECISIONS.get(key);
       if (decision) {
-        write(`${decision}\n`);
+        print(`${decision}\n`);
         return decision;
       }
       if (key !== 'd') continue;
-      write('diff tool\n');
+      print('diff tool\n');
       await openDiffTool(flags.diffTool, question);
-      write(PROMPT);
+      print(PROMPT);
     }
   }
 
@@ -78,7 +92,7 @@ export async function runReview(flags: Omit<ReviewOptions, 'decide'> & { diffToo
     const result = await supervised((options) =>
       review({ ...flags, ...options, decide: (question) => ask(question, options.signal) }),
     );
-    write(`\n${await renderRun(result, 'text', { color, brief: true })}`);
+    print(`\n${await renderRun(result, 'text', { color, brief: true })}`);
   } finally {
     process.stdin.setRawMode(false).pause();
   }
