@@ -7,7 +7,7 @@ import { caseText, renderText, type TextOptions } from './text.js';
 
 export type RunRenderOptions = Omit<TextOptions, 'demangle'>;
 
-export function demanglerFor(cases: CaseResult[]) {
+export function demanglerFor(cases: CaseResult[]): Promise<TextOptions['demangle']> {
   return loadDemangler(cases.flatMap(({ goldens }) => goldens.flatMap(({ diff }) => diff ?? [])));
 }
 
