@@ -11,6 +11,9 @@ inputs:
   paths:
     description: Git pathspecs that limit the comparison, one a line.
     default: ""
+  build:
+    description: Compile both revisions and compare the results. This runs the pull request's code.
+    default: "false"
   old:
     description: A file or folder to compare with "new", for PTX that is built and not committed.
     default: ""
@@ -107,6 +110,7 @@ runs:
       env:
         INPUT_RANGE: ${{ inputs.range }}
         INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_BUILD: ${{ inputs.build }}
         INPUT_OLD: ${{ inputs.old }}
         INPUT_NEW: ${{ inputs.new }}
         INPUT_ACCEPT: ${{ inputs.accept }}

@@ -7,7 +7,6 @@ export { type DiffTool, loadDiffTool } from './diff-tool.js';
 export { checkExpectations, type ExpectationOptions } from './expectations.js';
 export type { RunFormat } from './formats.js';
 export type { SharedCause } from './open-causes.js';
-export { compilationDatabases, type PlannedBuild, plannedBuilds } from './planned-builds.js';
 export { type RunRenderOptions, renderCase, renderRun } from './report/render.js';
 export type { CaseResult, GoldenResult, GoldenVerdict, RunResult } from './result.js';
 export { type Decision, type Question, type ReviewOptions, review } from './review.js';

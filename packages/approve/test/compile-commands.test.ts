@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { init, plannedBuilds } from '../src/index.js';
+import { init } from '../src/index.js';
+import { planner } from '../src/planner.js';
 import { gnu, project, ptx, statuses } from './support.js';
 
 const has = (tool) => spawnSync(tool, ['--version']).status === 0;
@@ -58,7 +59,7 @@ describe.skipIf(process.platform === 'win32')('a suite with compileCommands', ()
 
   test('has a case for each architecture and target, and follows the flags', async () => {
     const p = configured();
-    expect(plannedBuilds({ cwd: p.root })[1].words.slice(-5)).toEqual([
+    expect(planner.builds({ folder: p.root, config: p.path('asmgold.config.json') })[1].words.slice(-5)).toEqual([
       '-arch=sm_90',
       '-ptx',
       p.path('src/a.cu'),

@@ -91,6 +91,7 @@ export {
   setUpGitDriver,
   statsWithPtxas,
 } from '@asmgold/host';
+export type { CompilerOptions, GitBuildOptions } from '@asmgold/host/build';
 export { detectLanguage, LANGUAGES, type Source } from '@asmgold/languages';
 export {
   FORMATS as DIFF_FORMATS,
@@ -99,3 +100,4 @@ export {
   renderDiff,
 } from '@asmgold/report';
 export { renderStats, type StatsFormat, type StatsRenderOptions } from '@asmgold/report/stats';
+export { diffCompilers, diffGitBuilds } from './diff/builds.js';

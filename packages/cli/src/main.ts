@@ -60,6 +60,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 process.stderr.on('error', () => {});
 
 program.parseAsync().catch((error) => {
-  if (!(error instanceof CommanderError)) warn(describe(error));
+  if (!(error instanceof CommanderError)) warn(describe(error), error.log);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.failure;
 });

@@ -23,7 +23,8 @@ export function print(data: string | Uint8Array): boolean {
   }
 }
 
-/** One line on standard error. */
-export function warn(message: string): void {
-  process.stderr.write(`asmgold: ${printable(message)}\n`);
+/** One line on standard error, and under it what a program that failed had printed. */
+export function warn(message: string, log = ''): void {
+  const lines = [`asmgold: ${message}`, ...(log.match(/.+/g) ?? [])];
+  process.stderr.write(`${lines.map(printable).join('\n')}\n`);
 }

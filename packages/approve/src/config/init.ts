@@ -40,7 +40,7 @@ export interface InitResult {
   ignoredReceived: boolean;
 }
 
-function findSuites(root: string, database: string | undefined): { suites: SuiteConfig[]; fixtures: number } {
+export function findSuites(root: string, database: string | undefined): { suites: SuiteConfig[]; fixtures: number } {
   const everything = globSync('**', { cwd: root, ignore: NOT_FIXTURES, followSymbolicLinks: false }).sort();
   const { suites, inputs } = inPlaceSuites(root, everything);
   const compiled = database === undefined ? undefined : databaseSuites(root, database, everything);

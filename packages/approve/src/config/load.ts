@@ -23,7 +23,7 @@ export interface Project {
   configured: boolean;
 }
 
-function nearestConfig(start: string): string | undefined {
+export function nearestConfig(start: string): string | undefined {
   for (let folder = start; ; folder = dirname(folder)) {
     if (existsSync(join(folder, CONFIG_NAME))) return join(folder, CONFIG_NAME);
     if (folder === dirname(folder)) return undefined;

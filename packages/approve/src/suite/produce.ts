@@ -114,13 +114,14 @@ async function ownFiltering(item: Case, golden: FilteredGolden, assembly: string
   return { output, outputOfBaseline };
 }
 
+export const scrubbed = (assembly: string, { scrub }: Case['suite']): string =>
+  scrub.reduce((text, { pattern, replacement }) => text.replace(new RegExp(pattern, 'gm'), replacement), assembly);
+
 export async function produce(item: Case, options: ProduceOptions): Promise<Produced> {
   const { suite, root, fixture, build, fault } = item;
   if (fault !== undefined) throw new InputError(fault);
   const read = () => decodeText(readBytes(join(root, fixture), options), fixture);
-  let assembly = tidy(build ? await built(item, build, options) : read());
-  for (const { pattern, replacement } of suite.scrub)
-    assembly = assembly.replace(new RegExp(pattern, 'gm'), replacement);
+  const assembly = scrubbed(tidy(build ? await built(item, build, options) : read()), suite);
   if (!/\S/.test(assembly)) throw new InputError(whyEmpty(build));
   refuseDamage(assembly, outputName(item));
   // The filters take any text, so the source itself would become the golden.

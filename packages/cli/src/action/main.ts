@@ -92,6 +92,7 @@ async function run(): Promise<number> {
 try {
   process.exitCode = await run();
 } catch (error) {
-  annotate('error', (error as Error).message);
+  const { message, log } = error as Error & { log?: string };
+  annotate('error', message, log);
   process.exitCode = EXIT.failure;
 }

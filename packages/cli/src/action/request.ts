@@ -9,6 +9,7 @@ export function requested(event: Event): { paths: string[]; request: Request } {
   const [old, now, range, merge, paths] = [input('old'), input('new'), input('range'), input('merge'), lines('paths')];
   const request: Request = {
     scrub: lines('scrub').map((line) => parsed('scrub', pattern, line)!),
+    build: isOn('build'),
     run: isOn('run'),
     runBudget: parsed('run-budget', positiveInteger),
     launch: lines('launches'),
@@ -20,6 +21,6 @@ export function requested(event: Event): { paths: string[]; request: Request } {
     return { paths: [merge], request: { merge: true } };
   }
   if (!old && !now) return { paths, request: { ...request, git: range || eventRange(event, process.env.GITHUB_SHA!) } };
-  if (old && now && !namesCommits) return { paths: [old, now], request };
-  throw new InputError('the "old" and "new" inputs go together, and without "range" or "paths"');
+  if (old && now && !namesCommits && !request.build) return { paths: [old, now], request };
+  throw new InputError('the "old" and "new" inputs go together, and without "range", "paths" or "build"');
 }

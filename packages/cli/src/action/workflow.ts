@@ -4,8 +4,12 @@ import { appendFileSync } from 'node:fs';
 import { InputError, printable } from '@asmgold/base';
 import { print } from '../output.js';
 
+const INPUTS = { ...process.env };
+// A build runs the pull request's code, which has no need of the token.
+delete process.env.INPUT_TOKEN;
+
 export function input(name: string): string {
-  return process.env[`INPUT_${name.toUpperCase().replaceAll('-', '_')}`]?.trim() ?? '';
+  return INPUTS[`INPUT_${name.toUpperCase().replaceAll('-', '_')}`]?.trim() ?? '';
 }
 
 export const lines = (name: string): string[] => input(name).match(/\S(?:.*\S)?/g) ?? [];
@@ -28,8 +32,8 @@ export function parsed<T>(name: string, parse: (text: string) => T, text = input
 }
 
 /** The only writer to the log. The runner obeys commands that start a line, and decodes `%` escapes in them. */
-export function annotate(level: 'notice' | 'warning' | 'error', message: string): void {
-  const text = message.split('\n').map((line) => printable(line).replaceAll('%', '%25'));
+export function annotate(level: 'notice' | 'warning' | 'error', message: string, log = ''): void {
+  const text = [message, ...(log.match(/.+/g) ?? [])].map((line) => printable(line).replaceAll('%', '%25'));
   print(`::${level} title=asmgold::${text.join('%0A')}\n`);
 }
 

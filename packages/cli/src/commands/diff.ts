@@ -18,14 +18,31 @@ export function addDiffCommand(program: Command): void {
     .command('diff')
     .summary('show what really changed between two versions of PTX or other assembly')
     .description(
-      'Compares two files, two folders, two states of a git repository, or the sides of a patch.\n' +
+      'Compares two files, two folders, two states of a git repository, the sides of a patch, or the work of two compilers.\n' +
         'Exits 0 when nothing needs review, 1 when something does, and 2 when a file cannot be read.',
     )
-    .usage('[options] OLD NEW | --git RANGE [PATH...] | --staged [PATH...] | --patch FILE | --merge REPORT...')
+    .usage(
+      '[options] OLD NEW | --git RANGE [PATH...] | --staged [PATH...] | --patch FILE | --compilers OLD NEW [PATH...] | --merge REPORT...',
+    )
     .argument('[paths...]', 'OLD and NEW (- is standard input), or with --git and --staged the paths to look at')
     .option('--git <range>', 'A...B, A..B, or one revision against the working tree')
     .option('--staged', 'the index against HEAD, or against the revision of --git')
     .addOption(new Option('--patch <file>', 'a unified diff or mail; - is standard input').conflicts(['git', 'staged']))
+    .addOption(
+      new Option('--build', 'with --git or --staged, compile both sides and compare the results').conflicts([
+        'patch',
+        'merge',
+      ]),
+    )
+    .addOption(
+      new Option('--compilers', 'OLD and NEW are compilers, with any flags; compile the sources with each').conflicts([
+        'git',
+        'staged',
+        'patch',
+        'build',
+        'merge',
+      ]),
+    )
     .option('--shard <i/n>', 'do one of n parts, as JSON for --merge', shard)
     .addOption(
       new Option('--merge', 'make one report from the JSON files of all shards, or from folders of them').conflicts([

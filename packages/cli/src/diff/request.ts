@@ -2,12 +2,15 @@
 import { InputError } from '@asmgold/base';
 import type { CompareOptions, ShardResult } from '@asmgold/host';
 import { readInput } from '@asmgold/host/io';
+import { cleanlyStopped } from '../signals.js';
 
 export interface Request extends CompareOptions {
   git?: string;
   staged?: boolean;
   patch?: string;
   merge?: boolean;
+  build?: boolean;
+  compilers?: boolean;
   /** The paths of launch files. */
   launch?: string[];
 }
@@ -18,10 +21,25 @@ export async function withLaunches<Flags extends Request>(flags: Flags): Promise
   return { ...flags, ...(await import('@asmgold/host/launches')).readLaunches(flags.launch, flags) };
 }
 
+async function compareBuilt(paths: string[], options: Request): Promise<ShardResult> {
+  const [old, now, ...sources] = paths;
+  if (options.compilers && now === undefined) throw new InputError('--compilers needs OLD and NEW, two compilers');
+  if (options.build && options.git === undefined && !options.staged)
+    throw new InputError('--build needs --git or --staged');
+  const { compileGit, compileTwice } = await import('./builds.js');
+  const compareOutput = await cleanlyStopped((signal) =>
+    options.compilers
+      ? compileTwice(old!, now!, { ...options, paths: sources, signal })
+      : compileGit({ ...options, range: options.git, paths, signal }),
+  );
+  return compareOutput();
+}
+
 /** Each kind of comparison loads its own code. */
 export async function compare(paths: string[], request: Request): Promise<ShardResult> {
   if (request.merge) return (await import('@asmgold/host/merge')).mergeShardFiles(paths, request);
   const options = await withLaunches(request);
+  if (options.build || options.compilers) return compareBuilt(paths, options);
   if (options.git !== undefined || options.staged) {
     return (await import('@asmgold/host/revisions')).diffGit({ ...options, range: options.git, paths });
   }

@@ -16,6 +16,6 @@ export async function supervised(
     ),
   );
   process.exitCode = STATUS[result.status];
-  result.warnings.forEach(warn);
+  for (const warning of result.warnings) warn(warning);
   return result;
 }

@@ -49,9 +49,17 @@ const WHOLE_PROGRAM = /^(?:-dw|--device-w)$/;
 const NVCC_TARGET = /^(-gencode|--generate-code|-arch|--gpu-architecture|-code|--gpu-code)(?:=(.*))?$/;
 const CLANG_TARGET = /^(--offload-arch|--cuda-gpu-arch|--amdgpu-target)=(.*)$/;
 
-const programName = (word: string) => basename(word.replaceAll('\\', '/')).replace(/\.exe$/i, '');
+export const programName = (word: string) => basename(word.replaceAll('\\', '/')).replace(/\.exe$/i, '');
 
 export const isNvcc = (program: string): boolean => /^nvcc(?:$|[-_])/.test(programName(program));
+
+/** Whose options a program takes, going by its name: `aarch64-linux-gnu-g++-12`, `clang++-19`. */
+export function compilerKind(program: string): 'nvcc' | 'clang' | 'gcc' | undefined {
+  if (isNvcc(program)) return 'nvcc';
+  const name = programName(program).replace(/-[\d.]+$/, '');
+  if (/(?:^|-|amd)clang(?:\+\+)?$|^hipcc$/.test(name)) return 'clang';
+  return /(?:^|-)(?:g?cc|[gc]\+\+)$/.test(name) ? 'gcc' : undefined;
+}
 
 function nvccArchitectures(option: string, value: string): string[] {
   // Real architectures say only how ptxas goes on from the PTX of a virtual one.

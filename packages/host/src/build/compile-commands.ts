@@ -20,7 +20,7 @@ const MAX_RESPONSE_FILES = 64;
 const NVCC_RESPONSE_FILES = /^(?:--options-file|-optf)(?:=(.*))?$/;
 
 /** On Windows a backslash is part of a path unless a quote follows it. */
-const wordsOf = (line: string) => split(process.platform === 'win32' ? line.replace(/\\(?!")/g, '\\\\') : line);
+export const wordsOf = (line: string) => split(process.platform === 'win32' ? line.replace(/\\(?!")/g, '\\\\') : line);
 
 function withResponseFiles(words: string[], directory: string): string[] {
   const [pending, expanded] = [words.toReversed(), [] as string[]];

@@ -2,6 +2,7 @@ import { type Both, both } from '@asmgold/base';
 import type { DiffOptions, FileDiff, Verdict } from '@asmgold/diff';
 import type { ReadOptions } from '../files.js';
 import type { FileKind } from './kinds.js';
+import type { OptionChanges } from './option-changes.js';
 import type { Shard } from './shards.js';
 import { ifReadable, type Source } from './source.js';
 
@@ -20,6 +21,8 @@ export interface CompareOptions extends ReadOptions, Omit<DiffOptions, 'onProgre
 export interface Pair extends Both<Source | null> {
   /** What it holds, where that is not for its name and content to say. */
   kind?: FileKind;
+  /** How the options that its sides were compiled with differ. */
+  optionChanges?: OptionChanges;
   /** Its result, where that is known without reading it. */
   known?: FileDiff;
 }

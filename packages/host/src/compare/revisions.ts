@@ -71,7 +71,7 @@ function siblingFinder(range: Range, changes: Change[], options: GitOptions, pre
   };
 }
 
-function changedPairs(range: Range, options: GitOptions, prefix = ''): Pair[] {
+export function changedPairs(range: Range, options: GitOptions, prefix = ''): Pair[] {
   // A bare repository has no root, but can still compare commits.
   const root = range.tip ? undefined : workTreeRoot(options.cwd);
   const changes = listChanges(range, options);

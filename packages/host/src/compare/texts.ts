@@ -8,6 +8,7 @@ import { withTritonFacts } from '../triton/facts.js';
 import { launchHints } from '../triton/hints.js';
 import { Pool } from '../workers/pool.js';
 import { doShareJob, type ShareJob } from '../workers/share-job.js';
+import { withOptionChanges } from './option-changes.js';
 import { type CompareOptions, nameOf, type Pair } from './pair.js';
 import { textOf } from './source.js';
 import { saveWitnesses } from './witnesses.js';
@@ -116,7 +117,8 @@ export function startShares(pair: Pair, options: CompareOptions, position = '', 
   };
 }
 
-export const fileDiffOf = (pair: Pair, shares: DiffShare[]): FileDiff => withTritonFacts(mergeShares(shares), pair);
+export const fileDiffOf = (pair: Pair, shares: DiffShare[]): FileDiff =>
+  withTritonFacts(withOptionChanges(mergeShares(shares), pair.optionChanges), pair);
 
 export function comparePair(pair: Pair, options: CompareOptions, position?: string): FileDiff {
   return withWorkers(0, options, () => fileDiffOf(pair, startShares(pair, options, position)()));

@@ -5,13 +5,20 @@ import { fileError } from '../files.js';
 interface GitCall {
   cwd?: string;
   input?: string;
+  /** Added to the environment. */
+  env?: Record<string, string>;
   /** The exit statuses that are answers rather than failures. */
   statuses?: number[];
 }
 
 /** Runs git without a shell. A failure becomes an `InputError` in git's own words. */
-export function gitBytes(args: string[], { cwd, input = '', statuses = [0] }: GitCall = {}): Buffer {
-  const { error, status, signal, stdout, stderr } = spawnSync('git', args, { cwd, input, maxBuffer: Infinity });
+export function gitBytes(args: string[], { cwd, input = '', env, statuses = [0] }: GitCall = {}): Buffer {
+  const { error, status, signal, stdout, stderr } = spawnSync('git', args, {
+    cwd,
+    input,
+    env: env && { ...process.env, ...env },
+    maxBuffer: Infinity,
+  });
   if (status !== null && statuses.includes(status)) return stdout;
   if (status === null && error) throw fileError(error, 'git');
   const lines = stderr.toString().split('\n');

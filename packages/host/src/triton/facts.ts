@@ -1,6 +1,7 @@
 // What two entries of a Triton cache differ in, beside their code.
 import { type Both, both } from '@asmgold/base';
-import type { FileDiff, ItemDiff } from '@asmgold/diff';
+import type { FileDiff } from '@asmgold/diff';
+import { withOptionChanges } from '../compare/option-changes.js';
 import { hasSameBytes, type Pair } from '../compare/pair.js';
 import { OPTIONS, ttirOf } from './entries.js';
 import { type Metadata, metadataOf } from './metadata.js';
@@ -23,19 +24,11 @@ function transitions(metadata: Both<Metadata>, fields: string[]): string[] {
   });
 }
 
-function optionsItem(details: string[]): ItemDiff {
-  const reasons = details.map((detail) => ({ kind: 'interface' as const, detail }));
-  return { name: '(options)', kind: 'directive', verdict: 'changed', reasons, rules: [], hunks: [] };
-}
-
 export function withTritonFacts(diff: FileDiff, pair: Pair): FileDiff {
   const [old, now] = [metadataOf(pair.old), metadataOf(pair.new)];
   if (!old || !now) return diff;
-  const result = { ...diff, notes: [...diff.notes] };
-  const [noted, decisive] = [NOTED, BEYOND_THE_PTX].map((fields) => transitions({ old, new: now }, fields));
-  if (noted!.length > 0) result.notes.push(noted!.join(', '));
-  if (decisive!.length > 0)
-    Object.assign(result, { verdict: 'changed', items: [...diff.items, optionsItem(decisive!)] });
+  const [noted, decisive] = [NOTED, BEYOND_THE_PTX].map((fields) => transitions({ old, new: now }, fields).join(', '));
+  const result = withOptionChanges(diff, { noted, decisive });
 
   const ttir = both((side) => ttirOf(pair[side]!));
   if (ttir.old !== null && ttir.new !== null) {
