@@ -17,6 +17,7 @@ export enum Char {
   Semicolon = 59,
   Equals = 61,
   At = 64,
+  Underscore = 95,
   SmallB = 98,
   SmallF = 102,
   Bar = 124,

@@ -1,5 +1,5 @@
 import { withFinalNewline } from '@asmgold/base';
-import { Char, Class, type Codes, isIn, skip } from '../characters.js';
+import { Char, Class, type Codes, codesOf, isIn, skip } from '../characters.js';
 import { directiveTrait } from './directive-table.js';
 import { Listing, lineText, Trait } from './listing.js';
 import { findMarkers } from './markers.js';
@@ -108,11 +108,21 @@ function functionTypeTraits(listing: Listing, line: number, dot: number): number
   );
 }
 
+const UNWINDING = codesOf('.cfi');
+const isUnwinding = (codes: Codes, at: number) =>
+  codes[at] === UNWINDING[0] &&
+  codes[at + 1] === UNWINDING[1] &&
+  codes[at + 2] === UNWINDING[2] &&
+  codes[at + 3] === UNWINDING[3];
+
 function lineTraits(listing: Listing, line: number, inInlineAsm: boolean, syntax: Syntax): number {
   const { codes } = listing;
   const start = listing.starts[line]!;
   const at = skip(Class.Blank, codes, start);
   if (at === listing.ends[line]) return Trait.Empty;
+
+  // A third of unoptimized code is unwind directives, which define nothing.
+  if (codes[at + 4] === Char.Underscore && at > start && !inInlineAsm && isUnwinding(codes, at)) return Trait.Directive;
 
   const colon = at === start || inInlineAsm ? labelColon(codes, at) : -1;
   const first = codes[at]!;

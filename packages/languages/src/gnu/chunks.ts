@@ -6,6 +6,7 @@
 //   .size f, .-f    ┘
 //   .globl g        an attribute goes with the symbol that it names, wherever it stands
 import { append, cached } from '@asmgold/base';
+import { allocates } from '@asmgold/filters/syntax/gnu';
 import { isConstantLabel, mayNameTable } from './names.js';
 import type { Section } from './sections.js';
 import type { AssemblyLine } from './statements.js';
@@ -95,7 +96,9 @@ class Cutter {
     const { owners } = this.layout;
     for (const mode of this.modes) this.sections.get(mode.section)!.pending.push(mode);
     for (const open of this.sections.values()) if (open.pending.length > 0) this.flush(open);
-    for (const [name, lines] of this.attributes) {
+    // Storage is reserved in the order of the lines that reserve it.
+    const startOf = (lines: AssemblyLine[]) => (lines.find(({ name }) => allocates(name)) ?? lines[0]!).line;
+    for (const [name, lines] of [...this.attributes].sort(([, a], [, b]) => startOf(a) - startOf(b))) {
       const owner = cached(owners, name, () => this.start(name));
       // COFF's `.def` block may stand before or after the rest.
       const isDefinition = ({ name }: AssemblyLine) =>

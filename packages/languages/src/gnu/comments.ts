@@ -44,8 +44,8 @@ const SIGNS: Record<Mark, RegExp> = {
 };
 const AARCH64 = anyLine(`${MNEMONIC}[xw](?:\\d\\d?|zr), `);
 const APPLE = anyLine('[ \\t]*\\.(?:section[ \\t]+__TEXT,|build_version|(?:macosx|ios)_version_min)');
-/** `.req` gives an Arm register any name, and `, #1` is an immediate. */
-const HASH_IS_OPERAND = anyLine(`${MNEMONIC}${OPERANDS}, ?#-?\\d`, '[ \\t]*\\w+[ \\t]+\\.req\\b');
+/** `.req` gives an Arm register any name, and `, #1` or the 6502's `lda #1` is an immediate. */
+const HASH_IS_OPERAND = anyLine(`${MNEMONIC}(?:${OPERANDS}, ?)?#[-$:<(]?\\w`, '[ \\t]*\\w+[ \\t]+\\.req\\b');
 const STRINGS_AND_BLOCKS = /"(?:[^"\\\n]|\\.)*"?|\/\*[\s\S]*?(?:\*\/|$)/g;
 const PREPROCESSOR = /#[ \t]*(?:include[ \t]*["<]|(?:define|undef|ifn?def)[ \t]+\w|(?:el)?if\b)/y;
 
@@ -87,7 +87,8 @@ export function gnuSyntax(text: string): GnuSyntax {
       const isApart = /\s/.test(line[at - 1]!);
       if (mark === '/') return isApart || own === '//' || own === '@';
       const last = before.at(-1)!;
-      return mark === own && (isApart || mark === '#') && !',[(='.includes(last);
+      const isFirstOperand = before.length === 1 && /[^\s#]/.test(line[at + 1] ?? ' ');
+      return mark === own && (isApart || mark === '#') && !isFirstOperand && !',[(='.includes(last);
     },
   };
 }

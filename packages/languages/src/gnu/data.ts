@@ -8,7 +8,7 @@ import { isComma, ROW_BREAK } from './tables.js';
 const ESCAPE = /\\(?:[0-7]{1,3}|x[\da-f]+|.)/gi;
 const ENDS_IN_ZERO = /(?:^|[^\\])(?:\\\\)*\\(?:0{1,3}|x0+)"$/;
 
-function bytesOfLine({ name, pieces }: AssemblyLine): number {
+function bytesOfLine({ name, pieces }: AssemblyLine, wordBytes: number): number {
   if (isStringData(name)) {
     if (name === '.incbin' || name === '.base64') return 0;
     const strings = pieces.filter((piece) => piece.startsWith('"'));
@@ -23,7 +23,7 @@ function bytesOfLine({ name, pieces }: AssemblyLine): number {
       continue;
     }
     const directive = at === 0 ? name : pieces[at]!;
-    width = VALUE_BYTES.get(directive) ?? 0;
+    width = directive === '.word' ? wordBytes : (VALUE_BYTES.get(directive) ?? 0);
     const isCounted = /^\.(?:zero|space|skip)$/.test(directive) && pieces[at + 1] === BLANK;
     bytes += isCounted ? Number(pieces[at + 2]) || 0 : width;
   }
@@ -32,12 +32,7 @@ function bytesOfLine({ name, pieces }: AssemblyLine): number {
 
 /** At least this many bytes: what cannot be counted adds none. */
 export function bytesOf(lines: AssemblyLine[], wordBytes: number): number {
-  let bytes = 0;
-  for (const line of lines) {
-    if (line.kind === 'data')
-      bytes += bytesOfLine(line) * (line.name === '.word' && !line.pieces.includes(ROW_BREAK) ? wordBytes / 2 : 1);
-  }
-  return bytes;
+  return lines.reduce((bytes, line) => bytes + (line.kind === 'data' ? bytesOfLine(line, wordBytes) : 0), 0);
 }
 
 /** `open` is a string with no terminator, which a reader follows into whatever comes next. */

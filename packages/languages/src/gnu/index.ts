@@ -7,6 +7,7 @@ import { cutMetadata, metadataChunks } from './amdgpu.js';
 import { layOut } from './chunks.js';
 import { gnuSyntax } from './comments.js';
 import { withoutDebugData } from './debug.js';
+import { countForwardUses } from './forward-uses.js';
 import { ItemBuilder } from './items.js';
 import { withLongNames } from './long-names.js';
 import { GNU_NAMING } from './names.js';
@@ -40,6 +41,7 @@ function readListing(text: string, file: string | undefined): Listing {
   const symbols = new Symbols(written);
   const statements = withoutDebugData(written, symbols);
   refuseNamesakes(statements);
+  countForwardUses(statements, symbols);
   const layout = layOut(statements, symbols);
   layout.chunks = layout.chunks.concat(metadataChunks(metadata));
   return { ...new ItemBuilder(layout, symbols).build(), facts: { producer } };

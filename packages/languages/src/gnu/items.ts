@@ -1,4 +1,4 @@
-import { append, cached, groupBy } from '@asmgold/base';
+import { cached, groupBy } from '@asmgold/base';
 import { allocates } from '@asmgold/filters/syntax/gnu';
 import { hasGeneratedPart } from '@asmgold/ptx';
 import { type Listing, type PrintedLine, stemOf } from '../listing/document.js';
@@ -10,6 +10,7 @@ import { groupChunks } from './groups.js';
 import { marksFile } from './modes.js';
 import { GNU_NAMING, isCounted } from './names.js';
 import { Neighbours } from './neighbours.js';
+import { Orders } from './orders.js';
 import type { AssemblyLine } from './statements.js';
 import type { Symbols } from './symbols.js';
 import { ROW_BREAK } from './tables.js';
@@ -141,8 +142,11 @@ export class ItemBuilder {
     for (const each of chunk.lines) {
       // Labels go to the body in any case, where they keep their order among the code.
       if (each.kind === 'label' && each.name !== chunk.name) inHeader = false;
-      if (each.mode !== undefined && each.mode !== mode) item.body.push(remark(each.line, 'under', plain(each.mode)));
+      if (each.mode !== undefined && each.mode !== mode)
+        (inHeader ? header : item.body).push(remark(each.line, 'under', plain(each.mode)));
       mode = each.mode ?? mode;
+      if (each.earlierUses)
+        item.body.push(remark(each.line, 'instructions that use it earlier:', plain(`${each.earlierUses}`)));
       const indent = each.pieces[1] === ':' || each.kind === 'metadata' ? '' : '\t';
       const statements = each.kind === 'mode' ? [] : inHeader ? header : item.body;
       if (each.pieces.length > 0) lines.push(print(statements, this.tokenizer.statement(each), indent));
@@ -158,16 +162,10 @@ export class ItemBuilder {
     return remark(line, part === 0 ? words : `${words} part ${part + 1} of`, reference(item.name));
   }
 
-  /** An item for each order that counts. After a directive that we do not know, that is the whole file's. */
   private addOrders(): void {
-    const chunks = this.layout.chunks.filter(({ section }) => section);
-    const sections = this.neighbours.orderedSections();
-    const orders = new Map<string, Chunk[]>();
-    for (const chunk of chunks) if (sections.has(chunk.section!.name)) append(orders, chunk.section!.name, chunk);
-    if (chunks.some(({ lines }) => lines.some(({ kind }) => kind === 'unknown'))) orders.set('the file', chunks);
-    for (const [name, members] of orders) {
+    for (const [name, members] of new Orders(this.layout, this.symbols, this.neighbours).find()) {
       if (new Set(members.map((chunk) => this.places.get(chunk)!.item)).size < 2) continue;
-      const body = members.map((chunk) => this.remarkOn('then', chunk, chunk.lines[0]!.line));
+      const body = members.map((chunk) => this.remarkOn('then', chunk, (chunk.lines[0] ?? chunk.attributes[0]!).line));
       const lines: Item['lines'] = [body[0]!.line, body[0]!.line];
       this.items.push({ kind: 'directive', name: `(order of ${name})`, header: [], body, lines });
     }

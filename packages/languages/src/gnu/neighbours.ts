@@ -1,10 +1,8 @@
-// Chunks are compared one by one, so that they may move. That is safe only while each is reached by its own name and
-// is left before its end. This finds where it is not:
+// Chunks are compared one by one, so that they may move. That is safe only while each is left before its end. This
+// finds those that are not, and so depend on the next:
 //
-//   f: movl $5, %edi        .LC0: .ascii "mode: "       .section .initcall
-//   g: …                    .LC1: .string "fast"        a: .quad f
-//                                                       b: .quad g
-//   f runs on into g        .LC0 runs on into .LC1      the section keeps its order
+//   f: movl $5, %edi        .LC0: .ascii "mode: "
+//   g: …                    .LC1: .string "fast"
 import { cached } from '@asmgold/base';
 import { endsInCall, fallsThrough, isPadding, mayBranch } from '../listing/flow.js';
 import { solid } from '../listing/split.js';
@@ -36,11 +34,11 @@ export class Neighbours {
     for (const chunk of layout.chunks) {
       for (const line of chunk.attributes.concat(chunk.lines)) this.note(line, chunk);
     }
-    // `.word` has 2 bytes on x86, whose compilers write `.value` or `.short`, and 4 where compilers use it.
-    const usesLong = layout.chunks.some(({ lines }) => lines.some(({ name }) => name === '.long' || name === '.quad'));
-    const isX86 = (line: AssemblyLine) =>
-      line.kind === 'instruction' && line.pieces.some((it) => /^[er][a-dis][xip]$/.test(it));
-    this.wordBytes = usesLong || layout.chunks.some(({ lines }) => lines.some(isX86)) ? 2 : 4;
+    // `.word` has 2 bytes on x86, and 4 on the targets whose compilers write it.
+    const isX86 = ({ kind, pieces }: AssemblyLine) =>
+      kind === 'instruction' && pieces.some((piece) => /^[er](?:[a-d]x|[sd]i|[sbi]p)$/.test(piece));
+    const code = layout.chunks.filter(({ hasCode }) => hasCode);
+    this.wordBytes = code.length === 0 || code.some(({ lines }) => lines.some(isX86)) ? 2 : 4;
   }
 
   private note(line: AssemblyLine, chunk: Chunk): void {
@@ -72,7 +70,7 @@ export class Neighbours {
     return chunk.name !== undefined && this.dataRunsOn(chunk, following);
   }
 
-  private codeRunsOn({ lines }: Chunk): boolean {
+  codeRunsOn({ lines }: Chunk): boolean {
     const last = lines.findLastIndex(({ kind, pieces }) => kind === 'instruction' && !isPadding(pieces.join('')));
     // A label after the last instruction leads to the end, unless it names a literal that code only loads.
     let leadsToData = false;
@@ -82,7 +80,10 @@ export class Neighbours {
       if (this.symbols.isExported(name) || (leadsToData ? this.branchedTo : this.reachable).has(name)) return true;
     }
     const instructions = lines.filter(({ kind }) => kind === 'instruction').map(({ pieces }) => pieces);
-    if (!fallsThrough(instructions)) return false;
+    // The file's own `exit` need not be the C library's.
+    const callsOwn =
+      endsInCall(instructions) && last !== -1 && [...this.symbols.usedBy(lines[last]!)].some(this.symbols.isDefined);
+    if (!fallsThrough(instructions) && !callsOwn) return false;
     // With its frame still on the stack, it cannot run on into code whose unwind data knows of none: so the call
     // does not return.
     const says = (directive: RegExp) => lines.some(({ kind, name }) => kind === 'local' && directive.test(name));
@@ -116,12 +117,17 @@ export class Neighbours {
     return last?.name === '.zero' || last?.pieces.at(-1) === '0';
   }
 
-  private bytesIn(chunk: Chunk): number {
+  isSized(chunk: Chunk): boolean {
+    return this.sizes.has(chunk);
+  }
+
+  /** At least so many. */
+  bytesIn(chunk: Chunk): number {
     return cached(this.bytes, chunk, () => bytesOf(chunk.lines, this.wordBytes));
   }
 
   /** A jump table or an exception table, whose bounds the function's own code or the table's header gives. */
-  private isFunctionsTable(chunk: Chunk): boolean {
+  isFunctionsTable(chunk: Chunk): boolean {
     const { section, lines, name, hasCode } = chunk;
     if (section?.holds === 'exceptions') return true;
     if (hasCode || (name !== undefined && !this.symbols.isTemporary(name))) return false;
@@ -129,67 +135,4 @@ export class Neighbours {
     const isEntry = (line: AssemblyLine) => line.kind === 'data' && [...this.symbols.usedBy(line)].some(namesCode);
     return cached(this.tables, chunk, () => lines.some(isEntry));
   }
-
-  /** The names of the sections in which the order of the chunks counts. */
-  orderedSections(): Set<string> {
-    const ordered = new Set<string>();
-    for (const chunk of this.layout.chunks) {
-      const { section } = chunk;
-      if (section && (!section.isCommon || this.fixesOrder(chunk))) ordered.add(section.name);
-      for (const line of chunk.attributes.concat(chunk.lines)) {
-        if (line.kind === 'label' || line.kind === 'metadata' || line.section.holds === 'exceptions') continue;
-        for (const crossed of this.crossedBy(line, chunk)) ordered.add(crossed.section!.name);
-      }
-    }
-    return ordered;
-  }
-
-  private fixesOrder(chunk: Chunk): boolean {
-    const { lines, attributes, section } = chunk;
-    const count = (name: string) => lines.filter((line) => line.name === name).length;
-    if (count('.org') > 0 || count('.cfi_startproc') !== count('.cfi_endproc')) return true;
-    if (attributes.some(({ name }) => name === '.alt_entry')) return true;
-    if (chunk.hasCode || chunk.partOf !== undefined || section!.merges || this.isFunctionsTable(chunk)) return false;
-    // A label with no data of its own marks the start or the end of a range: `table_end:`.
-    const first = lines.findIndex(isContent);
-    const isLabel = ({ kind, name }: AssemblyLine) => kind === 'label' && !name.endsWith('$local');
-    if (first === -1) return lines.some(isLabel);
-    const leading = lines.slice(0, first).filter((line) => isLabel(line) && !line.name.includes('LANCHOR'));
-    if (leading.length > 1 || lines.slice(lines.findLastIndex(isContent)).some(isLabel)) return true;
-    const isSymbol = chunk.name !== undefined && !this.symbols.isTemporary(chunk.name);
-    return isSymbol && !this.sizes.has(chunk) && !this.symbols.hasAtoms;
-  }
-
-  /** The chunks whose bounds a statement reaches across, as `end - start` and `table + 4096` may. */
-  private *crossedBy(line: AssemblyLine, own: Chunk): Generator<Chunk> {
-    if (!line.pieces.includes('-') && !line.pieces.includes('+')) return;
-    const words = solid(line.pieces);
-    let seen: Chunk[] = [];
-    for (const [at, word] of words.entries()) {
-      if (word === ',') seen = [];
-      const chunk = word === '.' ? own : this.layout.owners.get(this.symbols.mentionIn(word, line)?.name ?? '');
-      if (!chunk?.section || (line.kind === 'assignment' && word === line.name)) continue;
-      const isOther = (other: Chunk) =>
-        other !== chunk && other.section === chunk.section && !this.isFunctionsTable(other);
-      if (seen.some(isOther) && !this.isFunctionsTable(chunk)) yield chunk;
-      if (seen.length < 8) seen.push(chunk);
-      const offset = offsetAround(words, at);
-      if (offset !== 0 && this.mayLeave(chunk, word, offset)) yield chunk;
-    }
-  }
-
-  private mayLeave(chunk: Chunk, word: string, offset: number): boolean {
-    if (chunk.section!.merges || word.includes('LANCHOR')) return false;
-    // Compilers count a few bytes from a label to allow for the program counter. The length of code is not known.
-    if (chunk.hasCode) return Math.abs(offset) > 8 || !(word === '.' || this.symbols.isTemporary(word));
-    return offset < 0 || offset >= this.bytesIn(chunk);
-  }
-}
-
-/** The 8 of `name+8`, or of `8+name` as gcc writes it. */
-function offsetAround(words: string[], at: number): number {
-  const sign = words[at + 1] === '-' ? -1 : Number(words[at + 1] === '+');
-  const after = sign * Number(words[at + 2]) || 0;
-  const before = words[at - 1] === '+' ? Number(words[at - 2]?.replace(/^\$/, '')) || 0 : 0;
-  return after + (words[at - 3] === '-' ? -before : before);
 }

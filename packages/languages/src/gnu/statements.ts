@@ -15,6 +15,8 @@ export interface AssemblyLine extends SplitLine {
   /** For an instruction, its place in the compiled program and the settings under which it is read. */
   source?: string;
   mode?: string;
+  /** For an assignment, how many instructions use it before it is made. */
+  earlierUses?: number;
 }
 
 export interface Statements {
@@ -46,6 +48,7 @@ class Classifier {
   /** `.seh_handlerdata` leaves the section unannounced, so the directive that returns to it must stay. */
   private inHandlerData = false;
   private hasEnded = false;
+  private hasCode = false;
   private line = 0;
 
   constructor(private readonly hasSeparator: boolean) {}
@@ -113,7 +116,9 @@ class Classifier {
       if (name === '.end_amd_kernel_code_t') this.inFields = false;
       this.inHandlerData ||= name === '.seh_handlerdata';
       this.hasEnded = name === '.end' && pieces.length === 1;
-      const added = this.add(kind, name, pieces);
+      // Among code, these also change how the rest of it is read.
+      const isLate = /^\.(?:attribute|module|abicalls)$/.test(name) && this.hasCode;
+      const added = this.add(isLate ? 'unknown' : kind, name, pieces);
       if (kind !== 'attribute') return;
       const subject = solid(pieces)[name === '.zerofill' ? 5 : 1];
       if (subject === undefined || /^\d/.test(subject)) added.kind = 'local';
@@ -153,7 +158,16 @@ class Classifier {
   private add(kind: AssemblyLine['kind'], name: string, pieces: string[]): AssemblyLine {
     const section = this.sections.current;
     const added: AssemblyLine = { line: this.line, pieces, kind, name, section };
+    this.hasCode ||= kind === 'instruction';
     if (kind === 'instruction') Object.assign(added, { source: this.source, mode: this.modes.current });
+    // Whether a symbol is Thumb code is settled where it is defined.
+    if (
+      kind === 'label' &&
+      section.holds === 'code' &&
+      /\.(?:thumb|code 16)/.test(this.modes.current) &&
+      !name.startsWith('.L')
+    )
+      added.mode = this.modes.current;
     if (section.holds !== 'debug' || kind !== 'data') this.statements.push(added);
     return added;
   }
