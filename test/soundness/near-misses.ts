@@ -28,6 +28,8 @@ export const NEAR_MISSES: Record<string, string> = {
   'a comparison with the largest value':
     '<setp.gt.s32 p, a, 0x7fffffff|setp.ge.s32 p, a, 0x80000000>; selp.b32 r, 1, 0, p',
   'a term moved across a comparison': '<sub.s32 t, a, b; setp.lt.s32 p, t, 0|setp.lt.s32 p, a, b>; selp.b32 r, 1, 0, p',
+  'an index below a count taken to show that the count is above one':
+    'and.b32 t, a, 7; setp.lt.s32 p, t, b; <|setp.gt.and.s32 p, b, 1, p;> selp.b32 r, 1, 0, p',
   'an even factor cancelled': 'shl.b32 t, a, 1; setp.eq.s32 p, <t|a>, 0; selp.b32 r, 1, 0, p',
   'an unsigned comparison of sign extensions':
     'cvt.s64.s32 d, a; <setp.lt.u64 p, d, 0x100000000|setp.eq.s32 p, a, a>; selp.b32 r, 1, 0, p',
@@ -41,6 +43,8 @@ export const NEAR_MISSES: Record<string, string> = {
   'a narrow store read back whole': 'st.global.u8 [in], a; <ld.global.u8 r, [in]|mov.b32 r, a>',
 
   'a rounding written after the types': 'cvt.f32.s32.<rn|rz> r, a',
+  'an integer doubled before its conversion, where it wraps':
+    '<cvt.rn.f32.s32 t, a; add.rn.f32 r, t, t|shl.b32 t, a, 1; cvt.rn.f32.s32 r, t>',
   'a float compared with itself': '<setp.eq.f32|setp.eq.b32> p, a, a; selp.b32 r, 1, 0, p',
   'ne as the negation of eq': '<setp.ne.f32 p, a, b; selp.b32 r, 1, 0, p|setp.eq.f32 p, a, b; selp.b32 r, 0, 1, p>',
   'a float replaced by its equal': 'setp.eq.f32 p, a, 0f00000000; selp.b32 r, <a|0>, b, p',

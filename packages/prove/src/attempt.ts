@@ -20,7 +20,6 @@ import { Usage } from './usage.js';
 export interface Strategy {
   sharesUnwritten: boolean;
   sealsJoins: boolean;
-  lowBits: number;
   ground: CommonGround;
 }
 
@@ -71,8 +70,8 @@ export class Attempt {
     setsEditsAside = false,
   ) {
     const { programs } = subjects;
-    const { lowBits, sharesUnwritten, sealsJoins, ground } = strategy;
-    const graph = new Graph(budget, RULE_FAMILIES, lowBits);
+    const { sharesUnwritten, sealsJoins, ground } = strategy;
+    const graph = new Graph(budget, RULE_FAMILIES);
     const memory = new Memory(graph);
     const equality = new Equality(graph, memory);
     const edits = setsEditsAside ? new Edits(memory, programs) : undefined;
@@ -99,11 +98,6 @@ export class Attempt {
     this.walks = branchBoth(this.lockstep, roots, 0);
     this.traces = both((side) => this.walks[side].trace);
     this.obligations = new Obligations(graph, memory, equality, programs, this.traces);
-  }
-
-  /** Whether, so far, one side has a branch on a condition that the other does not test. */
-  get hasLoneBranches(): boolean {
-    return this.obligations.loneBranches() !== undefined;
   }
 
   evaluate(onLoop?: () => void): void {

@@ -126,7 +126,7 @@ export class Obligations {
   }
 
   /** On each side, the first branch so far whose condition the other side does not test. */
-  loneBranches(): Lines | undefined {
+  private loneBranches(): Lines | undefined {
     const { traces, tested, lone } = this;
     for (const side of SIDES) for (const { condition } of this.gained(side, 'branches')) tested[side].add(condition);
     const lines = both((side) => {

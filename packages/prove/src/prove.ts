@@ -37,7 +37,7 @@ function search(subjects: Subjects, budget: Budget, reserve: Budget): Result | u
   withinBudget(() => {
     for (let strategy: Strategy | undefined = strategies.first; strategy && result?.partings.length !== 0; ) {
       const attempt: Attempt = new Attempt(budget, subjects, strategy);
-      const next = () => strategies.after(attempt.strategy, attempt.hasLoneBranches);
+      const next = () => strategies.after(attempt.strategy);
       const findings = attempt.run(() => next() !== undefined);
       if (findings) result = { ...findings, attempt };
       strategy = findings?.partings.length === 0 ? undefined : next();

@@ -20,6 +20,8 @@ const BY_FAMILY = {
     'greater than as at least': '<setp.gt.s32 p, a, 4|setp.ge.s32 p, a, 5>; selp.b32 r, b, c, p',
     'a range test in one comparison':
       '<setp.gt.s32 p, a, 2; setp.lt.s32 q, a, 9; and.pred p, p, q|add.s32 t, a, -3; setp.lt.u32 p, t, 6>; selp.b32 r, b, c, p',
+    'a test that another implies':
+      'mov.u32 t, %tid.x; setp.lt.s32 p, t, a; <setp.gt.and.s32 q, a, 0, p|mov.pred q, p>; selp.b32 r, b, c, q',
     'a select as max': '<setp.lt.s32 p, a, b; selp.b32 r, b, a, p|max.s32 r, a, b>',
   },
   'known bits': {
@@ -58,6 +60,8 @@ const BY_FAMILY = {
     'a sign bit flipped before arithmetic': '<neg.f32 t, a|xor.b32 t, a, 0x80000000>; add.rn.f32 r, t, b',
     'a sign bit cleared before arithmetic': '<abs.f32 t, a|and.b32 t, a, 0x7fffffff>; max.f32 r, t, b',
     'a difference as a sum': '<sub.rn.f32 r, a, b|neg.f32 t, b; add.rn.f32 r, t, a>',
+    'an integer doubled before its conversion':
+      'mov.u32 t, %ctaid.y; <cvt.rn.f32.u32 h, t; add.f32 r, h, h|shl.b32 t, t, 1; cvt.rn.f32.u32 r, t>',
     'constants folded': '<add.rn.f32 r, 0f3F800000, 0f3F800000|mov.b32 r, 0f40000000>',
     'a sum of products that are also stored, turned round':
       'mul.f32 t, a, b; mul.f32 u, b, c; st.global.v2.u32 [in], {t, u}; add.f32 r, <t, u|u, t>',
@@ -103,6 +107,8 @@ test.each(
     'a swizzle of the thread index in another order':
       'mov.u32 i, %tid.x; bfe.u32 t, i, 3, 3; bfe.u32 u, i, 5, 2; <xor.b32 r, i, t; xor.b32 r, r, u|xor.b32 r, t, u; xor.b32 r, r, i>',
     'a product that crosses a barrier': '<mul.f32 t, a, b; bar.sync 0|bar.sync 0; mul.f32 t, a, b>; add.f32 r, t, c',
+    'a remainder that a small count cannot lack':
+      'add.s32 t, a, -1; setp.lt.u32 p, t, 3840; shr.u32 t, t, 8; add.s32 t, t, 1; and.b32 t, t, 15; <setp.ne.and.s32 q, t, 0, p|setp.eq.or.s32 q, t, 99, p>; selp.b32 r, b, c, q',
     'abs as max': '<abs.s32 r, a|neg.s32 t, a; max.s32 r, a, t>',
     'a branch as a guarded write': 'setp.lt.s32 p, a, b; <@!p bra over; mov.b32 r, c; over:|@p mov.b32 r, c>',
     'a load sunk into the branch that uses it':

@@ -111,6 +111,10 @@ describe('overflow', () => {
       `setp.lt.s32 p, a, c; <@p bra done; ${NARROW}|${WIDE}; @p bra done>; ${LOAD}; done:`,
       ASSUMING,
     ],
+    'a product of factors that the path shows are not negative': [
+      `and.b32 a, a, 255; setp.lt.s32 p, b, 1; @p bra done; mul.lo.s32 t, a, b; cvt.<s64.s32|u64.u32> d, t; ${LOAD}; done:`,
+      ASSUMING,
+    ],
     'a proof that needs none names none': [`${NARROW}; <shl.b64 d, d, 1|add.s64 d, d, d>; ${LOAD}`, EQUIVALENT],
     'an index narrowed': [`<${WIDE}|${NARROW}>; ${LOAD}`, UNPROVED],
     'an index narrowed, which one branch had narrow': [

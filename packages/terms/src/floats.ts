@@ -8,12 +8,16 @@ import type { Expression, Term } from './term.js';
 export type Fusion = 'fused' | 'unclear';
 
 export interface FloatForm {
-  operation: FloatOperation;
+  /** `convert` rounds a signed integer of `INTEGER_WIDTH` bits. */
+  operation: FloatOperation | 'convert';
   mode: FloatMode;
   fusion?: Fusion;
   /** Of `mul` and `fma`: the product is negated before it is rounded. */
   isNegated?: boolean;
 }
+
+/** It holds any integer of 64 bits, signed or not, so that a float depends on the number and not on the type that held it. */
+export const INTEGER_WIDTH = 65;
 
 const modeNames = new WeakMap<FloatMode, string>();
 
@@ -37,7 +41,7 @@ export function nameOfMode(mode: FloatMode): string {
 /** There are only as many as PTX has spellings. */
 const forms = new Map<string, FloatForm>();
 
-const formNames = new WeakMap<FloatMode, Map<FloatOperation, string[]>>();
+const formNames = new WeakMap<FloatMode, Map<FloatForm['operation'], string[]>>();
 
 export function nameOfForm(form: FloatForm): string {
   const { operation, mode, fusion, isNegated } = form;
@@ -56,8 +60,12 @@ export function nameOfForm(form: FloatForm): string {
   return names[variant];
 }
 
-export const applyFloat = (graph: Graph, form: FloatForm, operands: readonly Term[]): Term =>
-  graph.apply('float', operands[0]!.width, operands, nameOfForm(form));
+export const applyFloat = (
+  graph: Graph,
+  form: FloatForm,
+  operands: readonly Term[],
+  width = operands[0]!.width,
+): Term => graph.apply('float', width, operands, nameOfForm(form));
 
 /** Absent for what is not float arithmetic. */
 export const formOf = ({ kind, name }: Expression): FloatForm | undefined =>

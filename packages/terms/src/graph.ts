@@ -88,8 +88,6 @@ export class Graph {
   constructor(
     readonly budget: Budget,
     families: readonly RuleFamily[],
-    /** How many low bits of a compared value are tested one by one. That relates `n < 8` to `n & 7`, at a price. */
-    readonly lowBits = 0,
   ) {
     this.conditions = new Conditions(budget);
     this.rules = cached(indexes, families, () => rulesByOperation(families));

@@ -1,8 +1,9 @@
 export { atomOf, indexOf, isInverted, isKnown } from './bit.js';
 export { alternativesOf, choose, predicate, restrict, select } from './choices.js';
 export { ALWAYS, NEVER } from './conditions.js';
+export { markCount } from './counts.js';
 export { assuming } from './facts.js';
-export { applyFloat, type Fusion, nameOfMode } from './floats.js';
+export { applyFloat, type Fusion, INTEGER_WIDTH, nameOfMode } from './floats.js';
 export { Graph, type Rule } from './graph.js';
 export { conditionOf, within } from './intervals.js';
 export { type Access, Memory, type Place } from './memory.js';

@@ -8,15 +8,18 @@
 //   x <s y              one test of the 33-bit difference, which `y >s x` shares
 import { alternativesOf, isChoiceOfConstants } from './choices.js';
 import { ALWAYS, NEVER } from './conditions.js';
+import { lowBitsOf } from './counts.js';
 import type { Graph } from './graph.js';
 import { bitLength, mask, power, trailingZeros, wrap } from './numbers.js';
-import { fieldsOf, maxOf, partsOf, spanOf } from './ranges.js';
+import { fieldsOf, maxOf, partsOf, partsOfFields, spanOf } from './ranges.js';
 import { affine, slice, sum } from './sums.js';
 import { testByTable } from './tables.js';
-import { type Condition, isConstant, type Term, viewsOf } from './term.js';
+import { type Condition, type Field, isConstant, type Term, viewsOf } from './term.js';
 
 /** How many terms deep a test is pushed. */
 const DEPTH = 6;
+/** Of the difference by which two values of 32 bits are compared. */
+const COMPARED_WIDTH = 33;
 /** Of one term's tests. A `switch` may make thousands. */
 const MOST_REMEMBERED = 16;
 
@@ -30,17 +33,19 @@ function interval(graph: Graph, width: number, start: bigint, count: bigint, bel
   return to > power(width) ? graph.conditions.or(upToEnd, below(to - power(width))) : upToEnd;
 }
 
-/** `subject < threshold`, with the subject's low bits as tests of their own where the graph asks for that. */
+/** `subject < threshold`, with the subject's low bits as tests of their own where it is a count. */
 function test(graph: Graph, subject: Term, threshold: bigint): Condition {
   const tabulated = testByTable(graph, subject, threshold);
   if (tabulated) return tabulated;
   const { conditions } = graph;
-  const bits = Math.min(graph.lowBits, subject.width);
+  const views = viewsOf(subject);
+  views.clearBits ??= Array.from({ length: lowBitsOf(subject) }, (_, index) =>
+    conditions.below(slice(graph, subject, index, 1), 1n),
+  );
+  const bits = views.clearBits.length;
   const below = (limit: bigint) =>
     limit === 0n ? NEVER : limit > maxOf(subject) ? ALWAYS : conditions.below(subject, limit);
   if (wrap(bits, threshold) === 0n) return below(threshold);
-  const views = viewsOf(subject);
-  views.clearBits ??= Array.from({ length: bits }, (_, index) => conditions.below(slice(graph, subject, index, 1), 1n));
   let lowBelow = NEVER;
   for (let index = 0; index < bits; index++) {
     const isClear = views.clearBits[index]!;
@@ -63,7 +68,34 @@ function subjectBelow(graph: Graph, term: Term, threshold: bigint, depth: number
     const isWhole = maxOf(part.atom) < power(part.shift + term.width);
     if (isWhole) return within(graph, part.atom, 0n, threshold * power(part.shift), depth);
   }
-  return test(graph, term, threshold);
+  return (depth >= 0 ? byBounds(graph, term, threshold, depth) : undefined) ?? test(graph, term, threshold);
+}
+
+/**
+ * Where a sum is a signed value of any size plus a rest that is small, that value alone decides outside a narrow band.
+ * Saying so shows that `tid < n` holds only if `n > 0`.
+ */
+function byBounds(graph: Graph, term: Term, threshold: bigint, depth: number): Condition | undefined {
+  if (term.kind !== 'sum' || term.width !== COMPARED_WIDTH) return undefined;
+  const fields = fieldsOf(term);
+  const large = fields.find(
+    ({ atom, length }) => atom.loop === 0 && atom.kind !== 'sum' && length === COMPARED_WIDTH - 2,
+  )?.atom;
+  if (large === undefined) return undefined;
+  const [own, rest] = [true, false].map((isOwn) => fields.filter(({ atom }) => (atom === large) === isOwn)) as [
+    Field[],
+    Field[],
+  ];
+  const [low, high] = spanOf(rest);
+  const [least, most] = spanOf(own);
+  const floor = wrap(term.width, term.constant + low + least);
+  if (rest.length === 0 || high - low >= power(COMPARED_WIDTH - 2)) return undefined;
+  if (floor + (high - low) + (most - least) > mask(term.width)) return undefined;
+  const value = sum(graph, term.width, -least, partsOfFields(own));
+  const below = (limit: bigint) => within(graph, value, 0n, limit, depth);
+  const { conditions } = graph;
+  const inBand = conditions.and(below(threshold - floor), test(graph, term, threshold));
+  return conditions.or(below(threshold - floor - (high - low)), inBand);
 }
 
 /** `(term - start) mod 2^width < count`. */

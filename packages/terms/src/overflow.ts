@@ -8,6 +8,7 @@
 // that is never taken.
 import { append, cached } from '@asmgold/base';
 import { type Alternative, alternativesOf, choose, select } from './choices.js';
+import { assuming } from './facts.js';
 import type { Graph } from './graph.js';
 import { power } from './numbers.js';
 import { maxOf } from './ranges.js';
@@ -56,7 +57,7 @@ class Overflow {
     const { graph } = this;
     if (!this.facts.has(term)) return graph.apply('zext', WIDE, [term]);
     const wide = this.byFacts(term, where);
-    if (maxOf(wide) < power(WIDE - 1)) return wide;
+    if (maxOf(assuming(graph, wide, where)) < power(WIDE - 1)) return wide;
     const sign = zeroExtend(graph, slice(graph, term, term.width - 1, 1), WIDE);
     return graph.apply('add', WIDE, [wide, affine(graph, WIDE, sign, power(term.width))]);
   }

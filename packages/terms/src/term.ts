@@ -130,6 +130,8 @@ export interface Views {
   fields: readonly Field[] | undefined;
   exact: ExactForm | null | undefined;
   bits: readonly Bit[] | undefined;
+  /** How many of its low bits the code looks at as a remainder. */
+  countBits: number;
   /** For each of the low bits, when it is clear. */
   clearBits: readonly Condition[] | undefined;
   intervals: { start: bigint; count: bigint; condition: Condition }[] | undefined;
@@ -141,6 +143,7 @@ export function viewsOf(term: Term): Views {
     fields: undefined,
     exact: undefined,
     bits: undefined,
+    countBits: 0,
     clearBits: undefined,
     intervals: undefined,
   };

@@ -1,6 +1,6 @@
 import { type Decoded, dataType, decode, forEachName } from '@asmgold/isa';
 import type { Instruction, Statement } from '@asmgold/ptx';
-import { isConstant } from '@asmgold/terms';
+import { isConstant, markCount } from '@asmgold/terms';
 import { runLoad, runParameterAccess, runStore } from './accesses.js';
 import { directiveText, runEffect } from './opaque.js';
 import { isLoopPragma } from './program.js';
@@ -37,6 +37,8 @@ function runInstruction(thread: Thread, instruction: Instruction): void {
   if (instruction.opcode === 'st') checkNarrowStore(thread, decoded);
   const overwritten = storage.disturbances.get(instruction)?.map((register) => thread.read(storage.slotOf(register)));
   RUN[storage.treatmentOf(instruction)](thread, decoded);
+  const bits = storage.counts.get(instruction);
+  if (bits) for (const value of thread.step.results) markCount(thread.graph, value, bits);
   const period = storage.periods.get(instruction);
   for (const value of period === undefined ? [] : thread.step.results)
     if (!isConstant(value) && !thread.step.operands.includes(value))

@@ -8,6 +8,7 @@ import type { Fusion } from '@asmgold/terms';
 import { codeOf } from '../ground/code.js';
 import { findFusions } from '../ground/fusion.js';
 import { findDisturbances, registersInUse } from '../ground/in-flight.js';
+import { findCounts } from '../ground/low-bits.js';
 import { findPeriods } from '../ground/timing.js';
 import { assumedWidths } from './undeclared.js';
 
@@ -66,6 +67,7 @@ export class Storage {
   /** The registers that asynchronous instructions use. */
   readonly asynchronous = new Set<number>();
   readonly periods: Map<Instruction, number>;
+  readonly counts: Map<Instruction, number>;
   readonly fusions: Map<Instruction, Fusion>;
   /** The instructions that may write a register in flight, with those registers. */
   readonly disturbances: Map<Instruction, PtxSymbol[]>;
@@ -102,6 +104,7 @@ export class Storage {
         for (const it of registersInUse(decoded)) this.asynchronous.add(this.slotOf(it));
     }
     this.periods = findPeriods(code);
+    this.counts = findCounts(code);
     this.fusions = findFusions(code);
     this.disturbances = findDisturbances(code);
   }

@@ -17,6 +17,7 @@ import {
   countOnes,
   type Fusion,
   type Graph,
+  INTEGER_WIDTH,
   isConstant,
   nameOfMode,
   overflowOf,
@@ -120,13 +121,8 @@ export class TermBuilder implements Builder<Term> {
   }
 
   integerToFloat(x: Term, isSigned: boolean, mode: FloatMode): Term {
-    // The float depends on the number alone, not on the type that held it.
-    return this.graph.apply(
-      'opaque',
-      formatWidth(mode.format),
-      [this.resize(x, 65, isSigned)],
-      `cvt${nameOfMode(mode)}.integer`,
-    );
+    const integer = this.resize(x, INTEGER_WIDTH, isSigned);
+    return applyFloat(this.graph, { operation: 'convert', mode }, [integer], formatWidth(mode.format));
   }
 
   floatToInteger(x: Term, width: number, isSigned: boolean, mode: FloatMode): Term {

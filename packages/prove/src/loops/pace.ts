@@ -72,8 +72,8 @@ export class Pace {
     const name = `trip of ${identity}`;
     this.trip = graph.term('variable', TRIP_WIDTH, [], { name, loop: identity, max: most > 2n ? most - 1n : 1n });
     this.continues = total ? differs(graph, plus(graph, this.trip, 1n), total) : ALWAYS;
-    // It stays in every later path condition, where testing its low bits one by one would only cost.
-    if (total && graph.lowBits > 0 && this.continues.subject) this.continues = sealedCondition(graph, this.continues);
+    // It stays in every later path condition, where one test costs less than several.
+    if (total && this.continues.subject) this.continues = sealedCondition(graph, this.continues);
     for (const side of ['old', 'new'] as const) for (const trip of this.ownTrips(side)) counts[side]?.widen(trip);
   }
 

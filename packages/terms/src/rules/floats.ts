@@ -7,9 +7,10 @@
 // arithmetic, which does that anyway.
 import { cached } from '@asmgold/base';
 import { type FloatFormat, type FloatMode, floatBits, floatValue } from '@asmgold/isa';
-import { applyFloat, formOf, nameOfForm } from '../floats.js';
+import { applyFloat, formOf, INTEGER_WIDTH, nameOfForm } from '../floats.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
-import { power } from '../numbers.js';
+import { power, signed } from '../numbers.js';
+import { maxOf } from '../ranges.js';
 import { affine } from '../sums.js';
 import { byId, isConstant, type Part, type Term } from '../term.js';
 import { compareFloats, isNumber } from './float-comparisons.js';
@@ -75,9 +76,16 @@ const CALCULATIONS: Partial<Record<string, (x: number, y: number) => number>> = 
   add: (x, y) => x + y,
   mul: (x, y) => x * y,
   div: (x, y) => x / y,
+  convert: (x) => x,
   neg: (x) => -x,
   abs: (x) => Math.abs(x),
 };
+
+/** NaN where a double cannot hold the integer. */
+function exactNumber(bits: bigint): number {
+  const number = Number(signed(INTEGER_WIDTH, bits));
+  return Number.isSafeInteger(number) ? number : Number.NaN;
+}
 
 const LEAST_NORMAL = { 32: 2 ** -126, 64: 2 ** -1022 };
 
@@ -93,7 +101,9 @@ const fold: Rule = {
     const calculate = CALCULATIONS[operation];
     if (!width || !calculate || fusion || isNegated || (mode.rounding ?? 'rn') !== 'rn' || !isOdd(mode))
       return undefined;
-    const operands = args.map(({ constant }) => floatValue(constant, width));
+    const operands = args.map(({ constant }) =>
+      operation === 'convert' ? exactNumber(constant) : floatValue(constant, width),
+    );
     // A double has so many digits that rounding it again to a float changes nothing.
     const result = calculate(operands[0]!, operands[1]!);
     const isDoubtful = (value: number) =>
@@ -114,6 +124,24 @@ const subtract: Rule = {
       x,
       withSign(graph, { magnitude, isNegated: true }, form.mode),
     ]);
+  },
+};
+
+/** float(n) + float(n) = float(2·n), since doubling commutes with rounding where nothing overflows */
+const double: Rule = {
+  name: 'double a converted integer',
+  operations: ['float'],
+  rewrite(graph, expression) {
+    const [x, y] = expression.args;
+    const conversion = x === y ? formOf(x!) : undefined;
+    if (conversion?.operation !== 'convert') return undefined;
+    const { operation, mode } = formOf(expression)!;
+    const isPlain = (each: FloatMode) => each.format === mode.format && !each.saturates && !each.rectifies;
+    if (operation !== 'add' || expression.width < 32 || !isPlain(mode) || !isPlain(conversion.mode)) return undefined;
+    const integer = x!.args[0]!;
+    const biased = affine(graph, INTEGER_WIDTH, integer, 1n, power(INTEGER_WIDTH - 2));
+    if (maxOf(biased) >= power(INTEGER_WIDTH - 1)) return undefined;
+    return applyFloat(graph, conversion, [affine(graph, INTEGER_WIDTH, integer, 2n)], expression.width);
   },
 };
 
@@ -145,7 +173,7 @@ const commute: Rule = {
   operations: ['float'],
   rewrite(graph, expression) {
     const { operation, mode } = formOf(expression)!;
-    if (operation === 'neg' || operation === 'abs') return undefined;
+    if (operation === 'neg' || operation === 'abs' || operation === 'convert') return undefined;
     const operands = expression.args.map((arg) => signedOf(graph, arg, mode));
     const args = operands.map((operand) => withSign(graph, operand, mode));
     const commutes = operation === 'add' ? !operands.every(mayFuse) : operation === 'min' || operation === 'max';
@@ -157,4 +185,4 @@ const commute: Rule = {
   },
 };
 
-export const floats: RuleFamily = { name: 'floats', rules: [compareFloats, fold, subtract, multiply, commute] };
+export const floats: RuleFamily = { name: 'floats', rules: [compareFloats, fold, subtract, double, multiply, commute] };

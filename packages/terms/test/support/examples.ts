@@ -176,6 +176,7 @@ export const EXAMPLES = {
         for (const subject of subjects) [compare(subject, 4), compare(-3, subject)];
         compare(x, y);
         compare(add(small, 1), lshr(y, 1));
+        [compare(add(small, 3), y), compare(y, small)];
       }
       eq(or(x, lshr(y, 5)), 0);
       eq(and(x, y), -1);
@@ -195,20 +196,24 @@ export const EXAMPLES = {
   },
   floats: {
     widths: [32, 64],
-    build({ x, y, z, width, top, and, xor, fcompare, float }) {
+    build({ graph, x, y, z, width, top, and, xor, sext, trunc, fcompare, float }) {
       const one = width === 32 ? 0x3f800000n : 0x3ff0000000000000n;
       for (const relation of FLOAT_RELATIONS)
         [fcompare(relation, y, x), fcompare(relation, x, x), fcompare(relation, x, one)];
       if (width === 32) for (const relation of FLOAT_RELATIONS) fcompare(`${relation}.ftz`, y, x);
       for (const constant of [0, top, one, y]) float('sub', { rounding: 'rn' }, x, constant);
       float('sub', { rounding: 'rm' }, x, 0);
-      for (const operation of ['add', 'mul', 'min', 'max']) float(operation, {}, y, x);
+      for (const operation of ['add', 'min', 'max']) float(operation, {}, y, x);
       const negated = float('neg', {}, x);
-      float('fma', { rounding: 'rn' }, y, x, z);
+      float('fma', { rounding: 'rn' }, one, x, z);
       float('mul', {}, x, one + top);
+      const converted = float('convert', { rounding: 'rz' }, sext(trunc(x, 6), 65));
+      float('add', {}, converted, converted);
+      for (const integer of [0n, -7n, 16777219n]) float('convert', { rounding: 'rn' }, graph.constant(65, integer));
       float('min', {}, float('neg', {}, negated), and(y, top - 1n));
       float('round', { rounding: 'rm' }, xor(x, top));
       if (width === 32) {
+        float('mul', {}, y, x);
         float('max', { flushes: true }, float('neg', { flushes: true }, x), float('abs', { flushes: true }, y));
       }
       for (const operation of ['add', 'mul', 'div'])

@@ -1,11 +1,11 @@
 // A short way to write operations. Numbers stand for constants as wide as the operands beside them.
 import { Budget } from '@asmgold/base';
-import { applyFloat, conditionOf, Graph, RULE_FAMILIES, resize, select } from '../../src/index.js';
+import { applyFloat, conditionOf, Graph, markCount, RULE_FAMILIES, resize, select } from '../../src/index.js';
 
 const AMOUNTS_FROM = { shl: 1, lshr: 1, ashr: 1 };
 
 export function builder(width, { families = RULE_FAMILIES, lowBits = 0 } = {}) {
-  const graph = new Graph(new Budget(1e7), families, lowBits);
+  const graph = new Graph(new Budget(1e7), families);
   const isTerm = (operand) => typeof operand === 'object';
   const lift = (operands, amountsFrom = operands.length) =>
     operands.map((operand, index) =>
@@ -32,7 +32,7 @@ export function builder(width, { families = RULE_FAMILIES, lowBits = 0 } = {}) {
       ),
     fcompare: (name, ...args) => graph.apply('fcompare', 1, lift(args), name),
     float: (operation, mode, ...args) =>
-      applyFloat(graph, { operation, mode: { ...mode, format: `f${width}` } }, lift(args)),
+      applyFloat(graph, { operation, mode: { ...mode, format: `f${width}` } }, lift(args), width),
     select: (test, ...args) => select(graph, conditionOf(graph, test), ...lift(args)),
   };
   for (const kind of 'add sub mul udiv sdiv urem srem umin umax smin smax and or xor shl lshr ashr eq ult slt'.split(
@@ -44,5 +44,6 @@ export function builder(width, { families = RULE_FAMILIES, lowBits = 0 } = {}) {
     };
   }
   for (const kind of ['zext', 'sext', 'trunc']) tools[kind] = (value, to) => graph.apply(kind, to, [value]);
+  for (const name of ['x', 'y', 'z']) markCount(graph, tools[name], lowBits);
   return tools;
 }

@@ -17,6 +17,7 @@ const SHIFT = { shl: 'bvshl', lshr: 'bvlshr', ashr: 'bvashr' };
 const KEEPS_FIRST = { umin: 'bvult', umax: 'bvugt', smin: 'bvslt', smax: 'bvsgt' };
 const COMPARISON = { eq: '=', ult: 'bvult', slt: 'bvslt' };
 const FLOAT_RELATION = { eq: 'fp.eq', lt: 'fp.lt', le: 'fp.leq', gt: 'fp.gt', ge: 'fp.geq' };
+const FORMATS = { 8: '4 4', 32: '8 24', 64: '11 53' };
 const ROUNDING = { rn: 'RNE', rz: 'RTZ', rm: 'RTN', rp: 'RTP' };
 
 /** As a few shifts where it can be: Z3 is slow on a multiplier with a long run of ones. */
@@ -69,6 +70,8 @@ export class Script {
 
   #float(term) {
     const { operation, mode } = formOf(term);
+    if (operation === 'convert')
+      return `((_ to_fp ${FORMATS[term.width]}) ${ROUNDING[mode.rounding]} ${this.value(term.args[0])})`;
     const operands = this.#operandsOf(term);
     const [a, b] = operands;
     if (operation === 'neg' || operation === 'abs') return `(fp.${operation} ${a})`;
@@ -93,7 +96,7 @@ export class Script {
   }
 
   #asFloat(term, flush) {
-    const format = { 8: '4 4', 32: '8 24', 64: '11 53' }[term.width];
+    const format = FORMATS[term.width];
     const value = formOf(term) ? this.#float(term) : `((_ to_fp ${format}) ${this.value(term)})`;
     const zero = `(ite (fp.isNegative ${value}) (_ -zero ${format}) (_ +zero ${format}))`;
     return flush ? `(ite (fp.isSubnormal ${value}) ${zero} ${value})` : value;
