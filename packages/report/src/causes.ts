@@ -1,10 +1,10 @@
 // What makes an item need a look, put so that the same change is the same cause wherever it occurs.
 import type { Row, Segment } from '@asmgold/align';
 import { numbering } from '@asmgold/base';
-import type { FileDiff, ItemDiff } from '@asmgold/diff';
+import { type FileDiff, type ItemDiff, isChange } from '@asmgold/diff';
 import { assumptionsOf } from './evidence.js';
 import { describeChanges } from './explain.js';
-import { fileTitle, isOneSided, itemsOf, markedRows, needsLook } from './items.js';
+import { fileTitle, hasChangedItem, isOneSided, itemsOf, type Located, markedRows, needsLook } from './items.js';
 import { asWritten, demangleWithin, labelOf, templateOf } from './names.js';
 import type { RenderOptions } from './options.js';
 import { type Edit, editsIn, isRenumberable, operationOf, swapsRegister } from './repeated-edits.js';
@@ -15,8 +15,11 @@ export interface Cause {
   key: string;
   /** `gained a last parameter, .u64`, `red to atom`. */
   title: string;
-  /** A `reason` is one of the item's sentences; an `edit` is made to single statements; `code` is any other change. */
-  kind: 'reason' | 'edit' | 'code' | 'witness';
+  /**
+   * A `reason` or a `dependency` is one of the item's sentences. An `edit` is made to single statements, and `code` is
+   * any other change of them. A `witness` is never the same as another.
+   */
+  kind: 'reason' | 'dependency' | 'edit' | 'code' | 'witness';
 }
 
 const isTelling = (segment: Segment) => segment.differs && !isRenumberable(segment) && /[^\s,]/.test(segment.text);
@@ -67,31 +70,33 @@ function codeCauses(item: ItemDiff, options: RenderOptions): Cause[] {
 }
 
 /** The sentences that say why an item is changed, other than where its code differs. */
-export function reasonCauses(item: ItemDiff, { demangle = asWritten }: RenderOptions): Cause[] {
-  const hasLines = item.hunks.length > 0;
-  const reasons = item.reasons.filter((it) =>
-    it.kind === 'code' ? it.sole || !hasLines : it.kind !== 'budget' || !hasLines,
-  );
-  const sentences = new Set([...reasons.map(({ detail }) => detail), ...assumptionsOf(item)]);
-  return Array.from(sentences, (key) => ({ key, title: demangleWithin(key, demangle), kind: 'reason' }));
+function reasonCauses(item: ItemDiff, { demangle = asWritten }: RenderOptions): Cause[] {
+  const reasons = item.reasons.filter((it) => (it.kind === 'code' ? it.sole : it.kind !== 'budget'));
+  const sentences = [...reasons, ...assumptionsOf(item).map((detail) => ({ kind: 'assumption', detail }))];
+  return sentences.map(({ kind, detail }) => ({
+    key: detail,
+    title: demangleWithin(detail, demangle),
+    kind: kind === 'dependency' ? kind : 'reason',
+  }));
 }
 
-export function causesOfItem(item: ItemDiff, file: FileDiff, options: RenderOptions): Cause[] {
-  const own = (what: string): Cause[] => [
-    {
-      key: JSON.stringify([file.old, file.new, item.module, item.name]),
-      title: `${labelOf(item, 60, options)} ${what}`,
-      kind: 'code',
-    },
-  ];
-  if (isOneSided(item)) return own(`is ${item.verdict}`);
-  const causes = [...reasonCauses(item, options), ...codeCauses(item, options)];
-  // Each witness is a matter of its own, and so is a change of which no line is known.
-  const isUnseen =
-    item.hunks.length === 0 && item.reasons.some((it) => it.kind === 'budget' || (it.kind === 'code' && !it.sole));
-  if (item.behaviour?.kind === 'differs') causes.push({ ...own('differs')[0]!, kind: 'witness' });
-  else if (isUnseen) causes.push(...own('is changed'));
-  return [...new Map(causes.map((cause) => [cause.key, cause])).values()];
+const distinct = (causes: Cause[]) => [...new Map(causes.map((cause) => [cause.key, cause])).values()];
+
+export function causesOfItem({ file, item }: Located, options: RenderOptions): Cause[] {
+  const own = (kind: Cause['kind'], what: string): Cause => ({
+    key: JSON.stringify([file.old, file.new, item.module, item.name, kind]),
+    title: `${labelOf(item, 60, options)} ${what}`,
+    kind,
+  });
+  if (isOneSided(item)) return [own('code', `is ${item.verdict}`)];
+  const code = codeCauses(item, options);
+  const causes = [...reasonCauses(item, options), ...code];
+  const hasOtherCode = item.reasons.some((it) => it.kind === 'budget' || (it.kind === 'code' && !it.sole));
+  // Without its lines, a change cannot be known to be the same as another.
+  if (isChange(item.verdict) && (causes.length === 0 || (hasOtherCode && code.length === 0)))
+    causes.push(own('code', 'is changed'));
+  if (item.behaviour?.kind === 'differs') causes.push(own('witness', 'differs'));
+  return distinct(causes);
 }
 
 /** Why a file needs a look, each cause once. Someone who accepts them all has accepted the file. */
@@ -99,9 +104,10 @@ export function causesOf(file: FileDiff, options: RenderOptions = {}): Cause[] {
   const causes = itemsOf(file)
     .filter((item) => needsLook(item, options))
     .flatMap((item): Cause[] => {
-      const found = causesOfItem(item, file, options);
-      return found.length > 0 ? found : [{ key: item.verdict, title: `${item.verdict} code`, kind: 'reason' }];
+      if (!isChange(item.verdict)) return [{ key: item.verdict, title: `${item.verdict} code`, kind: 'reason' }];
+      return causesOfItem({ file, item }, options).filter(({ kind }) => kind !== 'dependency');
     });
-  if (causes.length > 0 || file.verdict !== 'changed') return [...new Map(causes.map((it) => [it.key, it])).values()];
-  return [{ key: fileTitle(file), title: `${fileTitle(file)} is changed`, kind: 'code' }];
+  const isUnexplained = file.verdict === 'changed' && !hasChangedItem(file);
+  const title = `${fileTitle(file)} is changed`;
+  return distinct(isUnexplained ? [...causes, { key: title, title, kind: 'code' }] : causes);
 }

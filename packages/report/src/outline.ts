@@ -92,13 +92,17 @@ export function outline(files: readonly FileDiff[], options: RenderOptions): Out
   const shown = worstFirst(files, (item) => isShown(item, options));
   const all = shown.map(({ file, item }): Entry => {
     const isBrief = !verbose && (isSettled(item) || (statusOf(item) === 'rounding' && isAccepted(item, accept)));
-    return { file, item, repeats: [], isBrief, causes: causesOfItem(item, file, options) };
+    return { file, item, repeats: [], isBrief, causes: causesOfItem({ file, item }, options) };
   });
   if (verbose) return { entries: all, repeated: [] };
   const alike = groupBy(all, (entry) => (entry.isBrief ? entry : entryKey(entry)));
   const entries = Array.from(alike.values(), ([first, ...repeats]) => ({ ...first!, repeats }));
   const occurrences = entries.flatMap((entry) => entry.causes.map((cause) => ({ cause, entry })));
-  const repeated = [...groupBy(occurrences, ({ cause }) => (cause.kind === 'code' ? undefined : cause.key)).values()]
+  const repeated = [
+    ...groupBy(occurrences, ({ cause }) =>
+      cause.kind === 'reason' || cause.kind === 'edit' ? cause.key : undefined,
+    ).values(),
+  ]
     .filter(({ length }) => length > 1)
     .map((each) => ({ cause: each[0]!.cause, places: each.flatMap(({ entry }) => [entry, ...entry.repeats]) }));
   return { entries, repeated: repeated.sort((a, b) => b.places.length - a.places.length) };

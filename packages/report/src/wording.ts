@@ -44,7 +44,9 @@ export class Wording {
   /** For an entry that takes one line: what is its own, and what it costs. */
   gist({ item, causes }: Entry): string {
     const { behaviour, census } = item;
-    const reasons = causes.filter(({ kind, title }) => kind === 'reason' && !this.saidOnce.has(title));
+    const reasons = causes.filter(
+      ({ kind, title }) => (kind === 'reason' || kind === 'dependency') && !this.saidOnce.has(title),
+    );
     const isSaid = causes.every(({ kind, title }) => kind !== 'code' && this.saidOnce.has(title));
     const counts = countsOf(behaviour);
     return [

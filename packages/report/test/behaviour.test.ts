@@ -114,6 +114,13 @@ describe('a cause', () => {
     expect(keys(more)).not.toContain(shared);
   });
 
+  test('is not repeated by what only depends on it', () => {
+    const caller = item('caller', 'changed', {
+      reasons: [{ kind: 'dependency', detail: 'depends on a', names: ['a'] }],
+    });
+    expect(keys(atom('a', 'u32', 1), caller)).toEqual(keys(atom('a', 'u32', 1)));
+  });
+
   test('is never missing from a file that is changed', () => {
     expect(causesOf(file([], { verdict: 'changed' }))).toHaveLength(1);
     expect(causesOf(file([item('k', 'renamed')]))).toEqual([]);

@@ -5,6 +5,7 @@ export const RULE_MEANINGS = new Map(
     'integer linear form': 'Integer sums and products written another way, as shl and add against mad',
     comparisons: 'The same test written another way, as x > 4 against x >= 5',
     'known bits': 'What follows from a value’s range, as sign against zero extension of %tid.x',
+    division: 'A division by a constant against a multiplication, and a remainder against its quotient',
     'bit fields': 'Shifts and masks against bfe, bfi and prmt',
     'bitwise logic': 'Rearranged and, or and xor; or of disjoint bits against add',
     'choices of constants': 'Arithmetic before a select or after it',
