@@ -112,7 +112,7 @@ describe('overflow', () => {
       ASSUMING,
     ],
     'a product of factors that the path shows are not negative': [
-      `and.b32 a, a, 255; setp.lt.s32 p, b, 1; @p bra done; mul.lo.s32 t, a, b; cvt.<s64.s32|u64.u32> d, t; ${LOAD}; done:`,
+      `mov.u32 a, %tid.x; setp.lt.s32 p, b, 1; @p bra done; mul.lo.s32 t, a, b; cvt.<s64.s32|u64.u32> d, t; ${LOAD}; done:`,
       ASSUMING,
     ],
     'a proof that needs none names none': [`${NARROW}; <shl.b64 d, d, 1|add.s64 d, d, d>; ${LOAD}`, EQUIVALENT],
