@@ -12,7 +12,8 @@ export interface Code {
 }
 
 export type DiffLimits = Pick<DiffOptions, 'maxScopeDepth' | 'proofBudget' | 'run' | 'runBudget'>;
-export type Reading = DiffLimits & Pick<DiffOptions, 'raw' | 'launches' | 'readLaunchFile'> & { language: string };
+export type Reading = DiffLimits &
+  Pick<DiffOptions, 'raw' | 'launches' | 'readLaunchFile' | 'hints'> & { language: string };
 
 /** A golden that does not parse, perhaps after a merge, differs from everything. Output that does not is an error. */
 export function compareCode(golden: Code, output: Code, reading: Reading): Comparison {

@@ -16,7 +16,7 @@ function counts(cases: CaseResult[]): string {
   return `tests="${cases.length}" failures="${count('failed')}" errors="${count('error')}"`;
 }
 
-function testCase(result: CaseResult, suite: string, { demangle }: TextOptions): string {
+function testCase(result: CaseResult, suite: string, { demangle, verbose }: TextOptions): string {
   const start = `    <testcase name="${xml(result.name)}" classname="${xml(suite)}" file="${xml(result.fixture)}"`;
   if (result.status === 'passed' || result.status === 'approved') {
     const vacuous = resultLines(result.expectations ?? [], 'vacuous')
@@ -27,7 +27,7 @@ function testCase(result: CaseResult, suite: string, { demangle }: TextOptions):
   const tag = result.status === 'error' ? 'error' : 'failure';
   const verdict = caseVerdict(result);
   const message = xml(result.error ?? result.violations[0] ?? caseOutcome(result));
-  const body = caseLines(result, { demangle }).map(xml).join('\n');
+  const body = caseLines(result, { demangle, verbose }).map(xml).join('\n');
   return `${start}>\n      <${tag} type="${verdict}" message="${message}">${body}</${tag}>\n    </testcase>`;
 }
 

@@ -10,10 +10,10 @@ const MOST_LINES = 120;
 
 const fenced = (lines: string[]) => markdownFence(shortened(lines, MOST_LINES), 'text');
 
-export function renderMarkdown(result: RunResult, { demangle }: TextOptions): string {
+export function renderMarkdown(result: RunResult, { demangle, verbose }: TextOptions): string {
   const head = [`### asmgold: ${markdownText(summary(result))}`, ...nextSteps(result)].join('\n\n');
   const blocks = needingALook(result).map((each) =>
-    markdownDetails(`${caseOutcome(each)}: ${markdownCode(each.name)}`, fenced(caseLines(each, { demangle }))),
+    markdownDetails(`${caseOutcome(each)}: ${markdownCode(each.name)}`, fenced(caseLines(each, { demangle, verbose }))),
   );
   const changes = changeLines(result);
   if (changes.length > 0) blocks.push(fenced(changes));

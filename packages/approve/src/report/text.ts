@@ -6,7 +6,7 @@ import { resultLines } from '../expectations.js';
 import type { CaseResult, Comparison, RunResult } from '../result.js';
 import { caseOutcome, failures, needingALook, nextSteps, summary } from './words.js';
 
-export interface TextOptions extends Pick<RenderOptions, 'color' | 'demangle'> {
+export interface TextOptions extends Pick<RenderOptions, 'color' | 'demangle' | 'verbose'> {
   /** Shows the start of each golden that is new. */
   showNew?: boolean;
   /** Names the failures without their diffs. */

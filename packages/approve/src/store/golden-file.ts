@@ -61,11 +61,14 @@ function isLink(path: string): boolean {
   }
 }
 
-export function removeFile(place: Place): void {
+export const removeFile = (place: Place): void => remove(place, false);
+export const removeFolder = (place: Place): void => remove(place, true);
+
+function remove(place: Place, recursive: boolean): void {
   if (!existsSync(place.file)) return;
   confine(place);
   try {
-    rmSync(place.file, { force: true });
+    rmSync(place.file, { force: true, recursive });
   } catch (error) {
     throw fileError(error, place.file);
   }

@@ -1,6 +1,9 @@
 // How the whole assembly of a case stands to what was approved: its baseline and its normalized golden.
 
+import { join } from 'node:path';
 import { InputError } from '@asmgold/base';
+import { diskSource } from '@asmgold/host';
+import { launchHints } from '@asmgold/host/hints';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, compareNormalized, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
@@ -81,11 +84,22 @@ function compareToBaseline(subject: Subject, { form, assembly }: Baseline, readi
   }
 }
 
+/** What Triton's files beside a fixture say. Of the approved code, only the multiples can be taken to hold as well. */
+function hintsOf(job: Job): Reading['hints'] {
+  const { root, fixture, build } = job.item;
+  const hints = build ? undefined : launchHints(diskSource(join(root, fixture), job), job.assembly);
+  return hints && { old: { multiples: hints.multiples }, new: hints };
+}
+
 export function approvedCode(subject: Subject): ApprovedCode {
   const { job, output, areInstructionsSame } = subject;
   const { root, stem, suite, launches } = job.item;
   const language = detectLanguage(output.text, output.file);
-  const running = { launches: launches.map(({ launch }) => launch), readLaunchFile: launchFileReader(root, job) };
+  const running = {
+    launches: launches.map(({ launch }) => launch),
+    readLaunchFile: launchFileReader(root, job),
+    hints: language === 'ptx' ? hintsOf(job) : undefined,
+  };
   const reading = language === undefined ? undefined : { ...job.limits, ...running, language };
   const baseline = job.filtered.length > 0 ? readBaseline(baselineFile(stem), job) : undefined;
   const againstBaseline = baseline && lazy(() => compareToBaseline(subject, baseline, reading));

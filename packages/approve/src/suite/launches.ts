@@ -1,25 +1,19 @@
 // A suite's launches: tried first on a kernel that changed, and run for goldens of results.
-import { isAbsolute, posix, resolve } from 'node:path';
+
+import { dirname, resolve } from 'node:path';
 import { InputError } from '@asmgold/base';
-import { type Contents, type Launch, parseLaunch, validateLaunch } from '@asmgold/execute';
+import { type Launch, parseLaunch, validateLaunch } from '@asmgold/execute';
 import { type ReadOptions, readBytes, readText } from '@asmgold/host/files';
+import { contentsOf } from '@asmgold/host/launches';
 import type { Suite } from '../config/schema.js';
 import { suiteLabel } from './fixtures.js';
 
 export interface SuiteLaunch {
-  /** The paths of its `.npy` files start at the project's root. */
+  /** The paths of its `.npy` files are absolute. */
   launch: Launch;
   fixtures?: string | undefined;
   golden?: string | undefined;
   maxSteps?: number | undefined;
-}
-
-function fromFile(root: string, file: string): Launch {
-  const launch = parseLaunch(readText(resolve(root, file)), file);
-  const contents: Contents[] = [launch.buffers, launch.variables].flatMap((named) => Object.values(named ?? {}));
-  for (const each of contents)
-    if (each.file !== undefined && !isAbsolute(each.file)) each.file = posix.join(posix.dirname(file), each.file);
-  return launch;
 }
 
 export function loadLaunches(root: string, suite: Suite): SuiteLaunch[] {
@@ -28,7 +22,11 @@ export function loadLaunches(root: string, suite: Suite): SuiteLaunch[] {
     const place = `${suiteLabel(suite)}launches[${index}]`;
     const [stray] = file === undefined ? [] : Object.keys(written);
     if (stray !== undefined) throw new InputError(`${place}: "${stray}" cannot go with "file"`);
-    const launch = file === undefined ? validateLaunch(written, place) : fromFile(root, file);
+    const path = file === undefined ? undefined : resolve(root, file);
+    const launch = path === undefined ? validateLaunch(written, place) : parseLaunch(readText(path), file);
+    for (const contents of contentsOf(launch))
+      if (contents.file !== undefined)
+        contents.file = resolve(path === undefined ? root : dirname(path), contents.file);
     return { launch, fixtures, golden, maxSteps };
   });
 }

@@ -9,6 +9,7 @@ import type { Case } from './cases.js';
 import type { Judgement } from './job.js';
 import { inLanes, type Judge } from './pool.js';
 import { type ProduceOptions, produce } from './produce.js';
+import { hasWitness } from './witnesses.js';
 
 export interface RunOptions extends ProduceOptions, DiffLimits {
   /** How many cases run at once. By default, one for each core. */
@@ -20,6 +21,8 @@ export interface RunOptions extends ProduceOptions, DiffLimits {
 export interface Outcome extends Judgement {
   item: Case;
   log?: string;
+  /** Kept only for replaying a witness. */
+  assembly?: string;
   /** Of the fixture, before the case ran. Taken only where an approval may follow. */
   stamp?: string;
 }
@@ -39,7 +42,8 @@ async function runCase(
     const produced = await produce(item, options);
     const { maxFileMb, maxScopeDepth, proofBudget, run, runBudget, raw } = options;
     const limits = { maxScopeDepth, proofBudget, run, runBudget, raw };
-    return { item, stamp, ...(await judge({ item, approving, maxFileMb, limits, ...produced })) };
+    const judgement = await judge({ item, approving, maxFileMb, limits, ...produced });
+    return { item, stamp, ...judgement, assembly: judgement.goldens.some(hasWitness) ? produced.assembly : undefined };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const log = error instanceof CommandError ? error.log : undefined;

@@ -7,6 +7,7 @@ import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';
 import { type Case, resultsFiles } from './cases.js';
 import { baselineFile, normalizedFile } from './layout.js';
 import { type Outcome, type RunOptions, stampOf } from './run.js';
+import { removeWitnesses, saveWitnesses } from './witnesses.js';
 
 export interface WriteOptions extends RunOptions {
   dryRun?: boolean;
@@ -52,8 +53,26 @@ function approveGoldens(outcome: Outcome, intent: Intent, options: WriteOptions)
 }
 
 export function clearTwins(item: Case, { warn }: WriteOptions): void {
-  const fault = attempt(() => everyGolden(item).forEach(removeTwin));
+  const fault = attempt(() => {
+    everyGolden(item).forEach(removeTwin);
+    removeWitnesses(item);
+  });
   if (fault) warn(fault);
+}
+
+function leaveReceived({ item, goldens, error, assembly }: Outcome, options: WriteOptions): void {
+  // What an earlier run received says nothing about a case that no longer runs.
+  if (error !== undefined) clearTwins(item, options);
+  const failed = goldens.filter(({ result, isListed }) => isListed && result.status === 'failed');
+  const writes = [
+    ...goldens.map((golden) => () => (failed.includes(golden) ? writeTwin(golden.update!) : removeTwin(golden.place))),
+    () => {
+      removeWitnesses(item);
+      if (assembly !== undefined) saveWitnesses(item, failed, assembly);
+    },
+  ];
+  // In a read-only checkout the failure itself is still the news.
+  for (const fault of writes.map(attempt)) if (fault) options.warn(fault);
 }
 
 export function settle(outcome: Outcome, intent: Intent, options: WriteOptions): CaseResult {
@@ -64,15 +83,7 @@ export function settle(outcome: Outcome, intent: Intent, options: WriteOptions):
     attempt(() => {
       isWritten = approveGoldens(outcome, intent, options);
     });
-  if (!options.dryRun) {
-    // What an earlier run received says nothing about a case that no longer runs.
-    if (outcome.error !== undefined) clearTwins(item, options);
-    for (const { result, place, update, isListed } of goldens) {
-      // In a read-only checkout the failure itself is still the news.
-      const fault = attempt(() => (isListed && result.status === 'failed' ? writeTwin(update!) : removeTwin(place)));
-      if (fault) options.warn(fault);
-    }
-  }
+  if (!options.dryRun) leaveReceived(outcome, options);
   const { name, suite, fixture } = item;
   const found = {
     name,

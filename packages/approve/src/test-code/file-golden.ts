@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cached, InputError } from '@asmgold/base';
-import { fingerprint, foldCase, readGolden, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
+import { fingerprint, foldCase, readGolden, removeTwin, twinOf, writeGolden, writeTwin } from '../store/golden-file.js';
 import { compareToGolden } from './compare.js';
 import { decide, failureMessage, type TestOptions, updatesAll, withLaunchFiles } from './decide.js';
 import { removePending, savePending, stampOfTest } from './pending.js';
@@ -50,5 +50,7 @@ export function checkFile(
   const { replaces } = update;
   if (testFile)
     savePending({ file, testFile, testStamp: stampOfTest(testFile), replaces, text: replacement, kind, comparison });
-  return failureMessage(file, comparison, action);
+  // A witness is replayed on the twin.
+  const diff = comparison.diff && { ...comparison.diff, new: relative('.', twinOf(file)) };
+  return failureMessage(file, { ...comparison, diff }, action);
 }

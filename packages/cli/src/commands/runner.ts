@@ -22,6 +22,7 @@ function runnerCommand(program: Command, name: string): Command {
     .argument('[patterns...]', 'paths, parts of case names, or globs; every case by default')
     .option('--config <file>', 'the config; by default the nearest asmgold.config.json')
     .option('-j, --jobs <n>', 'cases to run at once; one for each core by default', positiveInteger)
+    .option('-v, --verbose', 'show every function of a failure, with all its hunks')
     .addOption(maxFileOption())
     .addOption(maxScopeDepthOption())
     .addOption(proofBudgetOption())
@@ -55,7 +56,7 @@ export function addRunnerCommands(program: Command): void {
   runnerCommand(program, 'review')
     .summary('step through the failures in the terminal')
     .description(
-      'Shows each failure and waits for a key: a accept, r reject, s skip, c accept all churn, d diff tool, q quit.\n' +
+      'Shows each failure and waits for a key: a accept, r reject, s skip, c accept all churn, v verbose, d diff tool, q quit.\n' +
         'A digit accepts a change that several cases share.',
     )
     .addOption(diffToolOption('what the d key opens').default('gitdiff'))

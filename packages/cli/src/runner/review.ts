@@ -22,7 +22,7 @@ const DECISIONS = new Map<string, Decision>([
   ['c', 'accept-churn'],
   ['q', 'quit'],
 ]);
-const PROMPT = '[a]ccept  [r]eject  [s]kip  accept all [c]hurn  [d]iff tool  [q]uit: ';
+const PROMPT = '[a]ccept  [r]eject  [s]kip  accept all [c]hurn  [v]erbose  [d]iff tool  [q]uit: ';
 /** One for each digit. */
 const MOST_CAUSES = 9;
 
@@ -55,7 +55,9 @@ async function openDiffTool(name: string, { root, failure }: Question): Promise<
   }
 }
 
-export async function runReview(flags: Omit<ReviewOptions, 'decide'> & { diffTool: string }): Promise<void> {
+export async function runReview(
+  flags: Omit<ReviewOptions, 'decide'> & { diffTool: string; verbose?: boolean },
+): Promise<void> {
   if (!process.stdin.isTTY) throw new InputError('review needs a terminal; without one, use check and approve');
   const color = wantsColor();
   let nextKey: (() => Promise<string>) | undefined;
@@ -64,7 +66,10 @@ export async function runReview(flags: Omit<ReviewOptions, 'decide'> & { diffToo
   async function ask(question: Question, signal: AbortSignal): Promise<Decision> {
     nextKey ??= keyboard(signal);
     const { failure, position, total } = question;
-    if (shown !== position) print(`\n[${position}/${total}] ${await renderCase(failure, { color, showNew: true })}\n`);
+    if (shown !== position)
+      print(
+        `\n[${position}/${total}] ${await renderCase(failure, { color, showNew: true, verbose: flags.verbose })}\n`,
+      );
     shown = position;
     const causes = question.causes.slice(0, MOST_CAUSES);
     for (const [index, cause] of causes.entries()) print(causeLine(index + 1, cause));
@@ -81,6 +86,8 @@ export async function runReview(flags: Omit<ReviewOptions, 'decide'> & { diffToo
         print(`${decision}\n`);
         return decision;
       }
+      if (key === 'v')
+        print(`verbose\n${await renderCase(failure, { color, showNew: true, verbose: true })}\n${PROMPT}`);
       if (key !== 'd') continue;
       print('diff tool\n');
       await openDiffTool(flags.diffTool, question);

@@ -14,8 +14,13 @@ import { optimizeSparingly } from '../engine.js';
 import { forOutput, print, warn } from '../output.js';
 import { supervised } from './supervised.js';
 
-async function report(result: RunResult, format: RunFormat): Promise<void> {
-  const rendered = await renderRun(result, format, { color: wantsColor() });
+interface ReportFlags {
+  format: RunFormat;
+  verbose?: boolean;
+}
+
+async function report(result: RunResult, { format, verbose }: ReportFlags): Promise<void> {
+  const rendered = await renderRun(result, format, { color: wantsColor(), verbose });
   print(format === 'json' ? forOutput(rendered) : rendered);
   // The report may be on its way to a file, and exit status 2 always comes with its cause.
   const broken = result.cases.filter(({ error }) => error !== undefined);
@@ -25,17 +30,17 @@ async function report(result: RunResult, format: RunFormat): Promise<void> {
   warn(broken.length > 1 ? `${named} (and ${broken.length - 1} more)` : named);
 }
 
-export async function runCheck(flags: CheckOptions & { format: RunFormat; diffTool?: string }): Promise<void> {
+export async function runCheck(flags: CheckOptions & ReportFlags & { diffTool?: string }): Promise<void> {
   // Diff tools print to standard output.
   if (flags.diffTool !== undefined && flags.format !== 'text') throw new InputError('--diff-tool needs --format text');
   const diffTool = flags.diffTool === undefined ? undefined : loadDiffTool(flags.diffTool);
   optimizeSparingly();
   const result = await supervised((options) => check({ ...flags, ...options, raw: flags.format === 'html' }));
-  await report(result, flags.format);
+  await report(result, flags);
   for (const each of result.cases) if (each.status === 'failed') await diffTool?.(result.root, each);
 }
 
-export async function runApprove(flags: ApproveOptions & { format: RunFormat }): Promise<void> {
+export async function runApprove(flags: ApproveOptions & ReportFlags): Promise<void> {
   optimizeSparingly();
-  await report(await supervised((options) => approve({ ...flags, ...options })), flags.format);
+  await report(await supervised((options) => approve({ ...flags, ...options })), flags);
 }
