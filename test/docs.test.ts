@@ -1,11 +1,11 @@
 // Holds the manual to what it shows. CONTRIBUTING.md gives the conventions.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { transformSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { COMMIT_ALL, copyCheckout, run, shell, typeCheck } from './support/checkout.js';
-import { ROOT, writeFiles } from './support/cli.js';
+import { ROOT, scratchFolder, writeFiles } from './support/cli.js';
 import { anchors, codeBlocks, commands, outputPattern, relativeLinks } from './support/markdown.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -15,22 +15,30 @@ const blocks = (page, info) => codeBlocks(read(page)).filter((block) => block.in
 const PAGES = ['.', 'docs', 'fixtures', ...list('packages')].flatMap(list).filter((path) => path.endsWith('.md'));
 
 // The real npx would build the checkout again before each command.
-const NPX = 'npx() { if [ "$1" = asmgold ]; then shift; node dist/cli.js "$@"; else command npx --no "$@"; fi; }';
+const npx = (cli) => `npx() { if [ "$1" = asmgold ]; then shift; node '${cli}' "$@"; else command npx --no "$@"; fi; }`;
+const GUIDE = /^<!-- example: (\S+); needs: (.*) -->$/m;
 
-test.each(PAGES.filter((page) => blocks(page, 'sh').length > 0))('the commands in %s work as shown', async (page) => {
-  const folder = copyCheckout({ installed: true, built: true });
-  await run(folder, COMMIT_ALL);
-  for (const { code, line, output } of blocks(page, 'sh')) {
-    let printed = '';
-    for (const { command, status } of commands(code)) {
-      const result = await shell(folder, `${NPX}\n${command}`);
-      expect.soft(result.status, `${page}:${line}: ${command}\n${result.output.slice(0, 2000)}`).toBe(status);
-      printed += result.output;
+test.for(PAGES.filter((page) => blocks(page, 'sh').length > 0))(
+  'the commands in %s work as shown',
+  async (page, { skip }) => {
+    const [, example, needs] = GUIDE.exec(read(page)) ?? [];
+    if (needs && (await shell(ROOT, needs)).status !== 0) skip(`needs ${needs}`);
+    const folder = example ? scratchFolder() : copyCheckout({ installed: true, built: true });
+    if (example) cpSync(join(ROOT, example), folder, { recursive: true });
+    const preamble = `export ASMGOLD_CACHE='${scratchFolder()}'; ${npx(join(example ? ROOT : folder, 'dist/cli.js'))}`;
+    await run(folder, COMMIT_ALL);
+    for (const { code, line, output } of blocks(page, 'sh')) {
+      let printed = '';
+      for (const { command, status } of commands(code)) {
+        const result = await shell(folder, `${preamble}\n${command}`);
+        expect.soft(result.status, `${page}:${line}: ${command}\n${result.output.slice(0, 2000)}`).toBe(status);
+        printed += result.output;
+      }
+      if (output !== undefined && !outputPattern(output).test(printed))
+        expect.soft(printed, `the output shown after ${page}:${line}`).toBe(output);
     }
-    if (output !== undefined && !outputPattern(output).test(printed))
-      expect.soft(printed, `the output shown after ${page}:${line}`).toBe(output);
-  }
-});
+  },
+);
 
 test('the npm scripts that the pages name exist', () => {
   const named = PAGES.flatMap((page) => read(page).match(/(?<=npm run (?:-\S+ )*)\w[\w:-]*\w/g) ?? []);

@@ -51,7 +51,7 @@ async function run(): Promise<number> {
   let result: DiffResult;
   try {
     const { paths, request } = requested(event);
-    result = await compare(paths, { ...request, witnesses, raw: true });
+    result = await compare(paths, { ...request, witnesses, raw: true, onWarning: (it) => annotate('warning', it) });
   } catch (error) {
     await comment(event, async () => FAILURE_COMMENT, false);
     throw error;

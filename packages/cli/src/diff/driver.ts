@@ -7,7 +7,7 @@ import { git } from '@asmgold/host/git';
 import { type RenderOptions, renderDiff } from '@asmgold/report';
 import { wantsColor } from '../color.js';
 
-interface Side {
+interface GitFile {
   path: string;
   /** Where git put the content. */
   file: string;
@@ -15,7 +15,7 @@ interface Side {
   mode: string;
 }
 
-const exists = (side: Side) => side.mode !== '.';
+const exists = (side: GitFile) => side.mode !== '.';
 
 /** In the C-style quotes that git uses, where the name needs them. */
 function quoted(path: string): string {
@@ -27,14 +27,14 @@ function quoted(path: string): string {
   return escaped.join('') === path ? path : `"${escaped.join('')}"`;
 }
 
-function blobId({ path, file, id }: Side): string {
+function blobId({ path, file, id }: GitFile): string {
   if (id === '.') return '0000000';
   // Git passes zeros for a file in the working tree.
   return /^0+$/.test(id) ? git(['hash-object', `--path=${path}`, '--', file], { statuses: [0, 128] }) || id : id;
 }
 
 /** Git's own header, from which `--patch` can find the files again when this output is piped to it. */
-function header(old: Side, now: Side): string[] {
+function header(old: GitFile, now: GitFile): string[] {
   const lines = [`diff --git ${quoted(`a/${old.path}`)} ${quoted(`b/${now.path}`)}`];
   if (!exists(old)) lines.push(`new file mode ${now.mode}`);
   else if (!exists(now)) lines.push(`deleted file mode ${old.mode}`);
@@ -42,7 +42,7 @@ function header(old: Side, now: Side): string[] {
   return [...lines, `index ${blobId(old).slice(0, 12)}..${blobId(now).slice(0, 12)}`];
 }
 
-function textDiff(old: Side, now: Side, color: boolean): string {
+function textDiff(old: GitFile, now: GitFile, color: boolean): string {
   const flags = ['--no-index', '--no-ext-diff', '--no-textconv', color ? '--color' : '--no-color'];
   const files = [old, now].map((side) => (exists(side) ? side.file : '/dev/null'));
   const output = git(['diff', ...flags, '--', ...files], { statuses: [0, 1] });
@@ -70,7 +70,11 @@ export async function driverOutput(args: string[], flags: CompareOptions & Rende
   const isAssembly = languageOfFile(newPath) !== undefined;
   const options = { ...flags, color, language: isAssembly ? undefined : 'ptx' };
 
-  const source = (side: Side) => (exists(side) ? diskSource(side.file, options, side.path) : null);
+  // Git deletes its own copies, so a witness must not point at them.
+  const source = (side: GitFile) =>
+    exists(side)
+      ? { ...diskSource(side.file, options, side.path), ...(side.file !== side.path && { path: undefined }) }
+      : null;
   try {
     const result = diffResult([comparePair({ old: source(old), new: source(now) }, options)]);
     return [...lines, DRIVER_MARK, await renderDiff(result, 'text', options)].join('\n');

@@ -13,6 +13,7 @@ export interface Request extends CompareOptions {
   compilers?: boolean;
   /** The paths of launch files. */
   launch?: string[];
+  onWarning?: (message: string) => void;
 }
 
 /** The options that launch files make, for the command and the git driver alike. */
@@ -39,6 +40,18 @@ async function compareBuilt(paths: string[], options: Request): Promise<ShardRes
 export async function compare(paths: string[], request: Request): Promise<ShardResult> {
   if (request.merge) return (await import('@asmgold/host/merge')).mergeShardFiles(paths, request);
   const options = await withLaunches(request);
+  const result = await compareSides(paths, options);
+  const names = new Set(
+    result.files.flatMap(({ functions }) => functions.flatMap(({ name, oldName }) => [name, oldName])),
+  );
+  for (const [index, { kernel }] of (options.launches ?? []).entries()) {
+    if (kernel === undefined || names.has(kernel) || options.shard) continue;
+    options.onWarning?.(`${options.launch![index]}: no file that was compared has a kernel named ${kernel}`);
+  }
+  return result;
+}
+
+async function compareSides(paths: string[], options: Request): Promise<ShardResult> {
   if (options.build || options.compilers) return compareBuilt(paths, options);
   if (options.git !== undefined || options.staged) {
     return (await import('@asmgold/host/revisions')).diffGit({ ...options, range: options.git, paths });

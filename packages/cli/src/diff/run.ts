@@ -47,18 +47,21 @@ export async function runDiff(paths: string[], given: Omit<DiffFlags, 'format'> 
     print(await (await import('./driver.js')).driverOutput(paths, await withLaunches(flags)));
     return;
   }
+  const warnings: string[] = [];
+  const onWarning = (message: string) => warnings.push(message);
   const result = await withProgress((show) => {
     const onStatus: ShowProgress = (status, length = 0) => {
       expectToCompare(length);
       show(status, length);
     };
     // Shards may be merged into a report of any format.
-    return compare(paths, { ...flags, raw: flags.format === 'html' || flags.shard !== undefined, onStatus });
+    return compare(paths, { ...flags, raw: flags.format === 'html' || flags.shard !== undefined, onStatus, onWarning });
   });
   // Set before writing, so that a reader which closes the pipe early does not turn a change into a match.
   process.exitCode = exitStatus(result, flags.accept);
   const color = (flags.output ?? '-') === '-' && wantsColor();
   const report = await renderDiff(result, flags.format, { ...flags, color });
   writeReport(report, flags);
+  for (const warning of warnings) warn(warning);
   for (const { error } of result.files) if (error) warn(error);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { shellWord } from '@asmgold/base';
 import { addMissingLines } from '../files.js';
 import { git, workTreeRoot } from '../git/run.js';
 
@@ -8,9 +9,6 @@ export const DRIVER_MARK = 'asmgold review';
 
 const RULES = ['*.ptx diff=asmgold', '*.PTX diff=asmgold'];
 
-// Git hands the command to a POSIX shell, on Windows too.
-const shellWord = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
-
 /**
  * Makes `git diff` show PTX through asmgold in the repository around `cwd`. The command goes in the clone's own config
  * and names this installation, which need not be on the PATH.
@@ -18,6 +16,7 @@ const shellWord = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 export function setUpGitDriver({ cwd }: { cwd?: string } = {}): void {
   const attributes = join(workTreeRoot(cwd), '.gitattributes');
   const cli = fileURLToPath(new URL('cli.js', import.meta.url));
+  // Git hands the command to a POSIX shell, on Windows too.
   git(['config', '--local', 'diff.asmgold.command', `${shellWord(process.execPath)} ${shellWord(cli)} diff --`], {
     cwd,
   });

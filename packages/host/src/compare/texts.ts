@@ -52,9 +52,10 @@ function jobOf(pair: Pair, given: CompareOptions): Omit<ShareJob, 'share'> {
   const { language, review, census, run, runBudget, launches, raw, proofBudget, maxScopeDepth, scrub } = given;
   const hints = given.hints ?? both((side) => (pair[side] ? launchHints(pair[side], texts[side]!.text) : undefined));
   const files = (launches ?? []).flatMap(contentsOf).flatMap(({ file }) => file ?? []);
+  const options = { language, review, census, run, runBudget, launches, raw, proofBudget, maxScopeDepth, scrub, hints };
   return {
     texts,
-    options: { language, review, census, run, runBudget, launches, raw, proofBudget, maxScopeDepth, scrub, hints },
+    options: options satisfies Record<keyof ShareJob['options'], unknown>,
     launchData: new Map(given.readLaunchFile ? files.map((file) => [file, given.readLaunchFile!(file)]) : []),
   };
 }
