@@ -137,7 +137,9 @@ function lineTraits(listing: Listing, line: number, inInlineAsm: boolean, syntax
   if (first === Char.Dot) {
     if (inInlineAsm && THEN_INSTRUCTION.test(lineText(listing, line))) return Trait.Instruction;
     const indentedColon = labelColon(codes, at);
-    if (indentedColon !== -1) return indentedLabelTraits(listing, line, at, indentedColon);
+    // `.name: put` is a key of an AMD GPU's metadata.
+    const isLabel = indentedColon !== -1 && (indentedColon + 1 === listing.ends[line] || listing.text[at + 1] === 'L');
+    if (isLabel) return indentedLabelTraits(listing, line, at, indentedColon);
     const trait = directiveTrait(codes, at);
     if (trait === Trait.Alias) return aliasTraits(listing, line);
     return trait === Trait.FunctionType ? functionTypeTraits(listing, line, at) : Trait.Directive | trait;

@@ -8,7 +8,7 @@ import type { Symbols } from './symbols.js';
 export function countForwardUses(statements: AssemblyLine[], symbols: Symbols): void {
   const labels = new Set(statements.filter(({ kind }) => kind === 'label').map(({ name }) => name));
   const isAlias = (line: AssemblyLine) =>
-    !line.pieces.includes('-') && [...symbols.usedBy(line)].some((it) => labels.has(it));
+    !line.pieces.includes('-') && symbols.usedBy(line).some((it) => labels.has(it));
   const unmade = new Map(
     statements.filter((line) => line.kind === 'assignment' && !isAlias(line)).map((line) => [line.name, line]),
   );

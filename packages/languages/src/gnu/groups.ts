@@ -18,7 +18,7 @@ export function groupChunks(layout: Layout, symbols: Symbols): Chunk[][] {
   for (const chunk of chunks) {
     const whole = owners.get(chunk.partOf ?? '');
     if (whole?.hasCode) tie(whole, chunk);
-    const names = chunk.attributes.concat(chunk.lines).flatMap((line) => [...symbols.usedBy(line)]);
+    const names = chunk.attributes.concat(chunk.lines).flatMap((line) => symbols.usedBy(line));
     for (const name of names.concat(chunk.section?.pieces ?? [])) {
       const owner = owners.get(name);
       if (!owner || owner === chunk || !symbols.isTemporary(name)) continue;

@@ -40,7 +40,9 @@ export class ItemBuilder {
 
   build(): Listing {
     const lines = this.addFileDirectives();
-    const groups = this.groups().map((group) => ({ group, ...this.declare(group) }));
+    const all = this.groups();
+    const shared = this.namesSharedAmong(all);
+    const groups = all.map((group) => ({ group, ...this.declare(group, shared) }));
     this.keepNamesakesApart();
     for (const { name, stem } of this.items) if (stem !== undefined) this.renamed.add(name);
     for (const { group, item, main } of groups) {
@@ -91,7 +93,23 @@ export class ItemBuilder {
     return lines;
   }
 
-  private declare(group: Chunk[]): { item: Item; main: Chunk } {
+  /** The names that a group uses and another defines. */
+  private namesSharedAmong(groups: Chunk[][]): Set<string> {
+    const shared = new Set<string>();
+    const note = (lines: AssemblyLine[], own: Set<Chunk | undefined>) => {
+      for (const line of lines) {
+        for (const name of this.symbols.usedBy(line)) if (!own.has(this.layout.owners.get(name))) shared.add(name);
+      }
+    };
+    note(this.layout.preamble, new Set());
+    for (const group of groups) {
+      const own = new Set(group);
+      for (const { attributes, lines } of group) note(attributes.concat(lines), own);
+    }
+    return shared;
+  }
+
+  private declare(group: Chunk[], shared: Set<string>): { item: Item; main: Chunk } {
     const isSymbol = ({ name }: Chunk) => name !== undefined && !this.symbols.isTemporary(name);
     const main = group.find((chunk) => isSymbol(chunk) && chunk.hasCode) ?? group.find(isSymbol) ?? group[0]!;
     const name = main.name ?? (main.section ? this.unique(`(${main.section.name})`) : METADATA);
@@ -104,9 +122,12 @@ export class ItemBuilder {
       this.places.set(chunk, { item, part });
       for (const { kind, name: defined, line } of chunk.lines) {
         if ((kind !== 'label' && kind !== 'assignment') || defined === name) continue;
-        if (!this.symbols.isTemporary(defined))
+        if (this.symbols.isTemporary(defined)) {
+          this.tokenizer.locals.set(defined, { name: defined, type: chunk.name === defined ? 'table' : 'label' });
+        } else if (this.stemOf(defined) !== undefined || shared.has(defined)) {
+          // Any other second name is compared as it is spelled, among the item's own lines.
           this.items.push({ ...aliasItem(defined, [item], line), stem: this.stemOf(defined) });
-        else this.tokenizer.locals.set(defined, { name: defined, type: chunk.name === defined ? 'table' : 'label' });
+        }
       }
     }
     return { item, main };

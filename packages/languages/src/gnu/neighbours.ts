@@ -82,7 +82,7 @@ export class Neighbours {
     const instructions = lines.filter(({ kind }) => kind === 'instruction').map(({ pieces }) => pieces);
     // The file's own `exit` need not be the C library's.
     const callsOwn =
-      endsInCall(instructions) && last !== -1 && [...this.symbols.usedBy(lines[last]!)].some(this.symbols.isDefined);
+      endsInCall(instructions) && last !== -1 && this.symbols.usedBy(lines[last]!).some(this.symbols.isDefined);
     if (!fallsThrough(instructions) && !callsOwn) return false;
     // With its frame still on the stack, it cannot run on into code whose unwind data knows of none: so the call
     // does not return.
@@ -132,7 +132,7 @@ export class Neighbours {
     if (section?.holds === 'exceptions') return true;
     if (hasCode || (name !== undefined && !this.symbols.isTemporary(name))) return false;
     const namesCode = (used: string) => this.symbols.isTemporary(used) && this.layout.owners.get(used)?.hasCode;
-    const isEntry = (line: AssemblyLine) => line.kind === 'data' && [...this.symbols.usedBy(line)].some(namesCode);
+    const isEntry = (line: AssemblyLine) => line.kind === 'data' && this.symbols.usedBy(line).some(namesCode);
     return cached(this.tables, chunk, () => lines.some(isEntry));
   }
 }

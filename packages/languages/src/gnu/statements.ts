@@ -15,6 +15,8 @@ export interface AssemblyLine extends SplitLine {
   /** For an instruction, its place in the compiled program and the settings under which it is read. */
   source?: string;
   mode?: string;
+  /** The names that it uses, once they are looked up. */
+  uses?: readonly string[];
   /** For an assignment, how many instructions use it before it is made. */
   earlierUses?: number;
 }
@@ -157,9 +159,10 @@ class Classifier {
 
   private add(kind: AssemblyLine['kind'], name: string, pieces: string[]): AssemblyLine {
     const section = this.sections.current;
-    const added: AssemblyLine = { line: this.line, pieces, kind, name, section };
-    this.hasCode ||= kind === 'instruction';
-    if (kind === 'instruction') Object.assign(added, { source: this.source, mode: this.modes.current });
+    const isInstruction = kind === 'instruction';
+    const [source, mode] = isInstruction ? [this.source, this.modes.current] : [];
+    const added: AssemblyLine = { line: this.line, pieces, kind, name, section, source, mode, uses: undefined };
+    this.hasCode ||= isInstruction;
     // Whether a symbol is Thumb code is settled where it is defined.
     if (
       kind === 'label' &&

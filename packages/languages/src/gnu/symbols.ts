@@ -3,6 +3,7 @@
 
 import { allocates, exportsSymbol, isStringData } from '@asmgold/filters/syntax/gnu';
 import { isMadeByJulia } from '@asmgold/ptx';
+import { BLANK } from '../listing/split.js';
 import { isTemporaryName } from './names.js';
 import { type AssemblyLine, unquoted } from './statements.js';
 
@@ -13,6 +14,7 @@ export interface Mention {
   after: string;
 }
 
+const NONE: readonly string[] = [];
 const isDefinition = ({ kind }: AssemblyLine) => kind === 'label' || kind === 'assignment';
 
 export class Symbols {
@@ -47,7 +49,9 @@ export class Symbols {
       this.known.add(name);
       if (!this.exported.has(name) && isTemporaryName(name, this.isElf, reservesL)) this.temporary.add(name);
     }
-    this.byJulia = isMadeByJulia(statements.flatMap(({ kind, pieces }) => (kind === 'data' ? [] : pieces)));
+    this.byJulia =
+      names.some((name) => name.includes('julia_')) &&
+      isMadeByJulia(statements.flatMap(({ kind, pieces }) => (kind === 'data' ? [] : pieces)));
   }
 
   isDefined = (name: string) => this.defined.has(name);
@@ -57,6 +61,7 @@ export class Symbols {
 
   mentionIn(piece: string, line: Pick<AssemblyLine, 'kind' | 'name'>): Mention | undefined {
     const { known } = this;
+    if (piece === BLANK || piece === ',') return undefined;
     if (known.has(piece)) return { name: piece, before: '', after: '' };
     if (piece[0] === '$' && known.has(piece.slice(1))) return { name: piece.slice(1), before: '$', after: '' };
     if (piece[0] === '"' && !(line.kind === 'data' && isStringData(line.name)) && known.has(unquoted(piece))) {
@@ -66,13 +71,21 @@ export class Symbols {
   }
 
   /** The names that a statement uses. The one that it defines is no use. */
-  *usedBy(line: AssemblyLine): Generator<string> {
-    if (line.kind === 'label' || line.kind === 'metadata') return;
+  usedBy(line: AssemblyLine): readonly string[] {
+    line.uses ??= line.kind === 'label' || line.kind === 'metadata' ? NONE : this.findUses(line);
+    return line.uses;
+  }
+
+  private findUses(line: AssemblyLine): readonly string[] {
+    let uses: string[] | undefined;
     let skipsOwn = line.kind === 'assignment';
     for (const piece of line.pieces) {
       const name = this.mentionIn(piece, line)?.name;
       if (skipsOwn && name === line.name) skipsOwn = false;
-      else if (name !== undefined) yield name;
+      else if (name === undefined) continue;
+      else if (uses) uses.push(name);
+      else uses = [name];
     }
+    return uses ?? NONE;
   }
 }

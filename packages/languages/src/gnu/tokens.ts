@@ -25,9 +25,10 @@ export class Tokenizer {
     const { line, kind, name, pieces, source } = each;
     if (kind === 'metadata') return { line, tokens: this.metadata(each) };
     const tokens: Token[] = [];
+    const hasNames = kind === 'label' || kind === 'assignment' || this.symbols.usedBy(each).length > 0;
     for (const piece of pieces) {
       const isOperation = tokens.length === 0 && kind !== 'label' && kind !== 'assignment';
-      const found = isOperation ? undefined : this.symbols.mentionIn(piece, each);
+      const found = isOperation || !hasNames ? undefined : this.symbols.mentionIn(piece, each);
       if (!found) tokens.push(this.word(piece));
       else
         tokens.push(
