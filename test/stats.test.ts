@@ -25,6 +25,36 @@ test('json has an object for each function, however the file was saved', () => {
   expect(functionsOf(['-'], { input: new Uint8Array(input) })).toEqual(functions);
 });
 
+test('several files and folders give an entry each, and one that cannot be read hides no other', () => {
+  const cwd = scratchFolder({
+    'a/one.ptx': kernel({ name: '_Z4fillPi' }),
+    'a/notes.md': '',
+    'a/b/two.ptx': kernel(),
+    'cut.ptx': kernel().slice(0, -4),
+  });
+  const summary = (...args) => {
+    const { status, stdout } = stats([...args, '--format', 'json'], { cwd });
+    return [
+      status,
+      JSON.parse(stdout).files.map(({ file, functions, error }) => [
+        file.replaceAll('\\', '/'),
+        error ? 'error' : functions.length,
+      ]),
+    ];
+  };
+  expect(summary('cut.ptx', 'a')).toEqual([
+    2,
+    [
+      ['cut.ptx', 'error'],
+      ['a/b/two.ptx', 1],
+      ['a/one.ptx', 1],
+    ],
+  ]);
+  expect(summary('a', '--functions', 'fill\\(int')).toEqual([0, [['a/one.ptx', 1]]]);
+  expect(stats(['a'], { cwd }).stdout).toContain('2 functions in 2 listings');
+  expect(stats(['a', '--functions', 'absent'], { cwd }).stderr).toContain('there are k and fill(int*)');
+});
+
 test('names are demangled, and control characters stay text', () => {
   expect(stats(['-'], { input: kernel({ name: '_Z4fillPi' }) }).stdout).toContain('kernel fill(int*)');
   const mlir = 'func.func @f() {\n"a.b"() {note = "\x1b[2J"} : () -> ()\n}\n';
@@ -35,7 +65,7 @@ test.each([
   [[FINDINGS, '--functions', 'absent'], '', 'no function matches /absent/'],
   [[FINDINGS, '--functions', '('], '', 'Invalid regular expression'],
   [['-'], kernel().slice(0, -4), '<stdin>:'],
-  [['-', '--functions', 'k<float>'], kernel(), 'as written, there are k'],
+  [['-', '--functions', 'k<float>'], kernel(), 'there are k'],
   [['fixtures/sources/brightness.cu'], '', 'is source code; compile it first'],
   [['-'], 'a shopping list', 'is not in a language'],
   [['fixtures/asm/gcc-14/tokens.s', '--ptxas'], '', '--ptxas needs PTX'],
@@ -63,7 +93,14 @@ ptxas info    : Function properties for f
     const input = `${kernel()}.func f() { ret; }\n.func inlined() { ret; }\n`;
     const [k, f, inlined] = functionsOf(['-', '--ptxas'], { input, env: { PATH: folder } });
     const frame = (stackBytes, spillStoreBytes, spillLoadBytes) => ({ stackBytes, spillStoreBytes, spillLoadBytes });
-    expect(k.ptxas).toEqual({ architecture: 'sm_80', registers: 32, sharedBytes: 128, ...frame(24, 8, 12) });
+    expect(k.ptxas).toEqual({
+      architecture: 'sm_80',
+      registers: 32,
+      sharedBytes: 128,
+      ...frame(24, 8, 12),
+      occupancy: 100,
+      threads: 256,
+    });
     expect(f.ptxas).toEqual(frame(0, 4, 4));
     expect(inlined.notes).toEqual([expect.stringContaining('no figures')]);
   });

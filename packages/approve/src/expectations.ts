@@ -8,6 +8,7 @@ import {
   type Subject,
 } from '@asmgold/census/expectations';
 import { type StatsOptions, subjectsOf } from '@asmgold/diff/stats';
+import { ptxasFiguresOf } from '@asmgold/host/cost';
 import type { Code } from './compare/code.js';
 import { expectationsSchema } from './config/expectations.js';
 import { requireString } from './require-string.js';
@@ -21,18 +22,23 @@ export interface ExpectationOptions extends Omit<StatsOptions, 'functions'> {
 
 /** `sideOf` gives nothing where there is no earlier version yet. */
 export function judgeCode(
-  { file, text }: Code,
+  code: Code,
   rules: readonly Expectation[],
   sideOf: (side: OtherSide) => Code | undefined,
-  { language, maxScopeDepth }: StatsOptions,
+  { language, maxScopeDepth, demangle }: StatsOptions,
 ): ExpectationResult[] {
+  const read = (code: Code, language: string | undefined) =>
+    subjectsOf(
+      code.text,
+      { file: code.file, language, maxScopeDepth, demangle },
+      ptxasFiguresOf(code, { maxScopeDepth }),
+    );
   const sides = new Map<OtherSide, Subject[]>();
-  return judgeExpectations(rules, subjectsOf(text, { file, language, maxScopeDepth }), (side) =>
+  return judgeExpectations(rules, read(code, language), (side) =>
     cached(sides, side, () => {
       const other = sideOf(side);
       // A compiler's input is in another language than its output.
-      const reading = { file: other?.file, language: side === 'old' ? language : undefined, maxScopeDepth };
-      return other ? subjectsOf(other.text, reading) : [];
+      return other ? read(other, side === 'old' ? language : undefined) : [];
     }),
   );
 }

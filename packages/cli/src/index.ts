@@ -36,8 +36,15 @@ export {
 export { type AcceptLevel, RUN_FORMATS } from '@asmgold/approve/formats';
 export { decodeText, InputError } from '@asmgold/base';
 export type { Census, CensusDiff, CountChange, Finding, FindingKind, Tally } from '@asmgold/census';
-export type { CountRule, Expectation, ExpectationResult, TensorRule, TensorState } from '@asmgold/census/expectations';
-export type { PtxasFigures } from '@asmgold/census/ptxas-log';
+export type {
+  CountRule,
+  Expectation,
+  ExpectationResult,
+  PtxasRule,
+  TensorRule,
+  TensorState,
+} from '@asmgold/census/expectations';
+export type { PtxasCost, PtxasFigures } from '@asmgold/census/ptxas';
 export {
   type Behaviour,
   type Difference,
@@ -60,7 +67,7 @@ export {
   VERDICTS,
   type Verdict,
 } from '@asmgold/diff';
-export { type FileStats, type FunctionStats, type StatsOptions, stats } from '@asmgold/diff/stats';
+export { type FileStats, type FunctionStats, type StatsOptions, type StatsResult, stats } from '@asmgold/diff/stats';
 export {
   DIALECT_NAMES,
   type DialectName,
@@ -88,7 +95,9 @@ export {
   type PtxasOptions,
   type Shard,
   type ShardResult,
+  type StatsPathsOptions,
   setUpGitDriver,
+  statsOfPaths,
   statsWithPtxas,
 } from '@asmgold/host';
 export type { CompilerOptions, GitBuildOptions } from '@asmgold/host/build';

@@ -1,7 +1,7 @@
 import { encodeText, InputError } from '@asmgold/base';
 import { normalize } from '@asmgold/diff';
 import type { ReadOptions } from '@asmgold/host/files';
-import { readInput } from '@asmgold/host/io';
+import { readCode } from '@asmgold/host/io';
 import { checkMemory } from '@asmgold/host/memory';
 import { forOutput, print } from './output.js';
 import { withProgress } from './progress.js';
@@ -14,8 +14,8 @@ interface NormalizeFlags extends ReadOptions {
 
 export async function runNormalize(path: string, flags: NormalizeFlags): Promise<void> {
   if (path === '-' && flags.like === '-') throw new InputError('only one of the two files can be standard input');
-  const { file, text } = await readInput(path, flags);
-  const earlier = flags.like === undefined ? undefined : await readInput(flags.like, flags);
+  const { file, text } = await readCode(path, flags);
+  const earlier = flags.like === undefined ? undefined : await readCode(flags.like, flags);
   checkMemory(file, text, earlier?.text);
   const normal = await withProgress((show) => {
     show(`normalizing ${file}`, text.length + (earlier?.text.length ?? 0));

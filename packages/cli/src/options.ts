@@ -56,3 +56,20 @@ export function acceptOption(): Option {
     .choices(ACCEPT_LEVELS)
     .default('equivalent');
 }
+
+export function archOption(): Option {
+  return new Option(
+    '--arch <name>',
+    'of a binary, only the code for this GPU, such as sm_90; may be repeated',
+  ).argParser(repeated(String));
+}
+
+export function ptxasOption(): Option {
+  return new Option('--ptxas', 'add the registers, spills and occupancy that ptxas gives; it must be on the PATH');
+}
+
+export function ptxasArgumentOption(): Option {
+  return new Option('--ptxas-option <option>', 'give ptxas an option, such as -arch=sm_90; may be repeated')
+    .argParser(repeated(String))
+    .implies({ ptxas: true });
+}

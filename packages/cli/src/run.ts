@@ -1,7 +1,7 @@
 import { counted, grouped, InputError } from '@asmgold/base';
 import { LaunchError, type RunPtxOptions, runPtx } from '@asmgold/execute';
 import type { ReadOptions } from '@asmgold/host/files';
-import { readInput } from '@asmgold/host/io';
+import { readCode, readInput } from '@asmgold/host/io';
 import { readLaunchFile, writeOutputs } from '@asmgold/host/launches';
 import { checkMemory } from '@asmgold/host/memory';
 import { renderLaunch } from '@asmgold/report/launch';
@@ -21,7 +21,7 @@ interface RunFlags extends ReadOptions, RunPtxOptions {
 export async function runKernel(path: string, flags: RunFlags): Promise<void> {
   if (flags.launch === undefined) throw new InputError('give a launch with --launch');
   if (path === '-' && flags.launch === '-') throw new InputError('only one of the two files can be standard input');
-  const { file, text } = await readInput(path, flags);
+  const { file, text } = await readCode(path, { ...flags, language: 'ptx' });
   const json = await readInput(flags.launch, flags);
   const { launch, arrays, readFile } = readLaunchFile(json.file, flags, json.text);
   checkMemory(file, text);

@@ -1,5 +1,6 @@
 import type { Hunk } from '@asmgold/align';
 import type { CensusDiff } from '@asmgold/census';
+import type { PtxasCost } from '@asmgold/census/ptxas';
 import type { Unseen } from '@asmgold/languages';
 import type { Behaviour } from '@asmgold/witness';
 
@@ -52,6 +53,8 @@ export interface ItemDiff {
   hunks: Hunk[];
   /** How its counts and findings differ, if it is `changed`, or `equivalent` with other memory accesses. */
   census?: CensusDiff;
+  /** On request: what ptxas makes of it on each side. */
+  ptxas?: PtxasCost;
   /** On request: the plain line diff of a function's own lines. */
   raw?: Hunk[];
 }

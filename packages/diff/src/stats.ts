@@ -3,7 +3,7 @@
 import { InputError, listed, tidy } from '@asmgold/base';
 import { type Survey, survey } from '@asmgold/census';
 import type { Subject } from '@asmgold/census/expectations';
-import type { PtxasFigures } from '@asmgold/census/ptxas-log';
+import type { PtxasFigures } from '@asmgold/census/ptxas';
 import type { Item, Language, ReadOptions, Resources } from '@asmgold/languages';
 import { isFunction, languageFor, referencesOf } from '@asmgold/languages';
 import { codeOf } from './census.js';
@@ -11,8 +11,10 @@ import { codeOf } from './census.js';
 export interface StatsOptions extends ReadOptions {
   /** Default: detected from the text, or else from the file's extension. */
   language?: string;
-  /** Only the functions in whose name, as written, this is found. A pattern that matches none is an error. */
+  /** Only the functions in whose name, as written or demangled, this is found. A pattern that matches none is an error. */
   functions?: RegExp;
+  /** For patterns. By default, names are matched only as written. */
+  demangle?: (name: string) => string;
 }
 
 export interface FunctionStats extends Omit<Survey, 'census'> {
@@ -36,6 +38,13 @@ export interface FileStats {
   /** What the first module was compiled for: `sm_80`. */
   target?: string;
   functions: FunctionStats[];
+  /** Among several files: why this one could not be read. */
+  error?: string;
+}
+
+export interface StatsResult {
+  schema: 1;
+  files: FileStats[];
 }
 
 function read(written: string, options: StatsOptions) {
@@ -49,13 +58,20 @@ function surveyOf(item: Item, language: Language): Survey | Omit<Survey, 'census
   return { findings: [], notes: [`read as plain text, so nothing is counted: ${item.plainBecause}`] };
 }
 
-/** The census and the findings of each function with a body. */
-export function stats(text: string, options: StatsOptions = {}): FileStats {
-  const { file, functions: pattern } = options;
+export function noMatchError(pattern: RegExp, names: string[], file: string | undefined): InputError {
+  return new InputError(`no function matches ${pattern}; there are ${listed([...new Set(names)], 8) || 'none'}`, {
+    file,
+  });
+}
+
+/** Where no function is picked, it also gives the names of all, for a message. */
+export function statsOf(text: string, options: StatsOptions): { result: FileStats; passedOver: string[] } {
+  const { file, functions: pattern, demangle = (name) => name } = options;
   const { language, modules } = read(text, options);
+  const isPicked = ({ name }: Item) => !pattern || name.search(pattern) !== -1 || demangle(name).search(pattern) !== -1;
   const functions = modules.flatMap((module, index) =>
     module.items
-      .filter((item) => isFunction(item) && (pattern === undefined || item.name.search(pattern) !== -1))
+      .filter((item) => isFunction(item) && isPicked(item))
       .map((item) => ({
         name: item.name,
         kind: item.kind,
@@ -65,17 +81,27 @@ export function stats(text: string, options: StatsOptions = {}): FileStats {
         ...(item.resources && { resources: item.resources }),
       })),
   );
-  if (pattern && functions.length === 0) {
-    const names = modules.flatMap(({ items }) => items.filter(isFunction).map(({ name }) => name));
-    throw new InputError(`no function matches ${pattern}; as written, there are ${listed(names, 8) || 'none'}`, {
-      file,
-    });
-  }
-  return { schema: 1, file, language: language.name, target: modules[0]?.name, functions };
+  const unpicked = functions.length > 0 ? [] : modules.flatMap(({ items }) => items.filter(isFunction));
+  return {
+    result: { schema: 1, file, language: language.name, target: modules[0]?.name, functions },
+    passedOver: unpicked.map(({ name }) => demangle(name)),
+  };
+}
+
+/** The census and the findings of each function with a body. */
+export function stats(text: string, options: StatsOptions = {}): FileStats {
+  const { result, passedOver } = statsOf(text, options);
+  if (options.functions && result.functions.length === 0)
+    throw noMatchError(options.functions, passedOver, options.file);
+  return result;
 }
 
 /** The functions of a text, as expectations see them. */
-export function subjectsOf(text: string, options: StatsOptions): Subject[] {
+export function subjectsOf(
+  text: string,
+  options: StatsOptions,
+  figuresOf?: (name: string, line: number) => PtxasFigures | undefined,
+): Subject[] {
   const { language, modules } = read(text, options);
   return modules.flatMap(({ items }) => {
     const subjects = new Map<string, Subject>();
@@ -85,7 +111,15 @@ export function subjectsOf(text: string, options: StatsOptions): Subject[] {
       if (plainBecause)
         throw new InputError(`is read as plain text, so no rule can be checked: ${plainBecause}`, options);
       const callees = () => referencesOf(item).flatMap((callee) => subjects.get(callee) ?? []);
-      subjects.set(name, { name, key: stem, isKernel: kind === 'kernel', code: codeOf(item, language), callees });
+      subjects.set(name, {
+        name,
+        key: stem,
+        isKernel: kind === 'kernel',
+        code: codeOf(item, language),
+        callees,
+        demangled: () => options.demangle?.(name) ?? name,
+        ptxas: () => figuresOf?.(name, item.lines[0]),
+      });
     }
     return [...subjects.values()];
   });

@@ -9,4 +9,5 @@ export { diffGit, type GitOptions } from './compare/revisions.js';
 export { mergeShards, type Shard, type ShardData, type ShardResult } from './compare/shards.js';
 export { diskSource } from './compare/source.js';
 export { comparePair } from './compare/texts.js';
-export { type PtxasOptions, statsWithPtxas } from './ptxas.js';
+export { type PtxasOptions, statsWithPtxas } from './cost/stats.js';
+export { type StatsPathsOptions, statsOfPaths } from './stats.js';

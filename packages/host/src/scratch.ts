@@ -10,3 +10,12 @@ export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): 
     rmSync(folder, { recursive: true, force: true });
   }
 }
+
+export function inScratchFolderSync<T>(work: (folder: string) => T): T {
+  const folder = mkdtempSync(join(tmpdir(), 'asmgold-'));
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -3,4 +3,5 @@ export { Dominators } from './dominators.js';
 export { type Footprint, findLiveness, type Liveness } from './liveness.js';
 export { findLoops, type Loop, type LoopTree, latchesOf, loopsLeft } from './loops.js';
 export { reversePostOrder, type Vertex } from './order.js';
+export { registerFootprints } from './registers.js';
 export { findSwitchTests } from './switches.js';

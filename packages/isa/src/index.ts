@@ -3,6 +3,7 @@ export { type Decoded, decode } from './decode.js';
 export { floatBits, floatValue } from './floats.js';
 export * from './instruction.js';
 export { literalBits } from './literals.js';
+export { isModifier } from './modifiers.js';
 export { operandType, type Semantics, semanticsOf } from './semantics.js';
 export { isSpecialRegister, variesBetweenReads } from './special.js';
 export { type Order, SCOPES, type Scope } from './spelling.js';

@@ -26,6 +26,8 @@ export interface Spelling {
   roundsToInteger: boolean;
   /** What `setp` and `set` test: `lt`, `geu`, `hs`. */
   relation: string | undefined;
+  /** What an atomic or a reduction does: `add`, `cas`. */
+  update: string | undefined;
   order: Order | undefined;
   scope: Scope | undefined;
   /** The hints for caches: `nc`, `L2::128B`. */
@@ -36,6 +38,7 @@ export interface Spelling {
 
 const SPACE = /^(?:global|shared|local|const|param)(?:::\w+)?$/;
 const CACHING = /^(?:nc|ca|cg|cs|lu|cv|wb|wt|L[12]::\w+)$/;
+const UPDATE = /^(?:add|and|cas|dec|exch|inc|max|min|or|xor)$/;
 const RELATION = /^(?:(?:eq|ne|lt|le|gt|ge)u?|lo|ls|hi|hs|num|nan)$/;
 
 export function readSpelling(opcode: string, modifiers: readonly string[]): Spelling {
@@ -52,6 +55,7 @@ export function readSpelling(opcode: string, modifiers: readonly string[]): Spel
     rounding: toInteger ?? ROUNDINGS.find((rounding) => words.includes(rounding)),
     roundsToInteger: toInteger !== undefined,
     relation: opcode === 'setp' || opcode === 'set' ? words.find((word) => RELATION.test(word)) : undefined,
+    update: words.find((word) => UPDATE.test(word)),
     order: ORDERS.find((order) => words.includes(order)),
     scope: words.includes('gl') ? 'gpu' : SCOPES.find((scope) => words.includes(scope)),
     caching: words.filter((word) => CACHING.test(word)),

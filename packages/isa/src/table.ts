@@ -67,6 +67,8 @@ export interface Entry {
   /** Its first two sources may trade places. */
   commutes?: boolean;
   readsCarry?: boolean;
+  /** It is a product on tensor cores, unlike the loads and waits around one. */
+  multiplies?: boolean;
   /** It goes on using its registers after it is issued, until a matching wait. */
   asynchronous?: boolean;
   /** It is such a wait, or the fence before the issue: no access to those registers may pass it. */
@@ -202,16 +204,21 @@ const TABLE: Record<string, Entry> = {
   elect: warp('elect'),
   movmatrix: warp('move matrix'),
 
-  mma: acts('tensor', 'convergent', 'first', { routine: 'mma' }),
+  mma: acts('tensor', 'convergent', 'first', { routine: 'mma', multiplies: true }),
+  'wmma.mma': acts('tensor', 'convergent', 'first', { routine: 'wmma', multiplies: true }),
   wmma: acts('tensor', 'convergent', 'first', { routine: 'wmma' }),
-  'wgmma.mma_async': acts('tensor', 'convergent', 'accumulator', { routine: 'wgmma', asynchronous: true }),
+  'wgmma.mma_async': acts('tensor', 'convergent', 'accumulator', {
+    routine: 'wgmma',
+    asynchronous: true,
+    multiplies: true,
+  }),
   'wgmma.fence wgmma.wait_group': acts('tensor', 'convergent', 'none', { routine: 'wgmma', waits: true }),
   'wgmma.commit_group': acts('tensor', 'convergent', 'none', { routine: 'wgmma' }),
   'tcgen05.ld': acts('tensor', 'convergent', 'first', { asynchronous: true }),
   'tcgen05.st': acts('tensor', 'convergent', 'none', { asynchronous: true }),
   'tcgen05.red': acts('tensor', 'convergent', 'any', { asynchronous: true }),
   'tcgen05.wait tcgen05.wait::ld tcgen05.wait::st': acts('tensor', 'convergent', 'any', { waits: true }),
-  'tcgen05.mma': acts('tensor', 'convergent', 'none'),
+  'tcgen05.mma': acts('tensor', 'convergent', 'none', { multiplies: true }),
   'wgmma tcgen05': acts('tensor', 'convergent', 'any'),
 
   cp: acts('async-copy', 'ordered', 'none', { routine: 'copy', combine: atomic }),

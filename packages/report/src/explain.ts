@@ -8,6 +8,7 @@ import type { Fact } from './fact.js';
 import type { Located } from './items.js';
 import { asWritten, demangleWithin, shorten } from './names.js';
 import type { RenderOptions } from './options.js';
+import { describeCost } from './ptxas.js';
 
 const MOST_CHANGES = 4;
 
@@ -40,7 +41,9 @@ function reasonFacts(item: ItemDiff, { verbose, demangle = asWritten }: RenderOp
 /** What the item does now, why it has its verdict, and what it costs. */
 export function factsOf({ file, item }: Located, options: RenderOptions): Fact[] {
   const rules = item.rules.length > 0 ? [`rules used: ${item.rules.join('; ')}`] : [];
-  const rest = rules.concat(describeCensus(item.census, options.verbose)).map((text) => ({ text }));
+  const rest = rules
+    .concat(describeCost(item.ptxas, options.verbose), describeCensus(item.census, options.verbose))
+    .map((text) => ({ text }));
   return [...evidenceOf(item, file), ...reasonFacts(item, options), ...rest];
 }
 

@@ -1,4 +1,5 @@
 import type { Hunk, Row } from '@asmgold/align';
+import { costsDiffer } from '@asmgold/census/ptxas';
 import { type FileDiff, type ItemDiff, type ItemVerdict, isAccepted, isChange } from '@asmgold/diff';
 import type { Behaviour } from '@asmgold/witness';
 import type { RenderOptions } from './options.js';
@@ -26,9 +27,9 @@ export function needsLook({ verdict }: ItemDiff, { accept = 'equivalent' }: Rend
   return isChange(verdict) || !isAccepted(verdict, accept);
 }
 
-/** An equivalent function whose memory accesses differ has an entry too, for its census. */
+/** Churn has an entry too where its memory accesses or the figures of ptxas differ. */
 export const isShown = (item: ItemDiff, options: RenderOptions): boolean =>
-  needsLook(item, options) || item.census !== undefined;
+  needsLook(item, options) || item.census !== undefined || costsDiffer(item.ptxas);
 
 export const hasChangedItem = (file: FileDiff): boolean => itemsOf(file).some((item) => needsLook(item, {}));
 

@@ -2,8 +2,8 @@
 
 import { counted, groupBy, grouped, InputError, printable } from '@asmgold/base';
 import { type Census, type Finding, gistOf, MEASURES, type Measure, type Tally } from '@asmgold/census';
-import type { PtxasFigures } from '@asmgold/census/ptxas-log';
-import type { FileStats, FunctionStats } from '@asmgold/diff/stats';
+import { PTXAS_MEASURES, type PtxasFigures, type PtxasMeasure } from '@asmgold/census/ptxas';
+import type { FileStats, FunctionStats, StatsResult } from '@asmgold/diff/stats';
 import { placeOf } from './census.js';
 import { asWritten, demanglerFor, shorten } from './names.js';
 import type { RenderOptions } from './options.js';
@@ -17,14 +17,6 @@ type Row = [label: string, count: number, parts?: string[]];
 const WIDTH = 120;
 const MOST_ALIKE = 3;
 const CAVEAT = 'Counts are of instructions as written, not as run. They say nothing about speed.';
-
-const PTXAS_LABELS = {
-  registers: 'registers',
-  spillStoreBytes: 'spill store bytes',
-  spillLoadBytes: 'spill load bytes',
-  stackBytes: 'stack bytes',
-  sharedBytes: 'shared bytes',
-} as const;
 
 const RESOURCE_LABELS: Record<keyof NonNullable<FunctionStats['resources']>, string> = {
   vectorRegisters: 'VGPRs',
@@ -61,10 +53,13 @@ function censusRows({ instructions, classes = {}, operations, forms = {}, ...res
 }
 
 function ptxasRows(figures: PtxasFigures = {}): Row[] {
-  return Object.entries(PTXAS_LABELS).flatMap(([key, label]): Row[] => {
-    const count = figures[key as keyof typeof PTXAS_LABELS];
-    const { architecture } = figures;
-    return count === undefined ? [] : [[`ptxas ${label}`, count, key === 'registers' ? [`for ${architecture}`] : []]];
+  const remarks: Partial<Record<PtxasMeasure, string[]>> = {
+    registers: [`for ${figures.architecture}`],
+    occupancy: [`percent, at ${figures.threads} threads`],
+  };
+  return (Object.keys(PTXAS_MEASURES) as PtxasMeasure[]).flatMap((measure): Row[] => {
+    const count = figures[measure];
+    return count === undefined ? [] : [[`ptxas ${PTXAS_MEASURES[measure]}`, count, remarks[measure]]];
   });
 }
 
@@ -140,17 +135,25 @@ function functionLines(fn: FunctionStats, options: StatsRenderOptions): string[]
 
 /** It is asynchronous so that the demangler costs nothing until it is used. */
 export async function renderStats(
-  result: FileStats,
+  result: FileStats | StatsResult,
   format: StatsFormat = 'text',
   options: StatsRenderOptions = {},
 ): Promise<string> {
   if (format === 'json') return `${JSON.stringify(result, null, 2)}\n`;
   if (format !== 'text') throw new InputError(`unknown format '${format}'; valid formats: text, json`);
-  const { functions, language } = result;
+  const files = 'files' in result ? result.files : [result];
+  const functions = files.flatMap((file) => file.functions);
   const demangle = options.demangle ?? (await demanglerFor(functions.map(({ name }) => name)));
+  const { red, underline } = palette(options);
+  const paragraphs = files.flatMap(({ file = '', error, functions }) => [
+    ...('files' in result ? [underline(`=== ${printable(file)}`)] : []),
+    ...(error === undefined ? [] : [red(`could not be read: ${printable(error)}`)]),
+    ...functions.map((fn) => functionLines(fn, { ...options, demangle }).join('\n')),
+  ]);
   const findings = functions.reduce((total, fn) => total + fn.findings.length, 0);
-  const summary =
-    counted(functions.length, 'function') + (language === 'ptx' ? `, ${counted(findings, 'finding')}` : '');
-  const tables = functions.map((fn) => functionLines(fn, { ...options, demangle }).join('\n'));
-  return `${[...tables, `${summary}. ${CAVEAT}`].join('\n\n')}\n`;
+  const summary = [
+    counted(functions.length, 'function') + (files.length > 1 ? ` in ${counted(files.length, 'listing')}` : ''),
+    ...(files.some(({ language }) => language === 'ptx') ? [counted(findings, 'finding')] : []),
+  ];
+  return `${[...paragraphs, `${summary.join(', ')}. ${CAVEAT}`].join('\n\n')}\n`;
 }

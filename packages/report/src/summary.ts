@@ -2,6 +2,7 @@ import { counted, groupBy, grouped, listed } from '@asmgold/base';
 import { type FileDiff, type ItemDiff, type ItemVerdict, type Skipped, VERDICTS } from '@asmgold/diff';
 import { hasChangedItem, itemsOf, needsLook } from './items.js';
 import type { RenderOptions } from './options.js';
+import { costClause } from './ptxas.js';
 import { skippedClause } from './skipped.js';
 import { unseenClause } from './unseen.js';
 
@@ -23,7 +24,7 @@ function tally(items: ItemDiff[], verdicts: ItemVerdict[]): string[] {
 
 /** The one line that opens a report: `2 kernels added, everything else is churn`. */
 export const summarize = (files: readonly FileDiff[], skipped?: readonly Skipped[]): string =>
-  outcomeOf(files) + unseenClause(files) + skippedClause(skipped);
+  outcomeOf(files) + unseenClause(files) + costClause(files) + skippedClause(skipped);
 
 function outcomeOf(files: readonly FileDiff[]): string {
   if (files.length === 0) return 'No PTX files differ';

@@ -1,4 +1,5 @@
 import { described, list, record, regex, text } from '@asmgold/base/schema';
+import { PTXAS_MEASURES, type PtxasMeasure } from '@asmgold/census/ptxas';
 import * as v from 'valibot';
 
 const count = (least: number) =>
@@ -10,6 +11,12 @@ const entries = {
   modifiers: v.optional(described('Count only operations with all of these, such as "volatile".', list(text))),
   attributes: v.optional(described('Count only operations with all of these: "key" or "key = value".', list(text))),
   bits: v.optional(described('Count only accesses of this width.', count(1))),
+  ptxas: v.optional(
+    described(
+      'Bound this figure of the ptxas on the PATH, in place of a count.',
+      v.picklist(Object.keys(PTXAS_MEASURES) as PtxasMeasure[]),
+    ),
+  ),
   exactly: v.optional(count(0)),
   atLeast: v.optional(count(1)),
   atMost: v.optional(count(0)),
@@ -32,10 +39,13 @@ const COUNTS = ['exactly', 'atLeast', 'atMost', 'sameAs'] as const;
 function faultOf(rule: Written): string | undefined {
   const given = (keys: readonly (keyof Written)[]) => keys.filter((key) => rule[key] !== undefined);
   if (rule.tensorCores !== undefined) {
-    const [stray] = given([...SELECTORS, ...COUNTS, 'total']);
+    const [stray] = given([...SELECTORS, ...COUNTS, 'total', 'ptxas']);
     return stray && `"tensorCores" is a rule of its own, and cannot go with "${stray}"`;
   }
-  if (given(SELECTORS).length === 0) return `needs "tensorCores", or what to count: ${SELECTORS.join(', ')}`;
+  const [stray] = rule.ptxas === undefined ? [] : given([...SELECTORS, 'total']);
+  if (stray) return `"ptxas" bounds a figure of each function, and cannot go with "${stray}"`;
+  if (given([...SELECTORS, 'ptxas']).length === 0)
+    return `needs "tensorCores", "ptxas", or what to count: ${SELECTORS.join(', ')}`;
   const counts = given(COUNTS);
   if (counts.join() === 'atLeast,atMost')
     return rule.atLeast! > rule.atMost! ? '"atLeast" is above "atMost"' : undefined;

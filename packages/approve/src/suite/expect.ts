@@ -30,5 +30,9 @@ export function judgeSuiteExpectations(job: Job, output: Code): ExpectationResul
   if (language === undefined) throw new InputError('is in no language whose operations can be counted');
   const sideOf = (side: string) =>
     side === 'old' ? approvedCode(job, language) : { file: fixture, text: readText(join(root, fixture), job) };
-  return judgeCode(output, expectations as Expectation[], sideOf, { ...job.limits, language });
+  return judgeCode(output, expectations as Expectation[], sideOf, {
+    ...job.limits,
+    language,
+    demangle: (name) => job.demangled?.get(name) ?? name,
+  });
 }

@@ -10,6 +10,8 @@ import type { Produced } from './produce.js';
 export interface Job extends Produced, ReadOptions {
   item: Case;
   approving: boolean;
+  /** The readable forms of the assembly's mangled names, where a rule may match them. */
+  demangled?: Map<string, string>;
   limits: DiffLimits & { raw?: boolean };
 }
 

@@ -5,6 +5,7 @@ import { join, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodeText, encodeText, InputError, tidy } from '@asmgold/base';
 import { defaultFilters } from '@asmgold/filters';
+import { codeIn } from '@asmgold/host/binaries';
 import { CommandError, runCommand } from '@asmgold/host/command';
 import { type ReadOptions, readBytes } from '@asmgold/host/files';
 import { inScratchFolder } from '@asmgold/host/scratch';
@@ -49,7 +50,7 @@ function built(item: Case, build: Build, options: ProduceOptions): Promise<strin
     const printed = await runCommand(withOutput(build, output), { ...options, cwd: build.directory, timeoutSeconds });
     if (writesOutput(build) && !existsSync(output))
       throw new CommandError(`${program} wrote nothing to {output}`, printed.toString());
-    return decodeText(writesOutput(build) ? readBytes(output, options) : printed, `the output of ${program}`)
+    return codeIn(writesOutput(build) ? readBytes(output, options) : printed, `the output of ${program}`, options)
       .replace(folderPattern(folder), SCRATCH_FOLDER)
       .replace(folderPattern(checkoutOf(item)), PROJECT_FOLDER);
   });
@@ -120,7 +121,7 @@ export const scrubbed = (assembly: string, { scrub }: Case['suite']): string =>
 export async function produce(item: Case, options: ProduceOptions): Promise<Produced> {
   const { suite, root, fixture, build, fault } = item;
   if (fault !== undefined) throw new InputError(fault);
-  const read = () => decodeText(readBytes(join(root, fixture), options), fixture);
+  const read = () => codeIn(readBytes(join(root, fixture), options), fixture, options);
   const assembly = scrubbed(tidy(build ? await built(item, build, options) : read()), suite);
   if (!/\S/.test(assembly)) throw new InputError(whyEmpty(build));
   refuseDamage(assembly, outputName(item));

@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '@asmgold/base';
+import { cached, InputError } from '@asmgold/base';
 import { CommandError } from '@asmgold/host/command';
 import { type ReadOptions, readBytes } from '@asmgold/host/files';
+import { demanglerFor, demangleWithin } from '@asmgold/report/names';
 import type { DiffLimits } from '../compare/code.js';
 import { fingerprint } from '../store/golden-file.js';
 import type { Case } from './cases.js';
@@ -31,6 +32,12 @@ export function stampOf({ root, fixture }: Case, options: ReadOptions): string {
   return fingerprint(readBytes(join(root, fixture), options));
 }
 
+async function demangledNames(text: string): Promise<Map<string, string>> {
+  const [demangle, names] = [await demanglerFor([text]), new Map<string, string>()];
+  demangleWithin(text, (name) => cached(names, name, () => demangle(name)));
+  return names;
+}
+
 async function runCase(
   item: Case,
   approving: boolean,
@@ -42,7 +49,10 @@ async function runCase(
     const produced = await produce(item, options);
     const { maxFileMb, maxScopeDepth, proofBudget, run, runBudget, raw } = options;
     const limits = { maxScopeDepth, proofBudget, run, runBudget, raw };
-    const judgement = await judge({ item, approving, maxFileMb, limits, ...produced });
+    const demangled = item.expectations.some((rule) => rule.functions)
+      ? await demangledNames(produced.assembly)
+      : undefined;
+    const judgement = await judge({ item, approving, demangled, maxFileMb, limits, ...produced });
     return { item, stamp, ...judgement, assembly: judgement.goldens.some(hasWitness) ? produced.assembly : undefined };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,44 +1,22 @@
 import type { Budget } from '@asmgold/base';
-import { type Block, type Footprint, findLiveness, successorsOf } from '@asmgold/ir';
-import { dataType, decode } from '@asmgold/isa';
+import { type Block, findLiveness, latchesOf, registerFootprints, successorsOf } from '@asmgold/ir';
+import { dataType } from '@asmgold/isa';
 import { assumedWidths } from '@asmgold/prove';
 import type { PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Census } from './census.js';
 
 /** A branch to an earlier line is no back edge unless it closes a cycle. */
 export function countLoops(blocks: readonly Block[]): Partial<Census> {
-  const headers = blocks.flatMap((block) =>
-    [...new Set(successorsOf(block))].filter(({ index }) => index <= block.index),
-  );
-  return { loops: new Set(headers).size, backEdges: headers.length };
+  const latches = blocks.map((block) => latchesOf(block).length).filter((count) => count > 0);
+  return { loops: latches.length, backEdges: latches.reduce((sum, count) => sum + count, 0) };
 }
 
-const IDLE: Footprint = { reads: [], writes: [] };
-
-/** Numbers the registers, and gives the width of each. */
-function footprintsOf(body: readonly Statement[]): { footprints: Footprint[]; widths: number[] } {
-  const slots = new Map<PtxSymbol, number>();
-  const widths: number[] = [];
-  let assumed: Map<PtxSymbol, number> | undefined;
-  function slotOf(symbol: PtxSymbol): number {
-    const known = slots.get(symbol);
-    if (known !== undefined) return known;
+function widthsOf(registers: PtxSymbol[], body: readonly Statement[]): number[] {
+  const assumed = registers.every(({ declaration }) => declaration) ? undefined : assumedWidths(body);
+  return registers.map((symbol) => {
     const { declaration } = symbol;
-    if (!declaration) assumed ??= assumedWidths(body);
-    const width = declaration ? (dataType(declaration.type)?.width ?? 32) * declaration.lanes : assumed!.get(symbol);
-    slots.set(symbol, widths.length);
-    return widths.push(width ?? 32) - 1;
-  }
-  const footprints = body.map((statement) => {
-    if (statement.kind !== 'instruction') return IDLE;
-    const reads = decode(statement).reads.map(slotOf);
-    const seen = widths.length;
-    const writes = decode(statement).writes.map(slotOf);
-    // A guarded write keeps the earlier value alive, if there was one.
-    if (statement.guard) for (const slot of writes) if (slot < seen) reads.push(slot);
-    return { reads, writes };
+    return declaration ? (dataType(declaration.type)?.width ?? 32) * declaration.lanes : (assumed!.get(symbol) ?? 32);
   });
-  return { footprints, widths };
 }
 
 /** The most that is live between any two instructions. */
@@ -47,7 +25,8 @@ export function countLiveRegisters(
   blocks: readonly Block[],
   budget: Budget,
 ): Partial<Census> {
-  const { footprints, widths } = footprintsOf(body);
+  const { footprints, registers: symbols } = registerFootprints(body);
+  const widths = widthsOf(symbols, body);
   const { liveIn } = findLiveness(blocks, footprints, widths.length, budget, false);
   const liveWithin = new Int32Array(widths.length).fill(-1);
   let [peakLiveRegisters, peakLivePredicates] = [0, 0];

@@ -1,29 +1,27 @@
 import { groupBy } from '@asmgold/base';
-import { type Semantics, semanticsOf } from '@asmgold/isa';
+import { type Category, decode, type Semantics, semanticsOf } from '@asmgold/isa';
 import type { Instruction } from '@asmgold/ptx';
 import type { Operation } from '../operations/operation.js';
-import { ptxOperation } from '../operations/ptx.js';
+import { movesMatrix, ptxOperation } from '../operations/ptx.js';
 import { type Census, type Tally, tally } from './census.js';
 
-const ORDERS = ['relaxed', 'acquire', 'release'];
-const UPDATE = /^(?:add|and|cas|dec|exch|inc|max|min|or|xor)$/;
-
 /** A load's `param::entry` and `shared::cta` are what the bare words mean. */
-function place({ space = 'generic' }: Semantics, { name, bits }: Operation): string {
-  const words = [space.replace(/::(?!cluster).*/, ''), bits && `${bits}-bit`, name.endsWith('matrix') && 'matrix'];
+function place(semantics: Semantics, { bits }: Operation): string {
+  const { space = 'generic' } = semantics;
+  const words = [space.replace(/::(?!cluster).*/, ''), bits && `${bits}-bit`, movesMatrix(semantics) && 'matrix'];
   return words.filter(Boolean).join(' ');
 }
 
 function atomicLabel(semantics: Semantics, operation: Operation): string | false {
-  const { category } = semantics;
-  const { name, modifiers } = operation;
-  if (category === 'atomic') return `${place(semantics, operation)} ${modifiers.find((it) => UPDATE.test(it)) ?? name}`;
-  const isOrdered = (category === 'load' || category === 'store') && modifiers.some((it) => ORDERS.includes(it));
+  const { category, opcode, order = 'weak', update } = semantics;
+  if (category === 'atomic') return `${place(semantics, operation)} ${update ?? opcode}`;
+  const isOrdered = (category === 'load' || category === 'store') && order !== 'weak' && order !== 'volatile';
   return isOrdered && `${place(semantics, operation)} ${category}`;
 }
 
-function callLabel({ operands }: Instruction): string {
-  const target = operands.find(({ kind }) => kind === 'name');
+function callLabel(instruction: Instruction): string | false {
+  if (semanticsOf(instruction).category !== 'call') return false;
+  const [target] = decode(instruction).sources;
   return target?.kind === 'name' && target.symbol.kind === 'register' ? 'indirect' : 'direct';
 }
 
@@ -46,20 +44,18 @@ export function countInstructions(instructions: readonly Instruction[]): Census 
       ([semantics, [first]]) => label(semantics, ptxOperation(first!)),
       ([, { length }]) => length,
     );
-  const places = (category: string) => by((it, operation) => it.category === category && place(it, operation));
-  const forms = (category: string) => by((it, { form }) => it.category === category && form);
+  const places = (category: Category) => by((it, operation) => it.category === category && place(it, operation));
+  const forms = (category: Category) => by((it, { form }) => it.category === category && form);
   return {
     instructions: instructions.length,
     classes: by(({ category }) => category),
     loads: places('load'),
     stores: places('store'),
-    volatile: by(
-      (it, operation) => operation.modifiers.includes('volatile') && `${place(it, operation)} ${it.category}`,
-    ),
+    volatile: by((it, operation) => it.order === 'volatile' && `${place(it, operation)} ${it.category}`),
     atomics: by(atomicLabel),
     barriers: forms('barrier'),
     divisions: forms('division'),
-    calls: tally(instructions, (instruction) => instruction.opcode === 'call' && callLabel(instruction)),
+    calls: tally(instructions, callLabel),
     tensorCore: forms('tensor'),
     asyncCopies: forms('async-copy'),
   };

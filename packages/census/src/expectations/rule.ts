@@ -1,5 +1,7 @@
+import { PTXAS_MEASURES, type PtxasMeasure } from '../ptxas/log.js';
+
 interface Scope {
-  /** A regular expression, searched for in each name as written. By default, every function. */
+  /** A regular expression, searched for in each name, as written and demangled. By default, every function. */
   functions?: string;
   /** Shown with a failure. */
   reason?: string;
@@ -19,22 +21,33 @@ export interface Selector {
 /** `old` is the approved or earlier version; `input` is what a pass or a build started from. */
 export type OtherSide = 'old' | 'input';
 
-export interface CountRule extends Scope, Selector {
+interface Bounds {
   exactly?: number;
   atLeast?: number;
   atMost?: number;
   sameAs?: OtherSide;
+}
+
+export interface CountRule extends Scope, Selector, Bounds {
   /** Holds of the sum over the functions. By default it must hold of each. */
   total?: boolean;
+  tensorCores?: undefined;
+  ptxas?: undefined;
+}
+
+/** Bounds a figure that ptxas gives for each function. */
+export interface PtxasRule extends Scope, Bounds {
+  ptxas: PtxasMeasure;
   tensorCores?: undefined;
 }
 
 export interface TensorRule extends Scope {
   /** Whether tensor cores were requested. With no `functions`, of every kernel. */
   tensorCores: boolean;
+  ptxas?: undefined;
 }
 
-export type Expectation = CountRule | TensorRule;
+export type Expectation = CountRule | TensorRule | PtxasRule;
 
 export type TensorState = 'not requested' | 'tensorized' | 'fell back';
 
@@ -56,10 +69,16 @@ function selectorWords({ operation = 'operation', modifiers = [], attributes = [
     .join(' ');
 }
 
-function countWords(rule: CountRule): string {
+function countWords(rule: CountRule | PtxasRule): string {
   const { exactly, atLeast, atMost, sameAs } = rule;
-  const what = selectorWords(rule);
-  if (sameAs) return `as many ${what} as ${sameAs === 'old' ? 'before' : 'in the input'}`;
+  const when = sameAs === 'old' ? 'before' : 'in the input';
+  if (sameAs && rule.ptxas) return `the same ${PTXAS_MEASURES[rule.ptxas]} as ${when}`;
+  const what = rule.ptxas
+    ? rule.ptxas === 'occupancy'
+      ? 'percent occupancy'
+      : PTXAS_MEASURES[rule.ptxas]
+    : selectorWords(rule);
+  if (sameAs) return `as many ${what} as ${when}`;
   if (exactly === 0 || atMost === 0) return `no ${what}`;
   const bounds = Object.entries({ exactly, 'at least': atLeast, 'at most': atMost });
   return `${bounds.flatMap((bound) => (bound[1] === undefined ? [] : bound.join(' '))).join(' and ')} ${what}`;
@@ -69,7 +88,7 @@ function countWords(rule: CountRule): string {
 export function ruleWords(rule: Expectation): string {
   const scope = rule.functions === undefined ? '' : ` in /${rule.functions}/`;
   if (rule.tensorCores !== undefined) return `tensor cores ${rule.tensorCores ? '' : 'not '}requested${scope}`;
-  return `${countWords(rule)}${scope}${rule.total ? ', in total' : ''}`;
+  return `${countWords(rule)}${scope}${!rule.ptxas && rule.total ? ', in total' : ''}`;
 }
 
 /** The first few, and a count of the rest. */

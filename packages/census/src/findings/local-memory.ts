@@ -37,7 +37,8 @@ export function localTraffic(instructions: readonly Instruction[], values: Value
   if (accesses.length === 0) return [];
   const loads = accesses.filter(({ kind }) => kind === 'load').length;
   const indexed = transfers.filter(isIndexed).length;
-  const cause = indexed > 0 ? 'indexed' : instructions.some(({ opcode }) => opcode === 'call') ? 'passed' : 'other';
+  const cause =
+    indexed > 0 ? 'indexed' : instructions.some((it) => semanticsOf(it).category === 'call') ? 'passed' : 'other';
   const computed = indexed > 0 ? `, ${indexed} of them at a computed address` : '';
   return [
     {

@@ -1,6 +1,6 @@
 import { cached } from '@asmgold/base';
 import type { LoopRun } from '@asmgold/prove';
-import type { PtxFunction } from '@asmgold/ptx';
+import { declaredSizes, type PtxFunction } from '@asmgold/ptx';
 import { type Condition, maxOf, NEVER, operandsOf, rebuild, resize, signed, type Term, within } from '@asmgold/terms';
 import type { Finding } from './finding.js';
 import type { Values } from './values.js';
@@ -15,14 +15,10 @@ const MOST_BLOCKS = 2 ** 20;
 const DEPTH = 24;
 
 /** The most threads that `.reqntid` or `.maxntid` allows in a block, and whether the first is there to fix its width. */
-function declaredBlock({ directives }: PtxFunction): { most: number; isFixed: boolean } {
-  const find = (wanted: string) => directives.find(({ name }) => name === wanted);
-  const directive = find('reqntid') ?? find('maxntid');
-  const extents = directive?.operands.map((each) =>
-    each.kind === 'integer' && each.value > 0n ? Number(each.value) : LARGEST_BLOCK,
-  ) ?? [LARGEST_BLOCK];
-  const isFixed = directive?.name === 'reqntid';
-  return { most: Math.min(isFixed ? extents[0]! : extents.reduce((a, b) => a * b), LARGEST_BLOCK), isFixed };
+function declaredBlock(fn: PtxFunction): { most: number; isFixed: boolean } {
+  const required = declaredSizes(fn, 'reqntid');
+  const most = required?.[0] ?? declaredSizes(fn, 'maxntid')?.reduce((a, b) => a * b) ?? 0;
+  return { most: most > 0 ? Math.min(most, LARGEST_BLOCK) : LARGEST_BLOCK, isFixed: required !== undefined };
 }
 
 interface Launch {

@@ -24,5 +24,5 @@ export function spacedForm(name: string, modifiers: readonly string[], attribute
   return [name, ...modifiers, ...(entries.length > 0 ? [`{${entries.join(', ')}}`] : [])].join(' ');
 }
 
-/** PTX's names for a product, which also show in the intrinsics and the inline assembly of an IR. */
+/** PTX's names for a product, as they show in the intrinsics and the inline assembly of an IR. */
 export const TENSOR_PRODUCT = /\b(?:mma\.(?:sync|sp|m\d)|wmma\.(?:\w+\.)?mma|wgmma\.mma[_.]async|tcgen05\.mma)/;

@@ -1,15 +1,18 @@
 import { cached } from '@asmgold/base';
-import { type Semantics, semanticsOf } from '@asmgold/isa';
+import { type Category, type Semantics, semanticsOf } from '@asmgold/isa';
 import type { Instruction, PtxFunction } from '@asmgold/ptx';
 import { instructionsOf } from '../code.js';
-import { type Occurrence, type Operation, TENSOR_PRODUCT } from './operation.js';
+import type { Occurrence, Operation } from './operation.js';
 
-const ACCESSES = new Set(['load', 'store', 'atomic']);
+export const movesMatrix = ({ routine }: Semantics) => routine === 'load matrix' || routine === 'store matrix';
+
+const ACCESSES = new Set<Category>(['load', 'store', 'atomic']);
 
 /** A matrix moves in whole registers, whatever its type. */
-function bitsMoved(instruction: Instruction, { category, types, lanes }: Semantics): number | undefined {
+function bitsMoved(instruction: Instruction, semantics: Semantics): number | undefined {
+  const { category, types, lanes } = semantics;
   if (!ACCESSES.has(category)) return undefined;
-  if (!instruction.opcode.endsWith('matrix')) return types[0] && types[0].width * lanes;
+  if (!movesMatrix(semantics)) return types[0] && types[0].width * lanes;
   const registers = instruction.operands.find((operand) => operand.kind === 'vector');
   return 32 * (registers && 'items' in registers ? registers.items.length : 1);
 }
@@ -23,7 +26,7 @@ export function ptxOperation(instruction: Instruction): Operation {
     const { opcode: name, modifiers } = instruction;
     const form = [name, ...modifiers].join('.');
     const bits = bitsMoved(instruction, semantics);
-    return { name, modifiers, attributes: [], bits, form, isTensorProduct: TENSOR_PRODUCT.test(form) };
+    return { name, modifiers, attributes: [], bits, form, isTensorProduct: semantics.entry.multiplies === true };
   });
 }
 

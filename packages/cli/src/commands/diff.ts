@@ -2,12 +2,15 @@ import { FORMATS } from '@asmgold/report/options';
 import { type Command, Option } from 'commander';
 import {
   acceptOption,
+  archOption,
   maxFileOption,
   maxScopeDepthOption,
   noRunOption,
   pattern,
   positiveInteger,
   proofBudgetOption,
+  ptxasArgumentOption,
+  ptxasOption,
   repeated,
   runBudgetOption,
   shard,
@@ -72,6 +75,10 @@ export function addDiffCommand(program: Command): void {
     .addOption(noRunOption())
     .addOption(runBudgetOption())
     .option('--witnesses <folder>', 'save the launches on which the sides differ, for asmgold run')
+    .addOption(ptxasOption())
+    .addOption(ptxasArgumentOption())
+    .addOption(archOption())
+    .option('--language <name>', 'by default detected; of a binary, take its ptx, its sass, or all by objdump')
     .option('-o, --output <file>', 'write the report to a file')
     .option('-v, --verbose', 'list every function with its evidence, and fold nothing')
     .option('-j, --jobs <n>', 'the most threads, and builds at once; one for each core by default', positiveInteger)

@@ -15,6 +15,7 @@ export interface DiffFlags extends Request {
   accept: Level;
   output?: string;
   verbose?: boolean;
+  ptxasOption?: string[];
 }
 
 /** Git passes a driver a path alone when it is unmerged, 7 arguments for a change, and 2 more for a rename or a copy. */
@@ -42,7 +43,7 @@ const FORMAT_OF_EXTENSION: Record<string, Format> = {
 export async function runDiff(paths: string[], given: Omit<DiffFlags, 'format'> & { format?: Format }): Promise<void> {
   const format =
     given.format ?? FORMAT_OF_EXTENSION[extname(given.output ?? '').toLowerCase()] ?? (given.shard ? 'json' : 'text');
-  const flags = { ...given, format };
+  const flags = { ...given, format, ptxasOptions: given.ptxasOption };
   if (isDriverCall(paths)) {
     print(await (await import('./driver.js')).driverOutput(paths, await withLaunches(flags)));
     return;

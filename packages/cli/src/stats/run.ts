@@ -1,30 +1,32 @@
-import { type StatsOptions, stats } from '@asmgold/diff/stats';
-import type { ReadOptions } from '@asmgold/host/files';
-import { readInput } from '@asmgold/host/io';
-import { checkMemory } from '@asmgold/host/memory';
+import { type StatsPathsOptions, statsOfPaths } from '@asmgold/host/stats';
 import { renderStats, type StatsFormat } from '@asmgold/report/stats';
 import { wantsColor } from '../color.js';
-import { forOutput, print } from '../output.js';
+import { EXIT } from '../exit-status.js';
+import { forOutput, print, warn } from '../output.js';
 import { withProgress } from '../progress.js';
 import { cleanlyStopped } from '../signals.js';
 
-interface StatsFlags extends ReadOptions, StatsOptions {
+interface StatsFlags extends StatsPathsOptions {
   format: StatsFormat;
-  ptxas?: boolean;
   ptxasOption?: string[];
   verbose?: boolean;
 }
 
-export async function runStats(path: string, flags: StatsFlags): Promise<void> {
-  const { file, text } = await readInput(path, flags);
-  const options = { ...flags, file, ptxasOptions: flags.ptxasOption };
-  checkMemory(file, text);
-  const withPtxas = async (signal: AbortSignal) =>
-    (await import('@asmgold/host')).statsWithPtxas(text, { ...options, signal });
-  const result = await withProgress((show) => {
-    show(`analysing ${file}`, text.length);
-    return flags.ptxas ? cleanlyStopped(withPtxas) : stats(text, options);
+export async function runStats(paths: string[], flags: StatsFlags): Promise<void> {
+  const result = await withProgress((onStatus) => {
+    const survey = (signal?: AbortSignal) =>
+      statsOfPaths(paths, { ...flags, ptxasOptions: flags.ptxasOption, onStatus, signal });
+    return flags.ptxas ? cleanlyStopped(survey) : survey();
   });
-  const report = await renderStats(result, flags.format, { verbose: flags.verbose, color: wantsColor() });
+  const [first, ...others] = result.files;
+  const isOneFile =
+    paths.length === 1 && others.length === 0 && first!.file === (paths[0] === '-' ? '<stdin>' : paths[0]);
+  const errors = result.files.flatMap(({ error }) => error ?? []);
+  if (errors.length > 0) process.exitCode = EXIT.failure;
+  const report = await renderStats(isOneFile ? first! : result, flags.format, {
+    verbose: flags.verbose,
+    color: wantsColor(),
+  });
   print(flags.format === 'json' ? forOutput(report) : report);
+  for (const error of errors) warn(error);
 }

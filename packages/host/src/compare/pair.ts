@@ -1,12 +1,13 @@
 import { type Both, both } from '@asmgold/base';
 import type { DiffOptions, FileDiff, Verdict } from '@asmgold/diff';
-import type { ReadOptions } from '../files.js';
+import type { BinaryOptions } from '../binaries/options.js';
+import type { CostOptions } from '../cost/options.js';
 import type { FileKind } from './kinds.js';
 import type { OptionChanges } from './option-changes.js';
 import type { Shard } from './shards.js';
 import { ifReadable, type Source } from './source.js';
 
-export interface CompareOptions extends ReadOptions, Omit<DiffOptions, 'onProgress' | 'beforeAnalysis'> {
+export interface CompareOptions extends BinaryOptions, CostOptions, Omit<DiffOptions, 'onProgress' | 'beforeAnalysis'> {
   /** The most threads to use; one for each core by default. The result is the same for any number. */
   jobs?: number;
   /** Do only this part, and give the result a `shard` for `mergeShards`. */

@@ -1,20 +1,13 @@
 import { basename, join } from 'node:path';
 import { InputError } from '@asmgold/base';
-import { readInputBytes } from '../io.js';
+import { namedSource } from '../io.js';
 import { carryOut, nothingToCompare } from './compare.js';
 import { folderPairs } from './folders.js';
 import { holdsMachineCode } from './kinds.js';
 import { type CompareOptions, sourcesOf } from './pair.js';
 import { planComparison } from './plan.js';
 import type { ShardResult } from './shards.js';
-import { diskSource, follow, memorySource, type Source } from './source.js';
-
-/** A pipe can be read only once. */
-async function namedSource(path: string, options: CompareOptions): Promise<Source> {
-  if (path !== '-' && follow(path)?.isFile()) return diskSource(path, options);
-  const { file, bytes } = await readInputBytes(path, options);
-  return memorySource(file, bytes);
-}
+import { follow, type Source } from './source.js';
 
 /**
  * Compares two files or two folders; `-` is standard input. A file against a folder means the file of that name in

@@ -2,6 +2,7 @@
 import { type Both, both, InputError } from '@asmgold/base';
 import { type DiffShare, type FileDiff, mergeShares, type Share } from '@asmgold/diff';
 import type { Source as Text } from '@asmgold/languages';
+import { addPtxasCosts } from '../cost/diff.js';
 import { contentsOf } from '../launches.js';
 import { checkMemory, copiesInMemory } from '../memory.js';
 import { withTritonFacts } from '../triton/facts.js';
@@ -112,6 +113,18 @@ export function startShares(pair: Pair, options: CompareOptions, position = '', 
       // Which of several faults is told must not depend on the shares.
       if (waits.length > 1 && error instanceof InputError) here({ ...jobOf(pair, options), share: WHOLE })();
       throw error;
+    }
+    if (options.ptxas && shares[0]!.file.language === 'ptx') {
+      const {
+        texts,
+        options: { hints },
+      } = jobOf(pair, options);
+      options.onStatus?.(`${heading}: running ptxas`, Infinity);
+      addPtxasCosts(
+        shares.flatMap(({ entries }) => entries.flatMap(({ isFunction, diff }) => (isFunction ? diff : []))),
+        texts,
+        { ...options, hints },
+      );
     }
     if (options.witnesses !== undefined) saveWitnesses(options.witnesses, pair, shares);
     return shares;

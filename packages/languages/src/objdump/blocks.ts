@@ -49,7 +49,7 @@ export interface ObjectFile {
 }
 
 /** ELF's temporary labels, which stay in an object file where the linker may shorten its code. */
-export const LABEL = /^\.L[^\s<>]+$/;
+export const LABEL = /^\.L[^\s<>]+ ?$/;
 export const ZEROS = '...';
 
 const FORMAT = /(?:^|:[ \t]{1,16})(file format \S+)$/;
@@ -142,7 +142,7 @@ export function readObjectFiles(source: string): ObjectFile[] {
       tables.push(table);
     } else if (table) table.lines.push(each);
     else if (name !== undefined && LABEL.test(name) && blocks.at(-1)?.section === section)
-      add({ line, kind: 'label', address: toAddress(start), text: name, bytes: '' });
+      add({ line, kind: 'label', address: toAddress(start), text: name.trimEnd(), bytes: '' });
     else if (name !== undefined) blocks.push({ name, line, address: toAddress(start), section, rows: [] });
     else if (POSITION.test(heading)) position = POSITION.exec(heading)![1];
     else if (!FUNCTION_OR_ARCHIVE.test(heading)) add(rowOf(each, withBytes, blocks.at(-1)?.rows.at(-1)));

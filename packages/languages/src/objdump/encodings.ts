@@ -2,7 +2,6 @@
 // count, but for those that only say how far away its target lies:
 //
 //   8b 15 d1 2f 00 00   mov 0x2fd1(%rip),%edx  # 4008 <count>      mov (%rip), %edx # <count> /* 8b15________ */
-import type { Row } from './blocks.js';
 
 /** How the normal form ends a line. */
 export const PRINTED_BYTES = / \/\* ([\da-f_]{2,512}) \*\/$/;
@@ -24,13 +23,9 @@ function isDump(bytes: string, text: string): boolean {
 /** Whether a row's text is no instruction. */
 export const isUntold = (bytes: string, text: string) => text === '' || UNDECODED.test(text) || isDump(bytes, text);
 
-export const endOf = ({ address, bytes }: Row) =>
-  address === undefined ? undefined : address + BigInt(bytes.length / 2);
-
 /** On x86 the distance is a field of whole bytes. Elsewhere only the length is kept, and the text tells the rest. */
-export function withoutDistance(row: Row, target: bigint): string {
-  const { bytes } = row;
-  const distance = target - endOf(row)!;
+export function withoutDistance(bytes: string, address: bigint, target: bigint): string {
+  const distance = target - address - BigInt(bytes.length / 2);
   for (const size of [4, 1].filter((it) => BigInt.asIntN(8 * it, distance) === distance)) {
     const digits = BigInt.asUintN(8 * size, distance)
       .toString(16)

@@ -13,7 +13,7 @@ import {
   runsOn,
 } from './places.js';
 import { bodyOf, type Context } from './statements.js';
-import { sectionShownBy, tableItems } from './tables.js';
+import { relocatedBy, sectionShownBy, tableItems } from './tables.js';
 import { findTarget, namesByAddress, RELAXABLE, symbolOfRelocation, type Target } from './targets.js';
 
 const NOT_SEEN = 'not seen: ';
@@ -53,8 +53,8 @@ function findTargets(blocks: Block[]): Map<Row, Target> {
   return targets;
 }
 
-function findSharedLabels(blocks: Block[], targets: Map<Row, Target>): Set<string> {
-  const shared = new Set<string>();
+function findSharedLabels({ blocks, tables }: ObjectFile, targets: Map<Row, Target>): Set<string> {
+  const shared = new Set(tables.flatMap(relocatedBy));
   for (const { rows } of blocks) {
     const own = new Set(rows.filter(({ kind }) => kind === 'label').map(({ text }) => text));
     for (const row of rows) {
@@ -96,7 +96,7 @@ export function listingOf(file: ObjectFile, hasRelocations: boolean, without: Re
     blocks.filter(({ name, address }, index) => address === undefined && names[index] !== name).map(({ name }) => name),
   );
   for (const [row, { symbol }] of targets) if (twins.has(symbol)) targets.delete(row);
-  const sharedLabels = findSharedLabels(blocks, targets);
+  const sharedLabels = findSharedLabels(file, targets);
   const context: Context = { targets, unfilled, nameAt, sharedLabels, withBytes, known: new Map() };
 
   const start = directive('(format)', format?.line ?? 1, format ? [format.text] : []);

@@ -3,7 +3,8 @@
 import { ASSEMBLY_WORD } from '../gnu/comments.js';
 import { fallsThrough, isPadding } from '../listing/flow.js';
 import { type Syntax, splitLines } from '../listing/split.js';
-import { type Block, type ObjectFile, type Row, ZEROS } from './blocks.js';
+import { type Block, type ObjectFile, type Row, type Table, ZEROS } from './blocks.js';
+import { relocatedBy, sectionShownBy } from './tables.js';
 import { symbolOfRelocation, type Target } from './targets.js';
 
 const SYNTAX: Syntax = { word: ASSEMBLY_WORD, isAssembly: true, startsComment: () => false };
@@ -81,10 +82,10 @@ export function hasBareAddresses(
     return numbers?.some((number) => starts.has(BigInt(number))) ?? false;
   };
   const isLinked = (blocks[0]?.address ?? 0n) > 0n;
-  const mayHoldAddresses = ({ heading, lines }: ObjectFile['tables'][number]) =>
-    heading.text.includes('RELOCATION')
-      ? isLinked || lines.some(({ text }) => sections.has(symbolOfRelocation(text.replace(/^[\da-f]+\s+/, ''))))
-      : isLinked && heading.text.startsWith('Contents');
+  const mayHoldAddresses = (table: Table) =>
+    isLinked
+      ? sectionShownBy(table) !== undefined || relocatedBy(table).length > 0
+      : relocatedBy(table).some((symbol) => sections.has(symbol));
   return tables.some(mayHoldAddresses) || blocks.some(({ rows }) => rows.some(isBare));
 }
 

@@ -69,7 +69,7 @@ export function bodyOf(
     }
     if (!withBytes || bytes === '' || text.startsWith(UNTOLD)) return codeTokens(row);
     const reached = unfilled.has(row) || address === undefined ? undefined : targets.get(row)?.address;
-    const encoding = reached === undefined ? bytes : withoutDistance(row, reached);
+    const encoding = reached === undefined ? bytes : withoutDistance(bytes, address!, reached);
     return codeTokens(row).concat(quiet([{ text: encoding, role: 'literal', quiet: true }]));
   }
 

@@ -3,6 +3,7 @@ import { lineRange, plain } from '../listing/tokens.js';
 import type { Item, Statement } from '../view.js';
 import type { Block, Table } from './blocks.js';
 import { UNTOLD } from './encodings.js';
+import { symbolOfRelocation } from './targets.js';
 
 const CONTENTS = /^Contents of section (.+):$/;
 /** An address, and then a column of up to four words that is always as wide. The characters after it add nothing. */
@@ -16,9 +17,11 @@ export const sectionShownBy = ({ heading }: Table) => CONTENTS.exec(heading.text
 
 /** A function's place and size follow from the code, so its row keeps only which symbol it stands at. */
 function symbolRow(text: string, symbolAt: Map<string, string>): string | undefined {
-  const [, value, flags = '', section, , rest] = SYMBOL_ROW.exec(text) ?? [];
-  // The names of source files and of sections are for debuggers.
-  if (flags[5] === 'd') return undefined;
+  const [, value, flags = '', section = '', , rest = ''] = SYMBOL_ROW.exec(text) ?? [];
+  // The names of source files and of sections are for debuggers, and `$d` only tells objdump where data starts.
+  const isForTools =
+    flags[5] === 'd' || /^\$[adtx](?:\.\d+)?$/.test(rest) || (flags[0] === 'l' && section.startsWith('.debug_'));
+  if (isForTools) return undefined;
   const symbol = value && symbolAt.get(`${section} ${BigInt(`0x${value}`)}`);
   return symbol ? `<${symbol}> ${flags} ${section} ${rest}` : text;
 }
@@ -50,4 +53,10 @@ export function tableItems(tables: Table[], blocks: Block[], unique: (name: stri
       { kind: section === undefined ? 'directive' : 'variable', name, header, body, lines: lineRange(header, body) },
     ];
   });
+}
+
+/** The symbols that a table of relocations names. */
+export function relocatedBy({ heading, lines }: Table): string[] {
+  const rows = heading.text.includes('RELOCATION') ? lines : [];
+  return rows.map(({ text }) => symbolOfRelocation(text.trim().replace(/^[\da-f]+\s+/, '')));
 }

@@ -2,6 +2,7 @@ import type { Side } from '@asmgold/base';
 import { prove } from '@asmgold/prove';
 import { normalizePtx, type PtxModule, type PtxSymbol, parsePtx, type Statement } from '@asmgold/ptx';
 import type { Item, Language, Local, Module } from '../view.js';
+import { assertDifference, noteAsserts } from './asserts.js';
 import { describeChanges, explainLiteral } from './changes/index.js';
 import { compareInterfaces } from './interface.js';
 import { ItemReader, isCode, type PtxItem, type PtxLocal, type PtxStatement } from './items.js';
@@ -46,7 +47,7 @@ function moduleOf(module: PtxModule, text: string, lineOf: (directive: string) =
     name: module.target[0],
     ptx: module,
     facts: { producer: module.producer, version: module.version && `PTX ${module.version}` },
-    items: items.concat(new ItemReader(text).itemsOf(module)),
+    items: items.concat(noteAsserts(new ItemReader(text).itemsOf(module))),
   };
 }
 
@@ -91,6 +92,7 @@ export const ptx: Language<PtxItem> = {
     const ofCode = (side: Side) => proof.values![side].filter((_, index) => isCode(syntax[side].body![index]!));
     return proof.values ? { ...proof, values: { old: ofCode('old'), new: ofCode('new') } } : proof;
   },
+  soleDifference: assertDifference,
   describe: describeChanges,
   note: explainLiteral,
 };

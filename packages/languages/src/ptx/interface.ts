@@ -4,6 +4,7 @@ import {
   type Declaration,
   type Directive,
   declarationText,
+  declaredSizes,
   dimensionsText,
   type PtxFunction,
   printStatement,
@@ -50,21 +51,15 @@ function directiveChanges(functions: Both<PtxFunction>): string[] {
   );
 }
 
-/** The three sizes of a directive such as `.reqntid`. */
-export function sizesIn({ directives }: PtxFunction, name: string): number[] | undefined {
-  const operands = directives.find((directive) => directive.name === name)?.operands;
-  return operands && [0, 1, 2].map((at) => (operands[at]?.kind === 'integer' ? Number(operands[at].value) : 1));
-}
-
 /** A proof about the launches that both sides accept would be empty without one. */
 function shareABlockShape(functions: Both<PtxFunction>): boolean {
   const threads = (sizes: number[]) => sizes[0]! * sizes[1]! * sizes[2]!;
-  const required = sizesIn(functions.old, 'reqntid') ?? sizesIn(functions.new, 'reqntid');
+  const required = declaredSizes(functions.old, 'reqntid') ?? declaredSizes(functions.new, 'reqntid');
   if (!required) return true;
   return Object.values(functions).every(
     (fn) =>
-      String(sizesIn(fn, 'reqntid') ?? required) === String(required) &&
-      threads(sizesIn(fn, 'maxntid') ?? required) >= threads(required),
+      String(declaredSizes(fn, 'reqntid') ?? required) === String(required) &&
+      threads(declaredSizes(fn, 'maxntid') ?? required) >= threads(required),
   );
 }
 

@@ -7,6 +7,34 @@ export interface PtxasFigures {
   stackBytes?: number;
   spillStoreBytes?: number;
   spillLoadBytes?: number;
+  /** The most warps that fit on a multiprocessor, in percent of what it can hold, in blocks of `threads` threads. */
+  occupancy?: number;
+  threads?: number;
+}
+
+/** Each figure in words, in the order of reports. */
+export const PTXAS_MEASURES = {
+  registers: 'registers',
+  spillStoreBytes: 'spill store bytes',
+  spillLoadBytes: 'spill load bytes',
+  stackBytes: 'stack bytes',
+  sharedBytes: 'shared bytes',
+  occupancy: 'occupancy',
+} as const;
+
+export type PtxasMeasure = keyof typeof PTXAS_MEASURES;
+
+/** A side is absent where the function is, or where ptxas inlined it. */
+export interface PtxasCost {
+  old?: PtxasFigures;
+  new?: PtxasFigures;
+  /** Whether its instructions and its own constants are the same bytes. Absent where ptxas gives it no code of its own. */
+  sameMachineCode?: boolean;
+}
+
+export function costsDiffer({ old, new: now }: PtxasCost = {}): boolean {
+  const measures = Object.keys(PTXAS_MEASURES) as PtxasMeasure[];
+  return old !== undefined && now !== undefined && measures.some((measure) => old[measure] !== now[measure]);
 }
 
 const COMPILING = /Compiling entry function '([^']+)' for '(\w+)'/;

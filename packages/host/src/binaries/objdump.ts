@@ -1,0 +1,87 @@
+// The whole of a CPU's or an AMD GPU's binary as objdump prints it: code, relocations, symbols and loaded data.
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
+import { InputError } from '@asmgold/base';
+import type { ReadOptions } from '../files.js';
+import { complaintIn, MissingTool, readOutput, runTask, type ToolTask } from '../tools.js';
+import type { OnDisk } from './device.js';
+
+/** Each member of an archive starts so. */
+const FORMAT = /^(?=.*:[ \t]{1,16}file format \S+$)/m;
+const GNU_SECTION = /^ *\d+ (\S+) .*\n +CONTENTS, ALLOC(?!.*CODE)/gm;
+/** LLVM shows no flags, so all but code, zeros, debug data and the tables of an object file's linker count as loaded. */
+const LLVM_SECTION =
+  /^ *\d+ (?!\.(?:symtab|(?:sh)?strtab|group|llvm_addrsig|comment|gnu_debuglink) |\.rela?\.\S+ +\w+ 0+ )(\S+) +[\da-f]{8} [\da-f ]+(?:DATA)?$/gm;
+/** The linker works these out from the rest. */
+const DERIVED = /^\.(?:(?:gnu\.)?hash|dynsym|eh_frame_hdr)$/;
+const RELOCATIONS = /^RELOCATION RECORDS FOR \[(.*)\]:(?:\n.+)*/gm;
+const UNKNOWN_TARGET = /can't disassemble for architecture|file format not recognized/;
+
+/** No tool here knows the binary's format or processor. */
+export class UnreadableBinary extends InputError {}
+
+/** Debian gives LLVM's tools their version as a suffix. */
+function llvmObjdump(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => existsSync(join(folder, '.')));
+  const names = folders.flatMap((folder) =>
+    readdirSync(folder).filter((name) => /^llvm-objdump(?:-\d+|\.exe)?$/.test(name)),
+  );
+  const versionOf = (name: string) => Number(/\d+$/.exec(name)?.[0] ?? 1000);
+  return names.sort((a, b) => versionOf(b) - versionOf(a))[0];
+}
+
+/** What is printed of each member of an archive, from its format on. */
+const membersIn = (text: string) =>
+  text
+    .replace(/^In archive .*:$/gm, '')
+    .split(FORMAT)
+    .slice(1)
+    .map((member) => member.replace(/^.*:[ \t]+(?=file format)/, ''));
+
+function* listWith(program: string, { file, path, scratch }: OnDisk, options: ReadOptions): ToolTask<string> {
+  const call = (name: string, ...args: string[]) => ({
+    program,
+    args: [...args, path],
+    cwd: scratch,
+    output: join(scratch, name),
+  });
+  const read = (name: string) => readOutput(join(scratch, name), `the listing of ${file}`, options);
+  function* run(...calls: ReturnType<typeof call>[]): ToolTask<void> {
+    const fault = (yield calls).find(({ failed, log }) => failed || UNKNOWN_TARGET.test(log));
+    if (fault)
+      throw new UnreadableBinary(`${program} failed: ${complaintIn(fault.log).replaceAll(path, file)}`, { file });
+  }
+  yield* run(call('sections', '-h'), call('code', '-drzt'), call('relocations', '-r'));
+  const headers = read('sections');
+  const sections = [...headers.matchAll(GNU_SECTION), ...headers.matchAll(LLVM_SECTION)].map(([, name]) => name!);
+  const loaded = new Set(sections.filter((name) => !DERIVED.test(name)));
+  // With a section for each variable, they are too many for a command line.
+  writeFileSync(
+    join(scratch, 'loaded'),
+    Array.from(loaded, (name) => `-j "${name.replace(/["\\]/g, '\\$&')}"`).join('\n'),
+  );
+  const further = [
+    ...(loaded.size > 0 ? [call('data', '-s', '@loaded')] : []),
+    ...(/ \.dynsym /.test(headers) ? [call('exports', '-T')] : []),
+  ];
+  yield* run(...further);
+
+  const relocations = read('relocations').replace(RELOCATIONS, (table, section) => (loaded.has(section) ? table : ''));
+  const tables = [relocations, ...further.map(({ output }) => read(basename(output)))].map(membersIn);
+  return membersIn(read('code'))
+    .map((code, index) => code + tables.map((members) => members[index]?.replace(/^.*/, '') ?? '').join(''))
+    .join('');
+}
+
+/** GNU's objdump knows only the processor that it was built for, so LLVM's is tried next. */
+export function objdumpListing(binary: OnDisk, options: ReadOptions): string {
+  try {
+    return runTask(listWith('objdump', binary, options), binary.file);
+  } catch (error) {
+    if (!(error instanceof MissingTool || error instanceof UnreadableBinary)) throw error;
+    const program = llvmObjdump();
+    if (program !== undefined) return runTask(listWith(program, binary, options), binary.file);
+    if (error instanceof MissingTool) throw error;
+    throw new UnreadableBinary(`${error.reason}; llvm-objdump, which comes with LLVM, reads more formats`, binary);
+  }
+}
