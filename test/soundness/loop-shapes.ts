@@ -34,7 +34,7 @@ const ifBit = (body: string, n: string, bit: number) =>
   `and.b32 u, ${n}, ${bit}; setp.eq.s32 p, u, 0; @p bra OVER${bit}; ${run(body, bit)} OVER${bit}:`;
 
 /** These make one trip for each element. */
-export const ROLLED: Record<string, Shape> = {
+export const ROLLED = {
   'tested at the bottom': (body, n) => `${unlessNone(n)} L: ${next(body)} setp.lt.s32 p, i, ${n}; @p bra L;`,
   'tested at the top': (body, n) => `L: setp.ge.s32 p, i, ${n}; @p bra END; ${next(body)} bra L;`,
   'counting down, with a pointer': (body, n) =>
@@ -43,16 +43,16 @@ export const ROLLED: Record<string, Shape> = {
     `${unlessNone(n)} mul.wide.u32 f, ${n}, 4; mov.b64 d, 0; L: ${onward(body)} setp.ne.s64 p, d, f; @p bra L;`,
   'with its first trip peeled': (body, n) =>
     `${unlessNone(n)} ${next(body)} setp.eq.s32 p, ${n}, 1; @p bra END; L: ${next(body)} setp.lt.s32 p, i, ${n}; @p bra L;`,
-};
+} satisfies Record<string, Shape>;
 
 /** These leave a remainder. */
-export const UNROLLED: Record<string, Shape> = {
+export const UNROLLED = {
   'unrolled twice': (body, n) => `${mainLoop(body, n, 2)} ${ifBit(body, n, 1)}`,
   'unrolled 4 times': withRemainderLoop(4),
   'unrolled 8 times': withRemainderLoop(8),
   'unrolled 8 times, and then by halves': (body, n) =>
     `${mainLoop(body, n, 8)} ${[4, 2, 1].map((bit) => ifBit(body, n, bit)).join(' ')}`,
-};
+} satisfies Record<string, Shape>;
 
 export const OTHERS = {
   'unrolled with a test after each copy': (body, n) =>

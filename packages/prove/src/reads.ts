@@ -1,14 +1,28 @@
 // A load that the old side did not make could fault, and so could an access that is wider than it was.
 import { type Both, both, groupBy } from '@asmgold/base';
-import { type Graph, type Memory, NEVER, resize, type Term, within } from '@asmgold/terms';
+import {
+  alternativesOf,
+  assuming,
+  type Condition,
+  type Graph,
+  isConstant,
+  type Memory,
+  NEVER,
+  resize,
+  type Term,
+  within,
+} from '@asmgold/terms';
 import type { Equality } from './equality.js';
 import type { Read, Trace, WideAccess } from './evaluate/trace.js';
+import { Narrowing } from './narrowing.js';
 import type { Parting } from './parting.js';
+import { run, type Task } from './task.js';
 
 /** How far from the last match to look, how many loads to try, and how hard. */
 const REACH = 128;
 const READS_TRIED = 32;
 const READ_STEPS = 2000;
+const MOST_CASES = 32;
 
 /** Each load once, with the whole condition under which it runs. */
 function byLoad({ conditions }: Graph, reads: readonly Read[]): Map<Term, Read> {
@@ -55,9 +69,36 @@ class OldReads {
   }
 }
 
+/** The cases, of those that the addresses of two loads are choices between, in which they are one address. */
+function whereTheyMeet(
+  graph: Graph,
+  memory: Memory,
+  narrowing: Narrowing,
+  loads: Both<Term>,
+  when: Condition,
+): Condition {
+  const { old, new: fresh } = both((side) => memory.accessOf(loads[side])!.address);
+  const now = <Result>(task: Task<Result>) => run(task, () => false)!.result;
+  const cases: [Term, Condition][] =
+    old.width === fresh.width ? [[graph.apply('sub', old.width, [old, fresh]), when]] : [];
+  let meeting = NEVER;
+  for (const [whole, condition] of cases) {
+    const distance = now(narrowing.narrow(whole, condition));
+    const choice = cases.length < MOST_CASES ? now(narrowing.choiceIn(distance)) : undefined;
+    const simplest = choice ? distance : assuming(graph, distance, condition);
+    if (isConstant(simplest) && simplest.constant === 0n) meeting = graph.conditions.or(meeting, condition);
+    for (const [each] of choice ? alternativesOf(choice) : []) {
+      const narrower = graph.conditions.and(condition, each);
+      if (narrower !== NEVER && narrower !== condition) cases.push([distance, narrower]);
+    }
+  }
+  return meeting;
+}
+
 /** The first place where the new side reads what the old side does not. */
 function newRead(graph: Graph, memory: Memory, equality: Equality, reads: Both<Read[]>): Parting | undefined {
   const { conditions } = graph;
+  const narrowing = new Narrowing(graph);
   const olds = new OldReads(memory, byLoad(graph, reads.old).values());
   for (const { load, condition, line } of byLoad(graph, reads.new).values()) {
     const same = olds.match(load);
@@ -67,8 +108,11 @@ function newRead(graph: Graph, memory: Memory, equality: Equality, reads: Both<R
     for (const old of olds.candidatesFor(load)) {
       const overlap = conditions.and(uncovered, old.condition);
       if (overlap === NEVER) continue;
-      if (!equality.mismatch(old.load, load, overlap, READ_STEPS)) {
-        uncovered = conditions.andNot(uncovered, overlap);
+      const isSame = (when: Condition) => !equality.mismatch(old.load, load, when, READ_STEPS);
+      const loads = { old: old.load, new: load };
+      const covered = isSame(overlap) ? overlap : whereTheyMeet(graph, memory, narrowing, loads, overlap);
+      if (covered !== NEVER && isSame(covered)) {
+        uncovered = conditions.andNot(uncovered, covered);
         olds.match(old.load);
       } else if (++tries === READS_TRIED) break;
     }

@@ -59,3 +59,11 @@ test.each([
 ])('a counter that %s may wrap', (_, template) => {
   expect(proveSides(template).outcome).toBe('unproved');
 });
+
+test('every obligation that fails is listed, and tuning apart from them', () => {
+  const loop = (label, value, pragma = '') =>
+    `mov.b32 i, 0; ${label}: ${pragma} add.s32 t, ${value}, <1|2>; st.global.u32 [in], t; add.s32 i, i, 1; setp.lt.s32 p, i, c; @p bra ${label}`;
+  const proof = proveSides(`${loop('one', 'a', '<|.pragma "nounroll";>')}; bar.sync 0; ${loop('two', 'b')}`);
+  expect(proof.partings.map(({ oldLine }) => oldLine - FIRST_LINE)).toEqual([1, 8]);
+  expect(proof.tuning).toEqual([`the loop at line ${FIRST_LINE + 1} gains .pragma "nounroll"`]);
+});

@@ -31,6 +31,21 @@ const SHAPES = {
       (index) =>
         `mov.b32 i, 0; loop${index}: add.s32 r, <r, i|i, r>; add.s32 i, i, 1; setp.lt.s32 p, i, a; @p bra loop${index}`,
     ),
+  '40 loops, each inside the last': () => {
+    const enter = repeat(
+      40,
+      (depth) => `{ .reg .b32 n${depth}; mov.b32 n${depth}, 0; loop${depth}: xor.b32 r, <r, b|b, r>`,
+    );
+    const leave = (depth) => `add.s32 n${depth}, n${depth}, 1; setp.lt.s32 p, n${depth}, a; @p bra loop${depth}; }`;
+    return `${enter}; ${repeat(40, (index) => leave(39 - index))}`;
+  },
+  '200 tangled branches around small loops': () => {
+    const jump = (index) =>
+      `setp.lt.s32 p, r, ${index % 7}; @p bra part${Math.min(200, index + 2 + ((index * 7) % 11))}`;
+    const part = (index) =>
+      `part${index}: ld.global.u32 t, [in+${4 * index}]; setp.lt.s32 q, t, b; selp.b32 r, ${index}, r, q; ${jump(index)}; spin${index}: add.s32 t, t, t; setp.gt.s32 q, t, 0; @q bra spin${index}`;
+    return `<|mov.b32 u, a;> ${repeat(200, part)}; part200:`;
+  },
   'a switch of 60 cases that each make a test': () => {
     const dispatch = repeat(60, (index) => `setp.eq.s32 p, a, ${index}; @p bra case${index}`);
     const arm = (index) =>

@@ -33,7 +33,7 @@ export function passAlone(walk: Walk, arrival: Arrival): Passing {
   const inner = walk.branch(walk.context.graph.nextLoop());
   const { exits } = runAlone(inner, arrival);
   absorb(walk.trace, inner.trace);
-  return { kind: 'passed', exits, unrolled: [] };
+  return { kind: 'passed', exits };
 }
 
 export function travelAlone(walk: Walk, journey: Journey): Passage {

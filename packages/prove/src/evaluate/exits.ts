@@ -21,11 +21,12 @@ function end(thread: Thread, kind: Ending['kind'], condition: Condition): void {
   thread.trace.endings.push({ kind, condition, line: thread.line, values });
 }
 
-/** Gives a branch's guard in another form, which is the same on every run. */
-export type Restatement = (guard: Condition) => Condition;
-
 /** The edges that leave a block. The thread must be at the block's last statement. */
-export function leave(thread: Thread, { exit, targets, next }: Block, restate?: Restatement): [Block, Condition][] {
+export function leave(
+  thread: Thread,
+  { exit, targets, next }: Block,
+  restate?: (guard: Condition) => Condition,
+): [Block, Condition][] {
   const { graph, trace, path, line, loop } = thread;
   const { conditions } = graph;
   if (exit === undefined) return next ? [[next, path]] : [];

@@ -27,7 +27,7 @@ export class Thread {
 
   constructor(
     readonly program: Program,
-    readonly context: Context,
+    public context: Context,
     readonly trace: Trace,
     /** The slots that are written in one place. */
     readonly singles: (Term | undefined)[],

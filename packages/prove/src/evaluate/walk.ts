@@ -8,19 +8,26 @@
 import { append } from '@asmgold/base';
 import { type Block, type Loop, successorsOf } from '@asmgold/ir';
 import { ALWAYS, type Condition, choose, NEVER, rebuild, type Term } from '@asmgold/terms';
-import { leave, type Restatement } from './exits.js';
+import { leave } from './exits.js';
 import type { Program } from './program.js';
 import { sealed, sealedCondition } from './sealed.js';
 import type { Slice } from './slice.js';
 import { runStatement } from './statements.js';
 import { type Slots, Thread } from './thread.js';
-import { type Computation, type Context, emptyTrace } from './trace.js';
+import { type Computation, type Context, emptyTrace, keepTerm } from './trace.js';
 
 /** Control on its way to a block, with the values that it brings. */
 export interface Edge {
   target: Block;
   condition: Condition;
   slots: Slots;
+}
+
+/** Another form for the guards of a loop's ways out, which is the same on every run. */
+export interface Restatement {
+  /** The position of the comparison that it stands for. */
+  test: number;
+  guard(written: Condition): Condition;
 }
 
 /** For each copy of a loop's body that is run, another way to put its tests, where there is one. */
@@ -32,14 +39,12 @@ export interface Arrival {
   edge: Edge;
 }
 
-export interface Unrolling extends Arrival {
-  copies: Copies;
-}
-
 /** What became of a loop. */
 export type Passing =
-  /** Control leaves by `exits`, and by those of the trips in `unrolled`, which run as straight code. */
-  | { kind: 'passed'; exits: Edge[]; unrolled: Unrolling[] }
+  /** Control leaves by `exits`. By the edges of `again` it comes back, to make more trips of the loop. */
+  | { kind: 'passed'; exits: Edge[]; again?: Edge[] }
+  /** Its trips run as straight code. It has been shown to make no more than these. */
+  | { kind: 'unrolled'; copies: Copies }
   /** Go on with what does not depend on this loop, and then come back to it. */
   | { kind: 'later' };
 
@@ -57,6 +62,7 @@ const STEP = 1 / 16;
 export class Walk {
   readonly trace = emptyTrace();
   private readonly thread: Thread;
+  private readonly withoutReuse: Context;
 
   constructor(
     readonly program: Program,
@@ -70,6 +76,7 @@ export class Walk {
   ) {
     this.thread = new Thread(program, context, this.trace, singles);
     this.thread.loop = identity;
+    this.withoutReuse = { ...context, reuse: keepTerm };
   }
 
   /** A walk that goes on from this one, with a trace of its own. */
@@ -111,27 +118,31 @@ export class Walk {
       const edge = this.merge(arriving.get(block));
       if (edge === undefined) continue;
       const inner = loopOf[block.index];
-      const passing = inner === loop ? undefined : yield { loop: inner!, edge };
-      if (passing?.kind === 'later') {
-        agenda.postpone(block, inner!.exits);
-        continue;
+      const leaving = inner === loop ? this.visit(edge, restate) : yield* this.pass({ loop: inner!, edge });
+      if (leaving === undefined) agenda.postpone(block, inner!.exits);
+      else {
+        arriving.delete(block);
+        for (const each of leaving) send(each);
+        if (inner !== loop) agenda.resume();
       }
-      arriving.delete(block);
-      for (const leaving of passing ? yield* this.pass(passing) : this.visit(edge, restate)) send(leaving);
-      if (passing) agenda.resume();
     }
     if (arriving.size > 0) throw new Error('a walk left a block unvisited');
     return { onward: this.merge(finished), exits };
   }
 
-  private *pass({ exits, unrolled }: Passing & { kind: 'passed' }): Generator<Arrival, Edge[], Passing> {
-    const all = [...exits];
-    for (const unrolling of unrolled) {
-      const passage = yield* this.trips(unrolling, unrolling.copies);
-      if (passage.onward) this.thread.refuse('a loop goes on after its last trip');
-      for (const exit of passage.exits) all.push(exit);
+  /** The edges that leave an inner loop; absent where it has to wait. */
+  private *pass(first: Arrival): Generator<Arrival, Edge[] | undefined, Passing> {
+    let exits: Edge[] = [];
+    for (let edge: Edge | undefined = first.edge; edge; ) {
+      const arrival: Arrival = { loop: first.loop, edge };
+      const passing: Passing = yield arrival;
+      // Once some of its trips are made, it cannot wait.
+      if (passing.kind === 'later' && edge === first.edge) return undefined;
+      if (passing.kind === 'later') continue;
+      exits = exits.concat((passing.kind === 'passed' ? passing : yield* this.trips(arrival, passing.copies)).exits);
+      edge = passing.kind === 'passed' ? this.merge(passing.again) : undefined;
     }
-    return all;
+    return exits;
   }
 
   /** The edges have one target. */
@@ -169,6 +180,8 @@ export class Walk {
       }
       graph.budget.spend();
       const statement = program.body[position]!;
+      // A test that is to be restated keeps the terms by which it is known.
+      thread.context = restate?.test === position ? this.withoutReuse : this.context;
       runStatement(thread, statement);
       thread.step.position = position;
       if (statement.kind !== 'instruction' || thread.active === NEVER) continue;
@@ -176,7 +189,7 @@ export class Walk {
       const others = slice ? undefined : this.context.amend?.(thread.step);
       if (others) this.replace(thread.step, others);
     }
-    return leave(thread, block, program.exiting.has(block) ? restate : undefined).flatMap(([target, when]) =>
+    return leave(thread, block, program.exiting.has(block) ? restate?.guard : undefined).flatMap(([target, when]) =>
       when === NEVER ? [] : { target, condition: when, slots },
     );
   }

@@ -19,7 +19,7 @@ import {
   trailingZeros,
   within,
 } from '@asmgold/terms';
-import type { Restatement } from '../evaluate/exits.js';
+import type { Restatement } from '../evaluate/walk.js';
 
 /** Trips are numbered from 0, in this many bits. */
 export const TRIP_WIDTH = 64;
@@ -36,12 +36,25 @@ const ORDERS: readonly Order[] = ['slt', 'ult'];
 export interface Count {
   /** The number of trips that are begun, unless the loop is left by another way. At least 1. */
   total: Term;
+  /** The position of the comparison that it comes from. */
+  test: number;
   /** No total is greater. */
   most: bigint;
   /** The loop's own test for going on, in a given trip. */
   staysIn(trip: Term): Condition;
   /** Tells the graph that the counter does not wrap, so that extending it is counting in a wider register. */
   widen(trip: Term): void;
+  /** The count of the same loop once some of its trips are made: the counter is at `start`, and `left` remain. */
+  resumed(start: Term, left: Term): Count;
+}
+
+/** That on its way the counter never crosses the end of a signed or an unsigned range. */
+interface Headroom {
+  extension: 'sext' | 'zext';
+  /** It is never negative either, so both extensions are one. */
+  isNatural: boolean;
+  /** That holds from a step before its start. */
+  coversPrevious: boolean;
 }
 
 export const holds = (graph: Graph, kind: 'eq' | Order, a: Term, b: Term): Condition =>
@@ -66,12 +79,14 @@ export function restatement(graph: Graph, count: Count, trip: Term, stays: Condi
   const { conditions } = graph;
   const own = count.staysIn(trip);
   const leaves = conditions.not(own);
-  if (own === stays || own.subject === undefined) return (guard) => guard;
-  return (guard) =>
-    conditions.or(
-      conditions.and(stays, conditions.constrain(guard, own)),
-      conditions.andNot(conditions.constrain(guard, leaves), stays),
-    );
+  const guard = (written: Condition) =>
+    own === stays || own.subject === undefined
+      ? written
+      : conditions.or(
+          conditions.and(stays, conditions.constrain(written, own)),
+          conditions.andNot(conditions.constrain(written, leaves), stays),
+        );
+  return { test: count.test, guard };
 }
 
 /** What is known of a loop while its count is looked for. */
@@ -79,6 +94,8 @@ export interface Circuit {
   graph: Graph;
   entry: Condition;
   back: Condition;
+  /** The position of the comparison at hand. */
+  test: number;
 }
 
 /** A counter that is compared with a limit. */
@@ -103,17 +120,19 @@ class Race {
     const { graph, limit } = this;
     const goesOnOnlyIf = (test: (value: Term) => Condition) =>
       graph.conditions.implies(this.circuit.back, test(this.current));
-    const isOther = (value: Term) => differs(graph, value, limit);
-    if (goesOnOnlyIf(isOther)) return this.reaching(limit, isOther);
     for (const order of ORDERS) {
       const isShort = (value: Term) => this.precedes(order, value, limit);
-      if (goesOnOnlyIf(isShort)) return this.passing(order, limit, isShort);
       const isWithin = (value: Term) => graph.conditions.not(this.precedes(order, limit, value));
-      if (!goesOnOnlyIf(isWithin)) continue;
       const beyond = this.advanced(limit, 1n);
-      if (this.onEntry(this.precedes(order, limit, beyond))) return this.passing(order, beyond, isWithin);
+      const count = goesOnOnlyIf(isShort)
+        ? this.passing(order, limit, isShort)
+        : goesOnOnlyIf(isWithin) &&
+          this.onEntry(this.precedes(order, limit, beyond)) &&
+          this.passing(order, beyond, isWithin);
+      if (count) return count;
     }
-    return undefined;
+    const isOther = (value: Term) => differs(graph, value, limit);
+    return goesOnOnlyIf(isOther) ? this.reaching(limit, isOther) : undefined;
   }
 
   private onEntry(condition: Condition): boolean {
@@ -159,12 +178,16 @@ class Race {
     const half = 1n << BigInt(Math.max(0, stop.width - trailingZeros(this.pace) - 1));
     const simpler = assuming(graph, total, this.circuit.entry);
     const most = maxOf(total) > half && this.onEntry(within(graph, simpler, 0n, half + 1n)) ? half : maxOf(total);
-    return {
-      total: simpler,
-      most,
-      staysIn: (trip) => stays(valueIn(graph, counter, trip)),
-      widen: (trip) => this.widen(stop, trip),
-    };
+    const headrooms = stop.width < TRIP_WIDTH ? ORDERS.flatMap((order) => this.headroom(order, stop) ?? []) : [];
+    const from = (start: Term, trips: Term, bound: bigint): Count => ({
+      total: trips,
+      test: this.circuit.test,
+      most: bound,
+      staysIn: (trip) => stays(valueIn(graph, { ...counter, start }, trip)),
+      widen: (trip) => widen(graph, { ...counter, start }, headrooms, trip),
+      resumed: (later, left) => from(later, left, maxOf(left)),
+    });
+    return from(counter.start, simpler, most);
   }
 
   private tripsOver(distance: Term): Term | undefined {
@@ -186,21 +209,26 @@ class Race {
     return distance.width - zeros < TRIP_WIDTH ? plus(graph, paces(distance), 1n) : undefined;
   }
 
-  private widen(stop: Term, trip: Term): void {
-    const { graph, counter } = this;
-    if (stop.width >= TRIP_WIDTH) return;
-    const zero = graph.constant(stop.width, 0n);
-    for (const order of ORDERS) {
-      const origin = this.origin(order, stop);
-      if (origin === undefined) continue;
-      const extension = order === 'slt' ? 'sext' : 'zext';
-      const isNatural = this.onEntry(graph.conditions.not(holds(graph, 'slt', this.isRising ? origin : stop, zero)));
-      const wide = { start: graph.apply(extension, TRIP_WIDTH, [origin]), step: counter.step };
-      for (const each of origin === counter.start ? [trip] : [trip, plus(graph, trip, 1n)]) {
-        const value = valueIn(graph, { start: origin, step: counter.step }, each);
-        for (const kind of order === 'slt' && isNatural ? (['sext', 'zext'] as const) : ([extension] as const))
-          graph.assume(kind, [value], valueIn(graph, wide, each));
-      }
+  private headroom(order: Order, stop: Term): Headroom | undefined {
+    const { graph } = this;
+    const origin = this.origin(order, stop);
+    if (origin === undefined) return undefined;
+    const isNegative = holds(graph, 'slt', this.isRising ? origin : stop, graph.constant(stop.width, 0n));
+    return {
+      extension: order === 'slt' ? 'sext' : 'zext',
+      isNatural: order === 'slt' && this.onEntry(graph.conditions.not(isNegative)),
+      coversPrevious: origin !== this.counter.start,
+    };
+  }
+}
+
+function widen(graph: Graph, { start, step }: Progression, headrooms: readonly Headroom[], trip: Term): void {
+  for (const { extension, isNatural, coversPrevious } of headrooms) {
+    const narrow = { start: coversPrevious ? plus(graph, start, -step) : start, step };
+    const wide = { start: graph.apply(extension, TRIP_WIDTH, [narrow.start]), step };
+    for (const each of coversPrevious ? [trip, plus(graph, trip, 1n)] : [trip]) {
+      for (const kind of isNatural ? (['sext', 'zext'] as const) : [extension])
+        graph.assume(kind, [valueIn(graph, narrow, each)], valueIn(graph, wide, each));
     }
   }
 }

@@ -4,7 +4,7 @@ import type { Loop } from '@asmgold/ir';
 import { type Graph, NEVER } from '@asmgold/terms';
 import type { Equality } from '../equality.js';
 import type { Journey, Passage, Passing, Walk } from '../evaluate/walk.js';
-import { Meeting } from './meeting.js';
+import { Meeting, type Trail } from './meeting.js';
 import type { History, Matcher } from './pairing.js';
 
 export class Lockstep implements Matcher {
@@ -21,7 +21,7 @@ export class Lockstep implements Matcher {
       if (passing) states[side] = this.onSide(side, () => journeys[side].next(passing));
     };
     const postponed = new Set<Loop>();
-    let expectsRemainders = false;
+    const trail: Trail = { expectsRemainders: false, leftovers: {} };
     while (!states.old.done || !states.new.done) {
       const arrivals = both((side) => {
         const state = states[side];
@@ -36,10 +36,9 @@ export class Lockstep implements Matcher {
         continue;
       }
       postponed.clear();
-      const decision = new Meeting(this, walks, arrivals, history, expectsRemainders).decide();
+      const passings = new Meeting(this, walks, arrivals, history, trail).decide();
       onLoop?.();
-      expectsRemainders = decision.leavesRemainders;
-      for (const side of SIDES) resume(side, decision.passings[side]);
+      for (const side of SIDES) resume(side, passings[side]);
     }
     return { old: states.old.value, new: states.new.value };
   }

@@ -16,11 +16,11 @@ import {
   workOf,
 } from '../evaluate/loop-shapes.js';
 import { absorb, type Trace } from '../evaluate/trace.js';
-import type { Arrival, Edge, Passing, Unrolling, Walk } from '../evaluate/walk.js';
+import type { Arrival, Edge, Passing, Walk } from '../evaluate/walk.js';
 import { TRIP_WIDTH } from './counts.js';
 import { copying, MOST_COPIES, MOST_PEELED, ONE_FOR_ONE, otherThan, type Plan, planByCounts } from './pace.js';
 import { type Entrant, type History, type Matcher, noHistory, type Pairing, pairLoops } from './pairing.js';
-import { copiesToEnd, type Survey, survey } from './survey.js';
+import { copiesToEnd, type Leftover, type Survey, survey } from './survey.js';
 
 const GUESS_STEPS = 2000;
 const MOST_ROTATIONS = 3;
@@ -32,11 +32,15 @@ interface Shape extends Entrant {
   front?: { name: string; trace: Trace; exits: Edge[] };
 }
 
-export interface Decision {
-  /** A side that has none stays where it is. */
-  passings: Partial<Both<Passing>>;
-  /** The loops that follow are likely to be remainders of these. */
-  leavesRemainders: boolean;
+/** A side that has no passing stays where it is. */
+type Decision = Partial<Both<Passing>>;
+
+/** What each meeting leaves for the next. */
+export interface Trail {
+  /** The loops that follow are likely to be remainders of one that was unrolled. */
+  expectsRemainders: boolean;
+  /** Where a side's next arrival is at the loop that it has just been through. */
+  leftovers: Partial<Both<Leftover>>;
 }
 
 export class Meeting {
@@ -47,10 +51,18 @@ export class Meeting {
     private readonly walks: Both<Walk>,
     private readonly arrivals: Partial<Both<Arrival>>,
     private readonly history: History,
-    private readonly expectsRemainders: boolean,
+    private readonly trail: Trail,
   ) {}
 
   decide(): Decision {
+    const { leftovers } = this.trail;
+    const earlier = { ...leftovers };
+    const decision = this.choose();
+    for (const side of SIDES) if (decision[side] && leftovers[side] === earlier[side]) leftovers[side] = undefined;
+    return decision;
+  }
+
+  private choose(): Decision {
     const { old, new: fresh } = this.arrivals;
     if (!old || !fresh) return this.unroll(old ? 'old' : 'new') ?? this.passAlone(old ? 'old' : 'new');
 
@@ -77,7 +89,8 @@ export class Meeting {
   private shapeOf(side: Side, arrival: Arrival, front?: Shape['front']): Shape {
     const walk = this.walks[side];
     let known: Survey | undefined;
-    const take = () => this.matcher.onSide(side, () => survey(walk, arrival));
+    const take = () =>
+      this.matcher.onSide(side, () => survey(walk, arrival, front ? undefined : this.trail.leftovers[side]));
     return {
       walk,
       arrival,
@@ -177,23 +190,16 @@ export class Meeting {
     if (!keepsLanesTogether && hasConvergentEffect(fine.walk.program, loop)) return undefined;
 
     const count = fine.survey.count!;
-    const unrolled: Unrolling[] = [];
-    const finishes = (start: Edge, done: Term, left: Term) => {
-      const arrival = { loop, edge: start };
-      const copies = this.matcher.onSide(side, () =>
-        copiesToEnd(fine.walk, arrival, MOST_COPIES, { count, done, left }),
-      );
-      return copies && unrolled.push({ ...arrival, copies });
-    };
-    if (bypass !== NEVER && !finishes({ ...edge, condition: bypass }, number(0), count.total)) return undefined;
+    if (this.matcher.equality.mismatch(count.total, trips, bypass, GUESS_STEPS)) return undefined;
 
     const joined = { ...shapes, [side]: { ...fine, arrival: { loop, edge: { ...edge, condition } } } };
     const pairing = this.pair(joined, plan);
     if (!this.fits(pairing)) return undefined;
-    const { onward } = pairing.finishes[side];
-    const done = graph.apply('mul', TRIP_WIDTH, [plan.total!, number(plan.copies[side])]);
-    if (onward && !finishes(onward, done, trips)) return undefined;
-    return this.accept(shapes, plan, pairing, { [side]: unrolled });
+    const again = [{ ...edge, condition: bypass }, pairing.finishes[side].onward].filter(
+      (each): each is Edge => each !== undefined && each.condition !== NEVER,
+    );
+    if (again.length > 0) this.trail.leftovers[side] = { count, trips };
+    return this.accept(shapes, plan, pairing, { [side]: again });
   }
 
   private pair(shapes: Both<Shape>, plan: Plan): Pairing {
@@ -210,62 +216,60 @@ export class Meeting {
     return isInStep(pairing) && !pairing.hasStrangers && old.backMemory.every(isKept);
   }
 
-  private accept(
-    shapes: Both<Shape>,
-    plan: Plan,
-    pairing: Pairing,
-    unrolled: Partial<Both<Unrolling[]>> = {},
-  ): Decision {
+  private accept(shapes: Both<Shape>, plan: Plan, pairing: Pairing, again: Partial<Both<Edge[]>> = {}): Decision {
     const passings = both((side): Passing => {
       const { front } = shapes[side];
       const { trace, exits } = pairing.finishes[side];
       if (front) absorb(this.walks[side].trace, front.trace);
       absorb(this.walks[side].trace, trace);
-      return { kind: 'passed', exits: front ? [...front.exits, ...exits] : exits, unrolled: unrolled[side] ?? [] };
+      return { kind: 'passed', exits: front ? [...front.exits, ...exits] : exits, again: again[side] };
     });
     const isRolled = both((side) => isKeptRolled(this.walks[side].program, shapes[side].arrival.loop));
     const { old, new: fresh } = plan.copies;
     const { loop } = shapes.new.arrival;
     if (isRolled.old !== isRolled.new) this.note(loop, `${isRolled.new ? 'gains' : 'loses'} .pragma "nounroll"`);
     if (old !== fresh) this.note(loop, old > 1 ? `is unrolled ${old} times as far` : `is unrolled 1/${fresh} as far`);
-    return { passings, leavesRemainders: old !== fresh };
+    this.trail.expectsRemainders = old !== fresh;
+    return passings;
   }
 
-  private note({ header }: Loop, what: string): void {
-    this.walks.new.trace.tuning.push(`the loop at line ${header.line} ${what}`);
+  private note({ header }: Loop, what: string, side: Side = 'new'): void {
+    // A remainder goes with the factor, which has been noted.
+    if (this.trail.expectsRemainders) return;
+    this.walks.new.trace.tuning.push(
+      `${side === 'old' ? "the old side's" : 'the'} loop at line ${header.line} ${what}`,
+    );
   }
 
   private unrollEither(): Decision | undefined {
     const sizes = both((side) => sizeOfLoop(this.arrivals[side]!.loop));
     const surplus = this.surplus();
+    const expectsRemainders = this.trail.expectsRemainders || SIDES.some((side) => this.trail.leftovers[side]);
     const areAlike = 4 * Math.abs(sizes.old - sizes.new) < Math.max(sizes.old, sizes.new);
-    if (surplus === 0 && areAlike && !this.expectsRemainders) return undefined;
-    const first = surplus >= 0 ? 'old' : 'new';
+    if (surplus === 0 && areAlike && !expectsRemainders) return undefined;
+    // The new side can take up the old side's terms, but not the other way round.
+    const first = surplus >= 0 || expectsRemainders ? 'old' : 'new';
     return this.unroll(first) ?? this.unroll(otherThan(first));
   }
 
   private unroll(side: Side): Decision | undefined {
-    const {
-      walk,
-      arrival,
-      survey: { count },
-    } = this.asItStands(side);
+    const shape = this.asItStands(side);
+    const { loop } = shape.arrival;
     const room = this.walks.old.program.body.length + this.walks.new.program.body.length + UNROLL_ALLOWANCE;
-    const counted = count && { count, done: this.matcher.graph.constant(TRIP_WIDTH, 0n), left: count.total };
     const copies = this.matcher.onSide(side, () =>
-      copiesToEnd(walk, arrival, room / sizeOfLoop(arrival.loop), counted),
+      copiesToEnd(shape.walk, shape.arrival, shape.survey, room / sizeOfLoop(loop)),
     );
     if (copies === undefined) return undefined;
-    if (!this.expectsRemainders && side === 'new') this.note(arrival.loop, 'was unrolled completely before');
-    else if (!this.expectsRemainders)
-      walk.trace.tuning.push(`the old side's loop at line ${arrival.loop.header.line} is unrolled completely`);
-    const passing: Passing = { kind: 'passed', exits: [], unrolled: [{ ...arrival, copies }] };
-    return { passings: { [side]: passing }, leavesRemainders: true };
+    if (!this.trail.leftovers[side]) {
+      this.note(loop, side === 'old' ? 'is unrolled completely' : 'was unrolled completely before', side);
+      this.trail.expectsRemainders = true;
+    }
+    return { [side]: { kind: 'unrolled', copies } };
   }
 
   private passAlone(side: Side): Decision {
-    const passing = this.matcher.onSide(side, () => passAlone(this.walks[side], this.arrivals[side]!));
-    return { passings: { [side]: passing }, leavesRemainders: false };
+    this.trail.expectsRemainders = false;
+    return { [side]: this.matcher.onSide(side, () => passAlone(this.walks[side], this.arrivals[side]!)) };
   }
 }
 

@@ -92,7 +92,7 @@ export class Pace {
     if (leftover === undefined) {
       // Either side may come to test the other's terms, which are equal to its own.
       const restate = both((each) => restatement(graph, counts[each]!, trip, continues));
-      return [(guard) => restate.new(restate.old(guard))];
+      return [{ ...restate[side], guard: (written) => restate.new.guard(restate.old.guard(written)) }];
     }
     if (side !== leftover.side) return [restatement(graph, counts[side]!, trip, continues)];
     const goesOn = graph.conditions.or(continues, differs(graph, leftover.trips, graph.constant(TRIP_WIDTH, 0n)));

@@ -18,7 +18,7 @@ import type { Program } from '../evaluate/program.js';
 import { type Slice, sliceOf } from '../evaluate/slice.js';
 import { type Context, keepTerm, type LoopVariable } from '../evaluate/trace.js';
 import type { Arrival, Copies, Walk } from '../evaluate/walk.js';
-import { type Count, countOf, differs, restatement, TRIP_WIDTH } from './counts.js';
+import { type Count, countOf, differs, plus, restatement, TRIP_WIDTH } from './counts.js';
 import { substitution } from './substitute.js';
 
 /** A register that gains the same amount on every trip. */
@@ -34,6 +34,12 @@ export interface Survey {
   /** By slot, for other registers whose high bits stay clear: no value is greater. */
   bounds: Map<number, bigint>;
   count: Count | undefined;
+}
+
+/** The trips that a loop has left, after those that it made together with a partner. */
+export interface Leftover {
+  count: Count;
+  trips: Term;
 }
 
 /** A loop is unrolled this far while it may end on any trip, and this far while it surely goes on. */
@@ -82,7 +88,7 @@ function boundOf(graph: Graph, { initial, value, next }: LoopVariable, entry: Co
   return undefined;
 }
 
-export function survey(outer: Walk, arrival: Arrival): Survey {
+export function survey(outer: Walk, arrival: Arrival, leftover?: Leftover): Survey {
   const walk = steeringWalk(outer, arrival.loop);
   const { identity, program, trace } = walk;
   const { graph } = walk.context;
@@ -111,11 +117,16 @@ export function survey(outer: Walk, arrival: Arrival): Survey {
     return step && isConstant(step) ? { start, step: step.constant } : undefined;
   };
   const circuit = { graph, entry: run.condition, back: run.back };
+  const resume = ({ count, trips }: Leftover, compared: Term[]) => {
+    const counter = compared.map(progressionOf).find((progression) => progression?.step);
+    return counter && count.resumed(counter.start, trips);
+  };
   // The test at the bottom is the likeliest.
   for (const { position, operands, loop } of trace.computations.toReversed()) {
     const [a, b] = operands;
     if (loop !== identity || !isComparison(program, position) || !a || a.width !== b?.width) continue;
-    const count = a.width <= TRIP_WIDTH && countOf(circuit, [a, b], progressionOf);
+    if (a.width > TRIP_WIDTH || (leftover && leftover.count.test !== position)) continue;
+    const count = leftover ? resume(leftover, [a, b]) : countOf({ ...circuit, test: position }, [a, b], progressionOf);
     if (count) return { inductions, bounds, count };
   }
   return { inductions, bounds, count: undefined };
@@ -126,24 +137,15 @@ function isComparison({ body }: Program, position: number): boolean {
   return statement.kind === 'instruction' && statement.opcode === 'setp';
 }
 
-/**
- * The copies of its body that run a loop to its end, if `most` or fewer are sure to. `done` trips have been made
- * already, and `left` of the count's are still to come.
- */
-export function copiesToEnd(
-  outer: Walk,
-  arrival: Arrival,
-  most: number,
-  counted?: { count: Count; done: Term; left: Term },
-): Copies | undefined {
+/** The copies of its body that run a loop to its end, if `most` or fewer are sure to. */
+export function copiesToEnd(outer: Walk, arrival: Arrival, { count }: Survey, most: number): Copies | undefined {
   const walk = steeringWalk(outer, arrival.loop);
   const { graph } = walk.context;
   const copies = [];
   let { edge } = arrival;
   for (let open = 0; open < MOST_OPEN_TRIPS && copies.length < Math.min(most, MOST_TRIPS); ) {
-    const number = (offset: number) => graph.constant(TRIP_WIDTH, BigInt(copies.length + offset));
-    const trip = counted && graph.apply('add', TRIP_WIDTH, [counted.done, number(0)]);
-    const restate = counted && restatement(graph, counted.count, trip!, differs(graph, counted.left, number(1)));
+    const trip = graph.constant(TRIP_WIDTH, BigInt(copies.length));
+    const restate = count && restatement(graph, count, trip, differs(graph, count.total, plus(graph, trip, 1n)));
     copies.push(restate);
     const { onward } = travelAlone(walk, walk.trips({ loop: arrival.loop, edge }, [restate]));
     if (onward === undefined || onward.condition === NEVER) return copies;
