@@ -109,4 +109,5 @@ export {
   renderDiff,
 } from '@asmgold/report';
 export { renderStats, type StatsFormat, type StatsRenderOptions } from '@asmgold/report/stats';
+export { type GuessOptions, guessLaunch } from '@asmgold/witness';
 export { diffCompilers, diffGitBuilds } from './diff/builds.js';

@@ -1,4 +1,4 @@
-import { counted, grouped, InputError } from '@asmgold/base';
+import { counted, grouped, InputError, printable } from '@asmgold/base';
 import { LaunchError, type RunPtxOptions, runPtx } from '@asmgold/execute';
 import type { ReadOptions } from '@asmgold/host/files';
 import { readCode, readInput } from '@asmgold/host/io';
@@ -12,14 +12,28 @@ import { withProgress } from './progress.js';
 
 interface RunFlags extends ReadOptions, RunPtxOptions {
   launch?: string;
+  kernel?: string;
   out?: string;
   format: 'text' | 'json';
   verbose?: boolean;
   maxMemoryMb: number;
 }
 
+async function printGuess(path: string, flags: RunFlags): Promise<void> {
+  const { file, text } = await readInput(path, flags);
+  checkMemory(file, text);
+  const { guessLaunch } = await import('@asmgold/witness');
+  const launch = guessLaunch(text, { ...flags, file });
+  print(forOutput(`${JSON.stringify(launch, null, 2)}\n`));
+  console.error(
+    `This is a guess at a launch of ${printable(launch.kernel!)}. Save it, edit it, and pass it with --launch.`,
+  );
+}
+
 export async function runKernel(path: string, flags: RunFlags): Promise<void> {
-  if (flags.launch === undefined) throw new InputError('give a launch with --launch');
+  if (flags.launch === undefined) return printGuess(path, flags);
+  if (flags.kernel !== undefined)
+    throw new InputError('--kernel is for guessing a launch; a launch file names its own');
   if (path === '-' && flags.launch === '-') throw new InputError('only one of the two files can be standard input');
   const { file, text } = await readCode(path, { ...flags, language: 'ptx' });
   const json = await readInput(flags.launch, flags);

@@ -3,11 +3,9 @@ import { type Both, both, SIDES } from '@asmgold/base';
 import { type Item, isFunction, type Module, type PtxItem } from '@asmgold/languages';
 import type { Behaviour } from '@asmgold/witness';
 import type { Judgement } from './judge.js';
-import type { DiffOptions } from './options.js';
 import type { Pair } from './pairing.js';
-import type { References } from './references.js';
 import type { ItemDiff } from './result.js';
-import { runFunctions } from './runs.js';
+import { type RunContext, runFunctions } from './runs.js';
 import { isChange, levelOf, verdictOf, worstLevel } from './verdict.js';
 
 type Answer = Pick<ItemDiff, 'behaviour' | 'passesAt'>;
@@ -37,9 +35,7 @@ const isHiddenVariable = (pair: Pair<PtxItem>) =>
 
 export function findBehaviours(
   module: Pair<Module>,
-  judgements: Map<Pair<Item>, Judgement>,
-  references: References,
-  options: DiffOptions,
+  { judgements, references, keyOf, options }: RunContext,
 ): Map<Pair<Item>, Answer> {
   const all = [...judgements.values()];
   const changed = all.filter(({ facts }) => isChange(verdictOf(facts))).map(({ pair }) => pair);
@@ -60,7 +56,12 @@ export function findBehaviours(
   if (options.run) {
     const modules = { old: module.old.ptx, new: module.new.ptx };
     const toRun = functions.filter((pair) => unproved.has(pair));
-    for (const [pair, behaviour] of runFunctions(modules, toRun, judgements, references, options))
+    for (const [pair, behaviour] of runFunctions(modules, toRun, isHarmless, {
+      judgements,
+      references,
+      keyOf,
+      options,
+    }))
       behaviours.set(pair, behaviour);
   }
 

@@ -113,7 +113,12 @@ export function diffShare(given: Both<Source | null>, options: DiffOptions, shar
       if (holdsFunction(pair)) progress.done++;
     }
     noteDependencies(judgements, references);
-    const answers = findBehaviours(module, judgements, references, { ...options, run });
+    const answers = findBehaviours(module, {
+      judgements,
+      references,
+      keyOf: pairing.keyOf,
+      options: { ...options, run },
+    });
 
     return pairing.pairs.flatMap((pair, at): DiffShare['entries'] => {
       if (!judgements.has(pair)) return [];

@@ -93,6 +93,7 @@ function resultOf(
       named.map(({ region, kind, type }) => [region.name!, new RegionOutput(region, kind, type, partyOf)]),
     ),
     lines: () => new Set([...counts.keys()].map((site) => statements[site]!.instruction.line)),
+    executions: () => Array.from(counts, ([site, { executed }]) => [statements[site]!.instruction.line, executed]),
     statements: () =>
       [...counts].map(([site, own]) => ({ ...siteOf(statements[site]!), ...own })).sort((a, b) => a.line - b.line),
   };

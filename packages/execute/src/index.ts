@@ -1,4 +1,5 @@
 export { Executable } from './executable.js';
+export { fractionOf, hash } from './hash.js';
 export { bytesOfType, isFloatType, readElement } from './launch/elements.js';
 export { npyHeader } from './launch/npy.js';
 export { launchSchema, parseLaunch, validateLaunch } from './launch/schema.js';

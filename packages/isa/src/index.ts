@@ -1,5 +1,6 @@
 export * from './builder.js';
 export { type Decoded, decode } from './decode.js';
+export { departureOf, isNarrowFloatStore } from './departures.js';
 export { floatBits, floatValue } from './floats.js';
 export * from './instruction.js';
 export { literalBits } from './literals.js';

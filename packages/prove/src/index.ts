@@ -1,8 +1,13 @@
+export { evaluateAlone } from './evaluate/alone.js';
 export { evaluate } from './evaluate/evaluate.js';
 export type { Evaluation } from './evaluate/evaluation.js';
 export { prepare } from './evaluate/program.js';
 export { sizeOf } from './evaluate/storage.js';
 export { type Computation, type LoopRun, soloContext, type Trace } from './evaluate/trace.js';
 export { assumedWidths } from './evaluate/undeclared.js';
+export { codeOf } from './ground/code.js';
+export { findFusions } from './ground/fusion.js';
+export { NO_OVERFLOW } from './ground/ground.js';
+export { commonBlock } from './ground/launch.js';
 export type * from './proof.js';
 export { prove } from './prove.js';

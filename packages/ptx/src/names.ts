@@ -72,7 +72,7 @@ export function isNumbered(symbol: PtxSymbol): boolean {
 }
 
 /**
- * nvcc copies the toolkit's own constants into each module: `nv::target`'s bits, and empty objects such as
+ * nvcc copies the toolkit's own constants into each module: those of `nv::target`, and empty objects such as
  * `cuda::std::ranges::begin`. A user's variable is registered for the host, even with internal linkage.
  */
 function isToolkitConstant({ name, declaration, initializer }: PtxSymbol): boolean {
@@ -80,9 +80,7 @@ function isToolkitConstant({ name, declaration, initializer }: PtxSymbol): boole
   if (!prefix) return false;
   const rest = name.slice(prefix.length + Number(length));
   const isEmpty = declaration?.type === 'b8' && String(declaration.dimensions) === '1' && !initializer;
-  return (
-    rest.startsWith('2nv6target6detail') || (isEmpty && /^(?:4cuda|6thrust|3cub|4cute|7cutlass|6ignoreE)/.test(rest))
-  );
+  return rest.startsWith('2nv6target') || (isEmpty && /^(?:4cuda|6thrust|3cub|4cute|7cutlass|6ignoreE)/.test(rest));
 }
 
 /** True for a module variable that the host has no name for, so that it matters only where code reaches it. */

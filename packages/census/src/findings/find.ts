@@ -1,4 +1,5 @@
 import type { Evaluation } from '@asmgold/prove';
+import { evaluateAlone } from '@asmgold/prove';
 import type { Instruction, PtxFunction } from '@asmgold/ptx';
 import { instructionsOf } from '../code.js';
 import { withinBudget } from '../limits.js';
@@ -9,7 +10,7 @@ import { localTraffic } from './local-memory.js';
 import { narrowAccesses } from './narrow.js';
 import { rebuiltIndices } from './rebuilt-index.js';
 import { singleTrips } from './single-trip.js';
-import { evaluateAlone, type Values, valuesOf } from './values.js';
+import { type Values, valuesOf } from './values.js';
 
 /** Each is told which lines those before it explain, so that one cause gives one finding. */
 const FINDERS: ((values: Values, explained: ReadonlySet<number>) => Finding[])[] = [

@@ -1,17 +1,7 @@
-// One evaluation of a function, which all findings read.
-import type { Budget } from '@asmgold/base';
 import { semanticsOf } from '@asmgold/isa';
-import {
-  type Computation,
-  type Evaluation,
-  evaluate,
-  type LoopRun,
-  prepare,
-  soloContext,
-  type Trace,
-} from '@asmgold/prove';
+import type { Computation, Evaluation, LoopRun, Trace } from '@asmgold/prove';
 import type { Instruction, PtxFunction } from '@asmgold/ptx';
-import { Graph, Memory, type Place, RULE_FAMILIES } from '@asmgold/terms';
+import type { Graph, Memory, Place } from '@asmgold/terms';
 
 /** An instruction that can run, and what it computed. */
 export interface Executed {
@@ -37,13 +27,6 @@ export interface Values {
   transfers: Transfer[];
   /** By identity. */
   loops: Map<number, LoopRun>;
-}
-
-export function evaluateAlone(fn: PtxFunction, budget: Budget): Evaluation {
-  const graph = new Graph(budget, RULE_FAMILIES);
-  const memory = new Memory(graph);
-  const program = prepare(fn, budget);
-  return { graph, memory, program, trace: evaluate(program, soloContext(graph, memory)) };
 }
 
 export function valuesOf({ graph, memory, program, trace }: Evaluation): Values {

@@ -9,6 +9,7 @@ export function addRunCommand(program: Command): void {
     .description('Runs one launch of a kernel on the CPU. Exits 1 on a race, a fault, a trap, a deadlock or a limit.')
     .argument('<file>', 'PTX, or a binary that holds some; - is standard input')
     .option('--launch <file>', 'JSON with the kernel, its grid, arguments and buffers; - is standard input')
+    .option('--kernel <name>', 'with no launch, guess and print one for this kernel; by default the first')
     .option('--out <dir>', 'write NAME.npy there for each buffer and variable that was stored to')
     .addOption(new Option('--format <name>', 'the kind of report').choices(['text', 'json']).default('text'))
     .option('-v, --verbose', 'show every problem, and the counts of each statement')

@@ -7,7 +7,7 @@ import { findIndexArithmetic, type IndexArithmetic } from './index-arithmetic.js
 import { ANY_BLOCK, type BlockShape, commonBlock } from './launch.js';
 import { AS_WRITTEN, commonOrdering, type Ordering } from './ordering.js';
 
-const NO_OVERFLOW = "the old side's signed 32-bit index arithmetic does not overflow";
+export const NO_OVERFLOW = "the old side's signed 32-bit index arithmetic does not overflow";
 
 export interface Ground {
   block: BlockShape;

@@ -1,0 +1,114 @@
+// Whether the differences between two finished runs are more than rounding.
+//
+// No fixed tolerance can tell: 1e-4 is a bug in a copy, and nothing in a long sum. So each side is run again with every
+// inexact result nudged within its error bound, which shows how far each element moves by rounding alone.
+import { type Both, both, type Side } from '@asmgold/base';
+import { differingElements, type Output, type RunOptions, type RunResult } from '@asmgold/execute';
+import type { OutputMap } from '../behaviour.js';
+import { distance, spacingAt } from './elements.js';
+
+/** A few nudged runs reach about half as far as the worst case that matters. */
+const SLACK = 2;
+/** An element is a witness only if it is still unexplained after so many nudged runs of each side. */
+const MOST_ROUNDS = 10;
+const BINS = 128;
+
+export interface Discrepancy {
+  outputs: Both<Output>;
+  index: number;
+  distance: number;
+}
+
+interface Suspect extends Discrepancy {
+  values: Both<number | bigint>;
+  spread: Both<number>;
+}
+
+export type Rerun = (side: Side, options: RunOptions) => RunResult;
+
+export interface Comparison {
+  /** In the order of the outputs, and then by index. */
+  unexplained: Discrepancy[];
+  /** The same number in other bits: zeros of both signs, or two NaNs. */
+  respelled: Discrepancy[];
+  explained: Discrepancy[];
+}
+
+export function pairOutputs(results: Both<RunResult>, keyOf: (name: string, side: Side) => string): Both<Output>[] {
+  const key = ({ kind, name }: Output, side: Side) => (kind === 'variable' ? keyOf(name, side) : name);
+  const others = new Map(Array.from(results.new.outputs.values(), (output) => [key(output, 'new'), output]));
+  return [...results.old.outputs.values()].flatMap((old) => {
+    const now = others.get(key(old, 'old'));
+    return now?.type === old.type ? { old, new: now } : [];
+  });
+}
+
+function suspectsIn(outputs: Both<Output>): Suspect[] {
+  const length = Math.min(outputs.old.length, outputs.new.length);
+  return [...differingElements(outputs.old, outputs.new)]
+    .filter((index) => index < length)
+    .map((index) => {
+      const values = both((side) => outputs[side].element(index));
+      return {
+        outputs,
+        index,
+        values,
+        distance: distance(outputs.old.type, values.old, values.new),
+        spread: { old: 0, new: 0 },
+      };
+    });
+}
+
+/** What the old side made of memory that it never wrote is no result. */
+function withoutGarbage(suspects: Suspect[], rerun: Rerun): Suspect[] {
+  const { status, outputs } = rerun('old', { seed: 1 });
+  if (status !== 'finished') return [];
+  return suspects.filter(({ outputs: { old }, index, values }) =>
+    Object.is(outputs.get(old.name)!.element(index), values.old),
+  );
+}
+
+export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison {
+  const found = pairs.flatMap(suspectsIn);
+  const suspects = found.length > 0 ? withoutGarbage(found, rerun) : [];
+  const comparison: Comparison = {
+    unexplained: [],
+    respelled: suspects.filter((it) => it.distance === 0),
+    explained: [],
+  };
+  let open = suspects.filter((it) => it.distance > 0);
+  const moved = new Set<Output>();
+  for (let round = 0; round < 2 * MOST_ROUNDS && open.length > 0; round++) {
+    const side = round % 2 === 0 ? 'old' : 'new';
+    const { status, outputs } = rerun(side, { noise: round + 1, seed: side === 'old' ? round : 0 });
+    if (status !== 'finished') continue;
+    for (const suspect of open) {
+      const { type, name } = suspect.outputs[side];
+      const movement = distance(type, outputs.get(name)!.element(suspect.index), suspect.values[side]);
+      suspect.spread[side] = Math.max(suspect.spread[side], movement);
+      if (movement > 0) moved.add(suspect.outputs.old);
+    }
+    const isExplained = ({ outputs: { old }, distance, spread, values }: Suspect) =>
+      // A nudge that is too small to show in a narrow result may still have tipped its last bit.
+      distance <=
+      Math.max(SLACK * (spread.old + spread.new), moved.has(old) ? spacingAt(old.type, Number(values.old)) : 0);
+    for (const suspect of open) if (isExplained(suspect)) comparison.explained.push(suspect);
+    open = open.filter((suspect) => !isExplained(suspect));
+  }
+  return { ...comparison, unexplained: open };
+}
+
+export function mapOf(outputs: Both<Output>, bytesPerElement: number): OutputMap | undefined {
+  const extents = [outputs.old.written, outputs.new.written].filter((extent) => extent !== undefined);
+  if (extents.length === 0) return undefined;
+  const start = Math.floor(Math.min(...extents.map((extent) => extent.start)) / bytesPerElement);
+  const end = Math.ceil(Math.max(...extents.map((extent) => extent.end)) / bytesPerElement);
+  const bins = new Array<number>(Math.min(BINS, end - start)).fill(0);
+  const suspects = suspectsIn(outputs);
+  for (const { index, distance, values } of suspects) {
+    const bin = Math.floor(((index - start) * bins.length) / (end - start));
+    const relative = distance / Math.max(Math.abs(Number(values.old)), Math.abs(Number(values.new)));
+    bins[bin] = Math.max(bins[bin]!, relative > 0 && relative < 1 ? Number(relative.toPrecision(2)) : 1);
+  }
+  return { name: outputs.new.name, type: outputs.old.type, start, end, differing: suspects.length, bins };
+}

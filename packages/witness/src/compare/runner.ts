@@ -1,0 +1,96 @@
+// Runs one trial on both sides, within a budget of steps.
+import { type Both, both, type Side } from '@asmgold/base';
+import type { Launch, Output, RunOptions, RunResult } from '@asmgold/execute';
+import { type Launcher, sizedTo } from '../launches/realise.js';
+import { threadsIn } from '../launches/shapes.js';
+import type { Trial } from '../launches/trial.js';
+import type { Subject } from '../subject.js';
+import { type Comparison, compareOutputs, pairOutputs } from './outputs.js';
+
+/** What setting up a run is counted as, so that tiny launches are not free. */
+const STEPS_PER_RUN = 30_000;
+/** A launch whose results are spread over more than this would be a burden to save. */
+const MOST_OUTPUT_BYTES = 2 ** 28;
+const MOST_MEMORY = 2 ** 28;
+/** A side that takes this many times the other's steps is taken to hang. */
+const HANG_FACTOR = 1000;
+const LEAST_HANG_STEPS = 50_000_000;
+
+/** The old side did not finish cleanly, so the launch says nothing. */
+export interface Discarded {
+  kind: 'discarded';
+  result: RunResult;
+}
+
+export interface Compared {
+  kind: 'compared';
+  trial: Trial;
+  launches: Both<Launch>;
+  results: Both<RunResult>;
+  outputs: Both<Output>[];
+  /** Absent where the new side did not finish. */
+  comparison: Comparison | undefined;
+  /** The old side stored or printed something. */
+  hasEffect: boolean;
+}
+
+/** A warp takes as long for one lane as for all. */
+const idleFactor = ({ block }: Launch) => 32 / Math.min(threadsIn(block), 32);
+
+export class Runner {
+  spent = 0;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly launcher: Launcher,
+  ) {}
+
+  /** `most` bounds the old side's steps. */
+  compare(trial: Trial, most: number): Discarded | Compared {
+    const boundless = both((side) => this.launcher.launchOf(trial, side));
+    const old = this.run('old', boundless.old, { maxSteps: Math.ceil(most / idleFactor(boundless.old)) });
+    const written = Array.from(old.outputs.values(), (output) => output.written?.end ?? 0);
+    if (old.status !== 'finished' || (!trial.given && Math.max(0, ...written) > MOST_OUTPUT_BYTES))
+      return { kind: 'discarded', result: old };
+
+    return this.against(trial, trial.given ? boundless : both((side) => sizedTo(boundless[side], old)), old);
+  }
+
+  /** Equal for trials that make the same launch. */
+  keyOf(trial: Trial): string {
+    return JSON.stringify(this.launcher.launchOf(trial, 'old'));
+  }
+
+  /** Runs a comparison's launches again from the start. */
+  replay({ trial, launches, results }: Compared): Compared | undefined {
+    const old = this.run('old', launches.old, { maxSteps: 2 * results.old.instructions + 1000 });
+    const outcome = old.status === 'finished' ? this.against(trial, launches, old) : undefined;
+    return outcome?.kind === 'compared' ? outcome : undefined;
+  }
+
+  private against(trial: Trial, launches: Both<Launch>, old: RunResult): Discarded | Compared {
+    const maxSteps = 50 * old.instructions + 1_000_000 / idleFactor(launches.new);
+    let now = this.run('new', launches.new, { maxSteps });
+    if (now.status === 'limit') {
+      const patience = Math.max(HANG_FACTOR * old.instructions, LEAST_HANG_STEPS / idleFactor(launches.new));
+      // A longer run that is merely slow cannot be told from one that hangs.
+      if (patience > 10 * LEAST_HANG_STEPS) return { kind: 'discarded', result: now };
+      now = this.run('new', launches.new, { maxSteps: patience });
+      if (now.problems.some(({ kind }) => kind === 'memory-limit')) return { kind: 'discarded', result: now };
+    }
+    const results = { old, new: now };
+    const outputs = pairOutputs(results, this.subject.keyOf);
+    const rerun = (side: Side, options: RunOptions) =>
+      this.run(side, launches[side], { ...options, maxSteps: 4 * results[side].instructions + maxSteps });
+    const comparison = now.status === 'finished' ? compareOutputs(outputs, rerun) : undefined;
+    const hasEffect = old.printed !== '' || [...old.outputs.values()].some(({ written }) => written);
+    return { kind: 'compared', trial, launches, results, outputs, comparison, hasEffect };
+  }
+
+  run(side: Side, launch: Launch, options: RunOptions): RunResult {
+    const { [side]: version, readFile } = this.subject;
+    const result = version.executable.run(launch, { maxMemory: MOST_MEMORY, readFile, ...options });
+    this.spent += STEPS_PER_RUN + result.instructions * idleFactor(launch);
+    return result;
+  }
+}

@@ -1,0 +1,110 @@
+// What a run cannot show. The executor gives every thread one view of memory and a clock that counts instructions, so
+// weaker ordering and work that moves across a clock read leave its results as they were.
+import { type Both, both, SIDES } from '@asmgold/base';
+import { type Decoded, departureOf, SCOPES } from '@asmgold/isa';
+import type { Signature } from '../roles/signature.js';
+import { instructionsOf, type Subject } from '../subject.js';
+import { Tally } from './tally.js';
+
+const PROMISES = {
+  weak: [],
+  volatile: ['relaxed'],
+  relaxed: ['relaxed'],
+  acquire: ['relaxed', 'acquire'],
+  release: ['relaxed', 'release'],
+  acq_rel: ['relaxed', 'acquire', 'release'],
+  sc: ['relaxed', 'acquire', 'release', 'sc'],
+};
+
+const isAccess = ({ semantics: { category, space } }: Decoded) =>
+  ['load', 'store', 'atomic', 'async-copy'].includes(category) && !/^(?:param|local|const)/.test(space ?? '');
+
+/** Every guarantee that an instruction gives, the weaker ones included: `acquire load at cta scope`. */
+function promisesOf(decoded: Decoded): string[] {
+  const { opcode, category, order, scope, words, space, caching } = decoded.semantics;
+  // These order other engines or other grids, each in its own way.
+  if (words.includes('proxy') || words.includes('mbarrier_init') || opcode === 'griddepcontrol')
+    return [[opcode, ...words].join('.')];
+  const isVolatile = order === 'volatile' || caching.includes('cv') || words.includes('mmio');
+  const unstated =
+    opcode === 'membar'
+      ? 'sc'
+      : category === 'fence'
+        ? 'acq_rel'
+        : category === 'atomic' || isVolatile
+          ? 'relaxed'
+          : 'weak';
+  if (category !== 'fence' && !isAccess(decoded)) return [];
+  // Nothing outside a block sees its shared memory.
+  const reach = space === 'shared' || space === 'shared::cta' ? 'cta' : (scope ?? (isVolatile ? 'sys' : 'gpu'));
+  const scopes = SCOPES.slice(0, SCOPES.indexOf(reach) + 1);
+  const given = PROMISES[order ?? unstated].flatMap((promise) =>
+    scopes.map((each) => `${promise} ${category} at ${each} scope`),
+  );
+  return isVolatile ? [`volatile ${category}`, ...given] : given;
+}
+
+const synchronizes = (decoded: Decoded) => promisesOf(decoded).some((promise) => /^(?:acquire|release)/.test(promise));
+
+/** The bytes loaded and stored between one synchronizing instruction and the next, as they are written. */
+function epochsOf(code: Decoded[]): string {
+  const epochs = [new Map<string, number>()];
+  for (const decoded of code) {
+    const { category, types, lanes } = decoded.semantics;
+    const epoch = epochs.at(-1)!;
+    if (synchronizes(decoded)) epochs.push(new Map());
+    else if (isAccess(decoded)) epoch.set(category, (epoch.get(category) ?? 0) + lanes * (types[0]?.width ?? 1));
+  }
+  return epochs.map((epoch) => [...epoch].sort()).join(';');
+}
+
+const CLOCK = /^%(?:clock|globaltimer|pm\d)/;
+
+export class BlindSpots {
+  readonly tally: Tally;
+  /** The results hold readings of a clock, which no two runs share. */
+  readonly readsClock: boolean;
+  private readonly code: Both<Decoded[]>;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly signature: Signature,
+  ) {
+    this.code = both((side) => instructionsOf(subject[side]));
+    const promises = both((side) => this.code[side].map((decoded) => [decoded, promisesOf(decoded)] as const));
+    this.tally = new Tally(both((side) => new Map(promises[side].filter(([, all]) => all.length > 0))));
+    this.readsClock = SIDES.some((side) =>
+      this.code[side].some(
+        ({ readsVarying, sources }) =>
+          readsVarying && sources.some((it) => it.kind === 'special' && CLOCK.test(it.name)),
+      ),
+    );
+  }
+
+  /** Why runs that agree are not enough, if they are not. */
+  get doubt(): string | undefined {
+    const { code, tally, subject } = this;
+    if (this.readsClock) return 'it reads a clock, and a run cannot show what moved between the reads';
+    const lost = [...tally.counts.old.keys()].findLast(
+      (promise) => !tally.counts.new.has(promise) || tally.growthOf(promise) < 0,
+    );
+    if (lost) return `a run cannot show the effect of weaker ordering: the new side has less of "${lost}"`;
+
+    const marked = SIDES.flatMap((side) =>
+      code[side].filter(({ instruction }) => subject[side].marked.has(instruction.line)),
+    );
+    const departure = marked.map(departureOf).find(Boolean);
+    if (departure) return `ptxas departs from the manual where ${departure}, and a run follows the manual`;
+    const hasMoved = marked.some((it) => isAccess(it) || synchronizes(it)) || epochsOf(code.old) !== epochsOf(code.new);
+    if (hasMoved && code.old.some(synchronizes))
+      return 'a run cannot show whether an access crossed a fence, an acquire or a release';
+    const isPolled = (it: Decoded) =>
+      it.semantics.category !== 'atomic' && promisesOf(it).some((promise) => promise.endsWith('gpu scope'));
+    if (marked.some(isPolled) && SIDES.some((side) => code[side].filter(isPolled).length > 1))
+      return 'a run cannot show the order of volatile or relaxed accesses';
+    const isStale = [...this.signature.buffers.keys()].some(
+      ({ isWritten, isReadOnly }) => isWritten && isReadOnly.new && !isReadOnly.old,
+    );
+    return isStale ? 'the new side reads with .nc what it also writes, and a run cannot show a stale read' : undefined;
+  }
+}

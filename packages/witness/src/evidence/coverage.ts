@@ -1,0 +1,105 @@
+// Which marked statements have run.
+import { type Both, Budget, both, OutOfSteps, SIDES, Unsupported } from '@asmgold/base';
+import type { RunResult } from '@asmgold/execute';
+import { type Block, findBlocks } from '@asmgold/ir';
+import { evaluateAlone } from '@asmgold/prove';
+import type { PtxFunction, Statement } from '@asmgold/ptx';
+import type { Subject, Version } from '../subject.js';
+
+const STEPS_PER_STATEMENT = 20;
+
+export function ifModelled<Result>(analyse: () => Result): Result | undefined {
+  try {
+    return analyse();
+  } catch (error) {
+    if (error instanceof Unsupported || error instanceof OutOfSteps) return undefined;
+    throw error;
+  }
+}
+
+const failsAssertion = (statement: Statement) =>
+  statement.kind === 'instruction' &&
+  !statement.guard &&
+  statement.opcode === 'call' &&
+  statement.operands.some((operand) => operand.kind === 'name' && operand.symbol.name === '__assertfail');
+
+/** The instructions that lie on some way from the entry to a clean end. No launch that counts can run the others. */
+function onCleanPaths({ body }: PtxFunction): Statement[] {
+  const blocks = ifModelled(() => findBlocks(body!));
+  if (!blocks) return body!;
+  const statementsOf = ({ start, end }: Block) => body!.slice(start, end);
+  const goesOn = (block: Block) => !statementsOf(block).some(failsAssertion);
+  const endsCleanly = ({ exit, next }: Block) => (exit ? exit.opcode === 'ret' || exit.opcode === 'exit' : !next);
+  const clean = new Set(blocks.filter((block) => endsCleanly(block) && goesOn(block)));
+  for (const block of clean) for (const earlier of block.predecessors.filter(goesOn)) clean.add(earlier);
+  // Whether a guarded trap is taken shows in the status.
+  return [...clean]
+    .flatMap(statementsOf)
+    .filter((statement) => statement.kind !== 'instruction' || statement.opcode !== 'trap');
+}
+
+const linesOf = (statements: Statement[]) =>
+  statements.flatMap(({ kind, line }) => (kind === 'instruction' ? line : []));
+
+/** The lines whose guard or path the prover shows to be false. */
+function impossibleLines(fn: PtxFunction): Set<number> {
+  const evaluation = ifModelled(() => evaluateAlone(fn, new Budget(200_000 + STEPS_PER_STATEMENT * fn.body!.length)));
+  if (!evaluation) return new Set();
+  const possible = new Set(
+    evaluation.trace.computations.map(({ position }) => evaluation.program.body[position]!.line),
+  );
+  return new Set(linesOf(fn.body!).filter((line) => !possible.has(line)));
+}
+
+const markedIn = ({ reach, marked }: Version) =>
+  linesOf(reach.flatMap(onCleanPaths)).filter((line) => marked.has(line));
+
+export class Coverage {
+  readonly unreached: Both<Set<number>>;
+  private readonly ran: Both<Set<number>> = both(() => new Set());
+  private reachedCount = 0;
+  private hasPruned = false;
+
+  constructor(private readonly subject: Subject) {
+    this.unreached = both((side) => new Set(markedIn(subject[side])));
+  }
+
+  get isComplete(): boolean {
+    return this.unreached.old.size + this.unreached.new.size === 0;
+  }
+
+  get figures(): { marked: number; reached: number } {
+    return {
+      marked: this.reachedCount + this.unreached.old.size + this.unreached.new.size,
+      reached: this.reachedCount,
+    };
+  }
+
+  /** Gives how many lines the launch ran, and whether any of them ran for the first time. */
+  add(results: Both<RunResult>): { lines: number; isNews: boolean } {
+    let [lines, isNews] = [0, false];
+    for (const side of SIDES) {
+      for (const line of results[side].lines()) {
+        lines++;
+        if (this.ran[side].has(line)) continue;
+        isNews = true;
+        this.ran[side].add(line);
+        if (this.unreached[side].delete(line)) this.reachedCount++;
+      }
+    }
+    return { lines, isNews };
+  }
+
+  /** Stops waiting for what cannot run. It costs about as much as a proof, so it is left until it matters. */
+  prune(): void {
+    if (this.hasPruned) return;
+    this.hasPruned = true;
+    for (const side of SIDES) {
+      const unreached = this.unreached[side];
+      for (const fn of this.subject[side].reach) {
+        if (![...unreached].some((line) => line >= fn.line && line <= fn.endLine)) continue;
+        for (const line of impossibleLines(fn)) unreached.delete(line);
+      }
+    }
+  }
+}

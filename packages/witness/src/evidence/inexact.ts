@@ -1,0 +1,97 @@
+// Whether the sides round in the same ways. Where they do not, equal bits on the CPU do not promise equal bits on a GPU.
+import { type Both, both, groupBy, SIDES } from '@asmgold/base';
+import type { Decoded } from '@asmgold/isa';
+import { codeOf, findFusions } from '@asmgold/prove';
+import { instructionsOf, type Subject, type Version } from '../subject.js';
+import { ifModelled } from './coverage.js';
+import { Tally } from './tally.js';
+
+const SAME_AS = new Map(Object.entries({ sub: 'add', mad: 'fma', red: 'atom' }));
+/** These give one of their sources, or change only its sign, unless they flush. */
+const EXACT = new Set(['min', 'max', 'neg', 'abs', 'setp', 'set', 'slct']);
+
+/** `fma.rn.ftz.f32`, whatever the packing. Absent for an instruction that loses nothing. */
+function kindOf({ semantics, meaning }: Decoded): string | undefined {
+  const { opcode, category, rounding, roundsToInteger, words, types } = semantics;
+  const formats = types.flatMap(({ format }) => format ?? []);
+  const flushes = words.includes('ftz');
+  if (formats.length === 0) return undefined;
+  if (category === 'tensor')
+    return opcode === 'wmma' && !words.includes('mma') ? undefined : `mma.${[...new Set(formats)].join('.')}`;
+  if (category === 'atomic') return words.includes('add') ? `atom.add.${formats[0]}` : undefined;
+  if (!meaning || category === 'move' || ['selp', 'copysign', 'testp'].includes(opcode)) return undefined;
+  const isExact = EXACT.has(opcode) || (opcode === 'cvt' && (rounding === undefined || roundsToInteger));
+  if (isExact && !flushes) return undefined;
+  // An unrounded sum or product that is not fused rounds to nearest.
+  return [SAME_AS.get(opcode) ?? opcode, isExact ? [] : (rounding ?? 'rn'), flushes ? 'ftz' : [], formats]
+    .flat()
+    .join('.');
+}
+
+function kindsIn(version: Version): Map<Decoded, string[]> {
+  const fusions = new Map(version.reach.flatMap((fn) => [...(ifModelled(() => findFusions(codeOf(fn))) ?? [])]));
+  return new Map(
+    instructionsOf(version).flatMap((decoded) => {
+      const kind = kindOf(decoded);
+      return kind
+        ? [[decoded, [fusions.has(decoded.instruction) ? `${kind} that ptxas may fuse` : kind]] as const]
+        : [];
+    }),
+  );
+}
+
+/** The kinds that can take each other's place. */
+const familyOf = (kind: string) =>
+  kind
+    .split('.')[0]!
+    .replace(/^(?:add|mul)$/, 'fma')
+    .replace(/^rcp$/, 'div');
+
+/** Of two products in one sum, ptxas fuses the first. A run does not show which that is. */
+function hasRivalProducts(version: Version, kinds: Map<Decoded, string[]>): boolean {
+  const products = new Set([...kinds].flatMap(([{ writes }, [kind]]) => (kind!.endsWith('fuse') ? writes : [])));
+  return instructionsOf(version).some(
+    ({ semantics: { opcode, rounding }, reads }) =>
+      (opcode === 'add' || opcode === 'sub') && !rounding && reads.filter((it) => products.has(it)).length > 1,
+  );
+}
+
+export class Inexactness {
+  readonly tally: Tally;
+  private readonly hasRivals: boolean;
+
+  constructor(subject: Subject) {
+    const kinds = both((side) => kindsIn(subject[side]));
+    this.tally = new Tally(kinds);
+    this.hasRivals = SIDES.some((side) => hasRivalProducts(subject[side], kinds[side]));
+  }
+
+  get isAbsent(): boolean {
+    return this.tally.counts.old.size + this.tally.counts.new.size === 0;
+  }
+
+  /**
+   * The kinds that one side lacks, and those that it ran less often while it ran a relative more often. A count that
+   * merely grew or shrank is work that was repeated or shared.
+   */
+  get differences(): Both<string[]> {
+    const { counts } = this.tally;
+    const all = [...new Set([...counts.old.keys(), ...counts.new.keys()])].sort();
+    const traded = [...groupBy(all, familyOf).values()]
+      .filter((family) => [-1, 1].every((sign) => family.some((kind) => sign * this.tally.growthOf(kind) > 0)))
+      .flat();
+    return both((side) => {
+      const [other, sign] = side === 'old' ? (['new', -1] as const) : (['old', 1] as const);
+      return all.filter(
+        (kind) =>
+          (counts[side].has(kind) && !counts[other].has(kind)) ||
+          (traded.includes(kind) && sign * this.tally.growthOf(kind) > 0),
+      );
+    });
+  }
+
+  get mayDiffer(): boolean {
+    const { old, new: now } = this.differences;
+    return this.hasRivals || old.length + now.length > 0;
+  }
+}

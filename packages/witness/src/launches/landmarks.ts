@@ -1,0 +1,35 @@
+// The constants at which the code's behaviour is likely to turn.
+import { SIDES } from '@asmgold/base';
+import { type Decoded, floatValue, literalBits } from '@asmgold/isa';
+import { instructionsOf, type Subject } from '../subject.js';
+import type { Landmarks } from './data.js';
+
+const MOST_LANDMARKS = 24;
+
+function constantsIn({ sources, types }: Decoded): { value: number; isFloat: boolean }[] {
+  return sources.flatMap((source, at) => {
+    const type = types[at + 1];
+    const bits = literalBits(source, type);
+    if (!type || bits === undefined) return [];
+    const isFloat = type.kind === 'float';
+    const value = isFloat ? floatValue(bits, type.width === 64 ? 64 : 32) : Number(BigInt.asIntN(type.width, bits));
+    return (isFloat ? Math.abs(value) <= 100 : Number.isSafeInteger(value + 1)) ? { value, isFloat } : [];
+  });
+}
+
+/** Those of marked statements come first. An integer brings its neighbours. */
+export function landmarksOf(subject: Subject): Landmarks {
+  const tests = SIDES.flatMap((side) =>
+    instructionsOf(subject[side])
+      .filter(({ semantics: { relation, opcode } }) => relation || opcode === 'min' || opcode === 'max')
+      .map((decoded) => ({ decoded, isMarked: subject[side].marked.has(decoded.instruction.line) })),
+  );
+  const constants = tests
+    .sort((a, b) => Number(b.isMarked) - Number(a.isMarked))
+    .flatMap(({ decoded }) => constantsIn(decoded));
+  const first = (values: number[]) => [...new Set(values)].slice(0, MOST_LANDMARKS);
+  return {
+    floats: first(constants.flatMap(({ value, isFloat }) => (isFloat ? value + 0 : []))),
+    integers: first(constants.flatMap(({ value, isFloat }) => (isFloat ? [] : [value, value + 1, value - 1]))),
+  };
+}

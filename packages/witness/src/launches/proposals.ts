@@ -1,0 +1,298 @@
+// Which launches to try: small and plain ones first, then each edge in turn, then random variations.
+import { SIDES } from '@asmgold/base';
+import { bytesOfType, ELEMENT_TYPES, fractionOf, hash, type Launch, type Marks, type Scalar } from '@asmgold/execute';
+import { type Input, type Region, roleOf } from '../roles/regions.js';
+import type { Signature } from '../roles/signature.js';
+import type { Subject } from '../subject.js';
+import { DATA, type Data, extremesOf, type Landmarks, rangeOf, SPECIAL_FLOATS } from './data.js';
+import { Shapes, threadsIn } from './shapes.js';
+import { contentRole, type Trial, withData, withValue } from './trial.js';
+
+/** Near 1, inexact in binary, and no two alike. Rates and decays want less than 1. */
+const PLAIN_FLOATS = [0.9, 0.7, 0.3, 0.6, 0.45, 0.8, 0.35, 0.55];
+const PLAIN_DATA: Data[] = ['positive', 'wide', 'ties', 'matching', 'negative'];
+const UNUSUAL_DATA: Data[] = ['large', 'small', 'far below', 'tiny', 'zeros', 'special', 'rarely special'];
+/** The edges of only so many scalars and buffers are tried in turn. The rest are left to chance. */
+const MOST_IN_TURN = 8;
+
+export class Proposals {
+  readonly shapes: Shapes;
+  readonly integers: Input[];
+  /** The parameters that only get multiples of 16, though nobody said so. */
+  readonly takenForAligned: number[] = [];
+  private readonly floats: Input[];
+  private readonly marks = new Map<Input, Marks>();
+  private draws = 0;
+
+  constructor(
+    subject: Subject,
+    private readonly signature: Signature,
+    private readonly landmarks: Landmarks,
+  ) {
+    this.shapes = new Shapes(subject);
+    const scalars = [...signature.scalars.keys()];
+    this.floats = scalars.filter((input) => roleOf(input).kind === 'float');
+    this.integers = scalars.filter((input) => !this.floats.includes(input));
+    for (const [input, at] of signature.scalars) {
+      if (at === undefined) continue;
+      const region = signature.parameters.old[at]!;
+      const hinted = SIDES.map(
+        (side) => subject[side].hints?.multiples?.[signature.parameters[side].indexOf(region)] ?? 1,
+      );
+      const given = subject.launches.map((launch) => this.argumentFor(launch, input));
+      const isTold = given.length > 0 || SIDES.some((side) => subject[side].hints?.multiples);
+      // Triton masks a whole vector by its first element only where it was told that the size is a multiple of 16.
+      if (!isTold && input.masksVectors && this.shapes.blocks.length === 1) this.takenForAligned.push(at);
+      const multipleOf = Math.max(
+        this.takenForAligned.includes(at) ? 16 : 1,
+        ...hinted,
+        ...given.map((argument) => argument?.multipleOf ?? 1),
+      );
+      this.marks.set(input, { multipleOf, range: given.find((argument) => argument?.range)?.range });
+    }
+  }
+
+  /** The nearest value that the input's type and marks allow. */
+  allowed(input: Input, value: Scalar): Scalar {
+    const { kind, type } = roleOf(input);
+    const { multipleOf = 1, range } = this.marks.get(input) ?? {};
+    if (kind === 'float') return range ? Math.min(Math.max(Number(value) || 0, range[0]), range[1]) : value;
+    if (kind === 'flag') return Number(value) === 0 ? 0 : 1;
+    const [least, greatest] = range ?? rangeOf(type);
+    const within = Math.min(
+      Math.max(Math.ceil(Number(value) / multipleOf), Math.ceil(least / multipleOf)),
+      Math.floor(greatest / multipleOf),
+    );
+    return within * multipleOf + 0;
+  }
+
+  set(trial: Trial, input: Input, value: Scalar): Trial {
+    return withValue(trial, input, this.allowed(input, value));
+  }
+
+  /** A trial that needs nothing unusual, with `sizeAt` for its integers. */
+  plain(block: number[], sizeAt: (index: number, count: number) => number): Trial {
+    const values = new Map<Input, Scalar>([
+      ...this.floats.map((input, at) => [input, this.allowed(input, PLAIN_FLOATS[at % PLAIN_FLOATS.length]!)] as const),
+      ...this.integers.map((input, at, all) => {
+        // What is only moved must be told from its neighbours.
+        const value = roleOf(input).kind === 'bits' ? 101 + at : sizeAt(at, all.length);
+        return [input, this.allowed(input, value)] as const;
+      }),
+    ]);
+    return { block, grid: this.shapes.grid([2]), values, data: 'plain', exceptions: new Map(), seed: 1 };
+  }
+
+  /** The user's launch as it is. */
+  given(launch: Launch): Trial {
+    return { ...this.plain(launch.block, () => 0), values: new Map(), grid: launch.grid, given: launch };
+  }
+
+  /** The shape and numbers of the user's launch, with buffers of our own. */
+  seededBy(launch: Launch): Trial {
+    let trial = { ...this.plain(launch.block, () => 16), grid: launch.grid.map((size) => Math.min(size, 2)) };
+    for (const input of this.signature.scalars.keys()) {
+      const argument = this.argumentFor(launch, input) as Record<string, Scalar> | undefined;
+      const value = ELEMENT_TYPES.map((type) => argument?.[type]).find((it) => typeof it === 'number');
+      if (value !== undefined) trial = this.set(trial, input, value);
+    }
+    return trial;
+  }
+
+  /** To try until the old side finishes one. Each shape gets the likeliest sizes before any gets the others. */
+  *starts(): Generator<Trial> {
+    const sizings = [
+      () => 16,
+      (_: number, __: number, threads: number) => threads,
+      () => 128,
+      () => 512,
+      () => 32,
+      () => 1,
+      () => 4,
+    ];
+    for (const sizing of sizings) {
+      for (const block of this.shapes.blocks) {
+        const trial = this.plain(block, (at, count) => sizing(at, count, threadsIn(block)));
+        yield trial;
+        if (block === this.shapes.blocks[0]) yield withData(trial, 'positive');
+      }
+    }
+  }
+
+  /** Other sizes and shapes, all plain. */
+  *sizes(base: Trial): Generator<Trial> {
+    const { blocks } = this.shapes;
+    const sized = (sizeAt: (index: number, count: number) => number) => ({
+      ...base,
+      values: this.plain(base.block, sizeAt).values,
+    });
+    if (this.integers.length > 1 && !base.given) {
+      yield sized((at, count) => 16 * (1 + ((count - 1 - at) % 6)));
+      yield sized((at) => 16 * (1 + (at % 6)));
+    }
+    if (this.integers.length > 0 && !base.given) for (const size of [64, 144]) yield sized(() => size);
+    for (const block of base.given ? [] : blocks.filter((it) => it !== base.block).slice(0, 4))
+      yield { ...base, block };
+    for (const input of this.inTurn) yield this.set(base, input, 0);
+    if (!base.given) yield { ...base, grid: this.shapes.grid([3, 3, 2]) };
+  }
+
+  /** Ever larger, until a loop that is unrolled goes round in every thread, and its remainder too. */
+  *growing(base: Trial, input: Input): Generator<Trial> {
+    const threads = threadsIn(base.block);
+    for (const size of [80, 272, 1040, Math.max(2064, 7 * threads + 16), 31 * 1024 + 16])
+      yield this.set(base, input, size);
+  }
+
+  /** Sizes and addresses before what is only computed with. */
+  get inTurn(): Input[] {
+    const weight = ({ isCompared, isIndex }: Input) => 2 * Number(isCompared) + Number(isIndex);
+    return this.integers.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_IN_TURN);
+  }
+
+  *data(base: Trial): Generator<Trial> {
+    if (!base.given) for (const data of PLAIN_DATA) yield withData(base, data);
+    for (const input of this.floats.slice(0, MOST_IN_TURN)) yield this.set(base, input, -1.7);
+  }
+
+  /** Each needs something unusual. */
+  *edges(base: Trial, small: Trial): Generator<Trial> {
+    if (!base.given) for (const data of UNUSUAL_DATA) yield withData(base, data);
+    for (const input of this.inTurn) {
+      const size = Number(base.values.get(input) ?? 16);
+      for (const value of [size - 1, size + 1]) yield this.set(base, input, value);
+      for (const value of [1, 3, -1]) yield this.set(small, input, value);
+      yield { ...this.set(small, input, 2 ** 30 + 16), grid: base.given ? small.grid : this.shapes.grid([3, 1, 1]) };
+    }
+    for (const input of this.floats.slice(0, MOST_IN_TURN))
+      for (const value of [0, 'nan']) yield this.set(small, input, value);
+    if (!base.given) yield* this.redirections(small);
+  }
+
+  /** One or two random steps from a trial. */
+  variation(from: Trial): Trial {
+    let trial = { ...from, seed: from.seed + 1 + this.below(1000) };
+    for (let steps = 1 + this.below(2) + this.below(2); steps > 0; steps--) trial = this.step(trial);
+    return trial;
+  }
+
+  below(limit: number): number {
+    return Math.floor(fractionOf(hash(1, this.draws++)) * limit);
+  }
+
+  private pick<Item>(items: readonly Item[]): Item {
+    return items[this.below(items.length)]!;
+  }
+
+  private step(trial: Trial): Trial {
+    const { buffers, variables } = this.signature;
+    const regions = trial.given ? [] : [...buffers.keys(), ...variables.keys()].filter(({ isRead }) => isRead);
+    const anyData = () => this.pick(Object.keys(DATA).filter((data) => data !== 'extreme') as Data[]);
+    const steps: (() => Trial)[] = [];
+    const add = (weight: number, step: () => Trial) => steps.push(...Array<() => Trial>(weight).fill(step));
+    add(this.integers.length > 0 ? 8 : 0, () => this.set(trial, this.pick(this.integers), this.anyInteger(trial)));
+    add(this.integers.length > 1 ? 2 : 0, () => {
+      // One long loop is affordable where the others are short.
+      const short = this.integers.reduce((all, input) => this.set(all, input, this.pick([1, 1, 2, 16])), trial);
+      return this.set(short, this.pick(this.integers), Math.abs(this.anyInteger(trial)) * this.pick([1, 16, 128]));
+    });
+    add(this.floats.length > 0 ? 3 : 0, () => {
+      const input = this.pick(this.floats);
+      return this.set(trial, input, this.anyFloat(trial, input));
+    });
+    add(regions.length > 0 ? 2 : 0, () => withData(trial, anyData()));
+    add(regions.length > 1 ? 2 : 0, () => ({
+      ...trial,
+      exceptions: new Map(trial.exceptions).set(this.pick(regions), anyData()),
+    }));
+    add(!trial.given && this.shapes.blocks.length > 1 ? 2 : 0, () => ({
+      ...trial,
+      block: this.pick(this.shapes.blocks),
+    }));
+    add(trial.given ? 0 : 1, () => ({
+      ...trial,
+      grid: this.shapes.grid([1 + this.below(5), 1 + this.below(3), 1 + this.below(2)]),
+    }));
+    return steps.length > 0 ? this.pick(steps)() : trial;
+  }
+
+  private anyInteger({ values, block, grid }: Trial): number {
+    const others = this.integers.map((input) => Number(values.get(input) ?? 0));
+    const near = (value: number) => value + this.pick([0, 0, 0, -1, 1]);
+    const threads = this.pick([32, block[0]!, threadsIn(block), threadsIn(block) * grid[0]!]);
+    return this.pick([
+      () => this.below(10),
+      () => this.below(70) - 4,
+      () => near(16 * this.below(20)),
+      () => near(2 ** this.below(14)),
+      () => near(threads * (1 + this.below(9))),
+      () => threads * (1 + this.below(9)) * this.pick([1, 2, 4, 8]) + 16 * this.below(4),
+      () => near(this.pick(others)),
+      () => this.pick([16, ...this.landmarks.integers]),
+      () => hash(2, this.draws++) >> this.pick([0, 0, 8, 16]),
+    ])();
+  }
+
+  private anyFloat({ values }: Trial, input: Input): Scalar {
+    const near = fractionOf(hash(3, this.draws++)) * 2 - 1;
+    const others = this.floats.flatMap((other) => values.get(other) ?? []);
+    const moderate = extremesOf(roleOf(input).type).filter((it) => Math.abs(it) > 1e-9 && Math.abs(it) < 1e9);
+    return this.pick([
+      near,
+      near,
+      near * 12,
+      near * 200,
+      near * 1e-3,
+      this.pick([1, ...moderate, ...others, ...this.landmarks.floats]),
+      this.pick(SPECIAL_FLOATS),
+    ]);
+  }
+
+  /** A buffer that either side reads with `.nc` is promised not to overlap one that is written. */
+  private *redirections(small: Trial): Generator<Trial> {
+    const regions = [...this.signature.buffers.keys()].slice(0, MOST_IN_TURN);
+    const alone = {
+      ...small,
+      values: this.plain(small.block, (at) => 16 * (1 + (at % 3))).values,
+      grid: this.shapes.grid([1]),
+      block: this.shapes.blocks.find((it) => threadsIn(it) === 1) ?? small.block,
+    };
+    const mayOverlap = (region: Region) => SIDES.every((side) => !region.isReadOnly[side]);
+    const pairs = regions.flatMap((to, at) =>
+      regions
+        .slice(at + 1)
+        .flatMap((region) =>
+          (to.isWritten || region.isWritten) && [to, region].every(mayOverlap) ? { region, to } : [],
+        ),
+    );
+    for (const { region, to } of pairs.slice(0, MOST_IN_TURN)) {
+      const offset = bytesOfType(contentRole(to).type);
+      for (const redirected of [
+        { region, to, offset: 0 },
+        { region, to, offset },
+        { region: to, to: region, offset },
+      ])
+        yield { ...alone, redirected };
+    }
+    for (const region of regions.filter(({ isTestedForNull }) => isTestedForNull)) {
+      yield { ...small, redirected: { region, to: null, offset: 0 } };
+    }
+  }
+
+  private argumentFor({ args = [] }: Launch, input: Input) {
+    const { parameters } = this.signature;
+    const regions = parameters[args.length === parameters.new.length ? 'new' : 'old'];
+    return args[regions.findIndex(({ fields }) => fields.size === 1 && fields.get(0) === input)];
+  }
+
+  /** Floats at the ends of their range, in buffers and in arguments. */
+  *extremes(base: Trial): Generator<Trial> {
+    if (!base.given) yield withData(base, 'extreme');
+    for (let round = 0; round < (this.floats.length > 0 ? 8 : 0); round++) {
+      yield this.floats.reduce(
+        (trial, input) => this.set(trial, input, this.pick(extremesOf(roleOf(input).type))),
+        base,
+      );
+    }
+  }
+}

@@ -1,0 +1,203 @@
+// A trial as a launch of one side.
+import { SIDES, type Side } from '@asmgold/base';
+import {
+  type Argument,
+  bytesOfType,
+  type Contents,
+  declaredSizes,
+  ELEMENT_TYPES,
+  type ElementType,
+  type Field,
+  isFloatType,
+  type Launch,
+  type Pointer,
+  type RunResult,
+  type Scalar,
+} from '@asmgold/execute';
+import { sizeOf } from '@asmgold/prove';
+import { type PtxSymbol, symbolsOf } from '@asmgold/ptx';
+import { type Input, type Region, roleOf, signedType } from '../roles/regions.js';
+import { isStruct, type Signature } from '../roles/signature.js';
+import type { Subject } from '../subject.js';
+import { fillOf, type Landmarks } from './data.js';
+import { threadsIn } from './shapes.js';
+import { contentRole, dataOf, type Trial } from './trial.js';
+
+/** Pages exist only once they are touched. */
+const BOUNDLESS_BYTES = 2 ** 36;
+const MARGIN_BYTES = 2 ** 16;
+/** The most that a block of today's GPUs may ask for. */
+const MOST_SHARED_BYTES = 227 * 1024;
+/** The pointers in a table lead this far apart. */
+const ROW_BYTES = 4096;
+const ROWS = 16;
+
+function scalarOf(type: ElementType, value: Scalar): Argument {
+  const wrap = type[0] === 's' ? BigInt.asIntN : BigInt.asUintN;
+  const fitted =
+    isFloatType(type) || typeof value === 'string' ? value : Number(wrap(8 * bytesOfType(type), BigInt(value)));
+  return Object.fromEntries([[type, fitted]]) as Record<ElementType, Scalar>;
+}
+
+export class Launcher {
+  private readonly sharedBytes: Record<Side, number | undefined>;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly signature: Signature,
+    private readonly landmarks: Landmarks,
+  ) {
+    const dynamic = (side: Side) => {
+      const isDynamic = ({ declaration }: PtxSymbol) =>
+        declaration?.space === 'shared' && declaration.linkage === 'extern';
+      const { reach, hints } = subject[side];
+      return (
+        hints?.sharedBytes ?? (reach.some((fn) => symbolsOf(fn, isDynamic).length > 0) ? MOST_SHARED_BYTES : undefined)
+      );
+    };
+    this.sharedBytes = { old: dynamic('old'), new: dynamic('new') };
+  }
+
+  /** Its buffers have no end to speak of. */
+  launchOf(trial: Trial, side: Side): Launch {
+    const { fn } = this.subject[side];
+    const head = { kernel: fn.symbol.name, grid: trial.grid, block: this.blockOf(trial, side) };
+    if (trial.given) return { ...trial.given, ...head, ...this.givenParts(trial, trial.given, side) };
+    const { parameters, buffers, variables } = this.signature;
+    const filled = [...variables].flatMap(([region, { [side]: symbol }]) =>
+      symbol ? [[symbol.name, this.contentsOf(region, trial)] as const] : [],
+    );
+    return {
+      ...head,
+      ...(this.sharedBytes[side] && { sharedBytes: this.sharedBytes[side] }),
+      args: fn.parameters.map((symbol, at) => this.argumentOf(parameters[side][at]!, symbol, trial)),
+      buffers: Object.fromEntries(
+        Array.from(buffers, ([region, name]) => {
+          const contents = this.contentsOf(region, trial);
+          return [name, { ...contents, length: BOUNDLESS_BYTES / bytesOfType(contents.type) }];
+        }),
+      ),
+      ...(filled.length > 0 && { variables: Object.fromEntries(filled) }),
+    };
+  }
+
+  /** Sides that are each written for one size of block get their own. */
+  private blockOf({ block }: Trial, side: Side): number[] {
+    const { fn, hints } = this.subject[side];
+    const own = declaredSizes(fn, 'reqntid') ?? hints?.block;
+    const most = declaredSizes(fn, 'maxntid');
+    const isOtherRequired = SIDES.some((each) => declaredSizes(this.subject[each].fn, 'reqntid'));
+    const sizes = own ?? (most && (isOtherRequired || threadsIn(most) < threadsIn(block)) ? most : block);
+    return sizes.slice(0, Math.max(1, sizes.findLastIndex((size) => size > 1) + 1));
+  }
+
+  /** The user wrote the launch for one of the sides. What the other takes besides, it does not read. */
+  private givenParts({ values }: Trial, given: Launch, side: Side): Partial<Launch> {
+    const { parameters } = this.signature;
+    const args = given.args ?? [];
+    const own = args.length === parameters.new.length ? 'new' : 'old';
+    if (args.length !== parameters[own].length) return {};
+    const { fn, hints } = this.subject[side];
+    return {
+      ...(hints?.sharedBytes !== undefined && { sharedBytes: hints.sharedBytes }),
+      args: fn.parameters.map((symbol, at) => {
+        const region = parameters[side][at]!;
+        const argument = args[parameters[own].indexOf(region)];
+        const type = ELEMENT_TYPES.find((each) => argument && each in argument);
+        if (!type) return argument ?? unread(symbol);
+        const value = values.get(region.fields.get(0)!) ?? (argument as Record<ElementType, Scalar>)[type];
+        const bytes = sizeOf(symbol.declaration!)!;
+        return scalarOf(!isFloatType(type) && bytes !== bytesOfType(type) ? signedType(bytes) : type, value);
+      }),
+    };
+  }
+
+  private argumentOf(region: Region, symbol: PtxSymbol, trial: Trial): Argument {
+    const bytes = sizeOf(symbol.declaration!)!;
+    const first = region.fields.get(0);
+    if (symbol.declaration!.dimensions.length === 0 && first && region.fields.size === 1 && bytes <= 8) {
+      const { kind, type } = roleOf(first);
+      if (kind === 'pointer' ? bytes === 8 : kind === 'float' && bytesOfType(type) === bytes)
+        return this.valueOf(first, trial);
+      // The sides may declare an integer at different widths.
+      if (kind !== 'float' && kind !== 'pointer') return scalarOf(signedType(bytes), trial.values.get(first)!);
+    }
+    const each = region.element && roleOf(region.element);
+    const step = each ? bytesOfType(each.type) : bytes;
+    const elements = Array.from({ length: each ? Math.floor(bytes / step) : 0 }, (_, at) => ({
+      ...(each!.kind === 'pointer'
+        ? this.pointerTo(each!.pointee, trial, at * ROW_BYTES)
+        : scalarOf(each!.type, (at + trial.seed) % 5)),
+      at: at * step,
+    }));
+    const struct = [...elements, ...this.fieldsOf(region, trial, bytes)];
+    return struct.length > 0 ? { struct } : unread(symbol);
+  }
+
+  private valueOf(input: Input, trial: Trial): Argument {
+    const role = roleOf(input);
+    return role.kind === 'pointer'
+      ? this.pointerTo(role.pointee, trial)
+      : scalarOf(role.type, trial.values.get(input) ?? 0);
+  }
+
+  /** A field that is wider than its type holds several alike. */
+  private fieldsOf({ fields }: Region, trial: Trial, end = Infinity): Field[] {
+    return [...fields]
+      .filter(([at, { bytes }]) => at >= 0 && at + bytes <= end)
+      .flatMap(([at, input]) => {
+        const size = bytesOfType(roleOf(input).type);
+        return Array.from({ length: input.bytes / size }, (_, piece) => ({
+          ...this.valueOf(input, trial),
+          at: at + piece * size,
+        }));
+      });
+  }
+
+  private pointerTo(region: Region, { redirected, hasMargin }: Trial, further = 0): Pointer {
+    const { to, offset: shift } = redirected?.region === region ? redirected : { to: region, offset: 0 };
+    const offset = to ? shift + further + (hasMargin && !isStruct(to) ? MARGIN_BYTES : 0) : 0;
+    return { buffer: to && this.signature.buffers.get(to)!, ...(offset > 0 && { offset }) };
+  }
+
+  private contentsOf(region: Region, trial: Trial): Contents {
+    const role = contentRole(region);
+    const { buffers, variables } = this.signature;
+    const place = [...buffers.keys(), ...variables.keys()].indexOf(region);
+    const numbers = [...trial.values].filter(([, value]) => typeof value === 'number');
+    const argumentsOf = (isFloat: boolean) =>
+      numbers.flatMap(([input, value]) => ((roleOf(input).kind === 'float') === isFloat ? Number(value) : []));
+    const landmarks = {
+      floats: [...argumentsOf(true), ...this.landmarks.floats],
+      integers: [...argumentsOf(false).flatMap((value) => [value, value - 1]), ...this.landmarks.integers],
+    };
+    const fill =
+      role.kind === 'pointer'
+        ? {
+            type: role.type,
+            repeat: Array.from({ length: ROWS }, (_, row) => this.pointerTo(role.pointee, trial, row * ROW_BYTES)),
+          }
+        : // What is only written starts as numbers too, so that a store which is lost shows even if it stored zero.
+          fillOf(role, region.isRead ? dataOf(trial, region) : 'plain', trial.seed * 100 + place, landmarks);
+    return isStruct(region) && region.fields.size > 0 ? { ...fill, fields: this.fieldsOf(region, trial) } : fill;
+  }
+}
+
+function unread({ declaration }: PtxSymbol): Argument {
+  const bytes = sizeOf(declaration!)!;
+  return [1, 2, 4, 8].includes(bytes) ? scalarOf(signedType(bytes), 0) : { hex: '00' };
+}
+
+/** No allocation is finer than this. */
+const GRAIN_BYTES = 16;
+
+/** Each buffer ends where the old side stopped touching it, so that an access beyond that is a fault. */
+export function sizedTo(launch: Launch, { outputs }: RunResult): Launch {
+  const buffers = Object.entries(launch.buffers!).map(([name, contents]) => {
+    const { read, written } = outputs.get(name)!;
+    const fieldEnds = (contents.fields ?? []).map(({ at }) => at! + 8);
+    const end = Math.max(1, read?.end ?? 0, written?.end ?? 0, ...fieldEnds);
+    return [name, { ...contents, length: (Math.ceil(end / GRAIN_BYTES) * GRAIN_BYTES) / bytesOfType(contents.type) }];
+  });
+  return { ...launch, buffers: Object.fromEntries(buffers) };
+}

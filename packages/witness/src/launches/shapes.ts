@@ -1,0 +1,89 @@
+// The shapes of block and grid that suit a function. Threads that differ only in an index that it never reads would
+// do the same work and race, so only the indices that it reads are varied.
+import { SIDES } from '@asmgold/base';
+import { declaredSizes } from '@asmgold/execute';
+import type { Decoded } from '@asmgold/isa';
+import { instructionsOf, type Subject } from '../subject.js';
+
+const SHAPES = {
+  x: [[64], [128], [32], [256], [512], [1024], [1]],
+  xy: [
+    [16, 16],
+    [32, 4],
+    [32, 8],
+    [32, 32],
+    [32, 16],
+    [16, 4],
+    [16, 8],
+    [8, 8],
+    [32, 1],
+    [1, 1],
+  ],
+  xyz: [
+    [4, 8, 4],
+    [8, 4, 2],
+    [8, 8, 8],
+    [32, 2, 2],
+    [4, 4, 4],
+    [1, 1, 1],
+  ],
+};
+
+const WARPGROUP = 128;
+
+export const threadsIn = (sizes: readonly number[]): number => sizes.reduce((product, size) => product * size, 1);
+
+function specialsIn(code: Decoded[]): Set<string> {
+  const operands = code.flatMap(({ sources }) => sources.flatMap((it) => ('items' in it ? it.items : it)));
+  return new Set(operands.flatMap((operand) => (operand.kind === 'special' ? operand.name : [])));
+}
+
+export class Shapes {
+  /** The likeliest first. */
+  readonly blocks: number[][];
+  /** For each axis of the grid, whether it is read. */
+  private readonly axes: boolean[];
+  private readonly cluster: number[];
+
+  constructor(subject: Subject) {
+    const code = SIDES.flatMap((side) => instructionsOf(subject[side]));
+    const specials = specialsIn(code);
+    const axesOf = (...names: string[]) =>
+      ['x', 'y', 'z'].map((axis) => names.some((name) => specials.has(name) || specials.has(`${name}.${axis}`)));
+    const declared = (name: string) =>
+      SIDES.flatMap((side) => [declaredSizes(subject[side].fn, name) ?? []].filter(({ length }) => length));
+    this.axes = axesOf('%ctaid', '%clusterid');
+    this.cluster = declared('reqnctapercluster')[0] ?? [1, 1, 1];
+
+    const [x, y, z] = axesOf('%tid');
+    const hasWarps =
+      specials.has('%laneid') || code.some(({ semantics }) => semantics.routine && semantics.category !== 'barrier');
+    const usual = z
+      ? SHAPES.xyz
+      : y
+        ? SHAPES.xy.map(([width, height]) => [x ? width! : 1, height!])
+        : x
+          ? SHAPES.x
+          : [[hasWarps ? 32 : 1]];
+    const required = [
+      ...declared('reqntid'),
+      ...SIDES.flatMap((side) => [subject[side].hints?.block ?? []].filter(({ length }) => length)),
+    ];
+    const [most] = declared('maxntid').sort((a, b) => threadsIn(a) - threadsIn(b));
+    // Code that never asks for its block's size was written for one size.
+    const isFixed = most && !axesOf('%ntid').includes(true) && !y;
+    const step = code.some(({ semantics }) => semantics.routine === 'wgmma') ? WARPGROUP : 1;
+    const whole = usual.filter((shape) => threadsIn(shape) % step === 0);
+    const fitting = (whole.length > 0 ? whole : [[step]]).filter(
+      (shape) => !most || threadsIn(shape) <= threadsIn(most),
+    );
+    this.blocks = required.length > 0 ? [required[0]!] : isFixed ? [most] : most && !y ? [...fitting, most] : fitting;
+    if (this.blocks.length === 0) this.blocks.push(most!);
+  }
+
+  /** So many blocks along each axis that is read. */
+  grid(sizes: readonly number[]): number[] {
+    const grid = this.axes.map((isRead, axis) => (isRead ? (sizes[axis] ?? sizes[0]!) : 1) * this.cluster[axis]!);
+    return grid.slice(0, Math.max(1, grid.findLastIndex((size) => size > 1) + 1));
+  }
+}

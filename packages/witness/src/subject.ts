@@ -1,0 +1,29 @@
+import type { Both, Side } from '@asmgold/base';
+import type { Executable, Launch, RunOptions } from '@asmgold/execute';
+import { type Decoded, decode } from '@asmgold/isa';
+import type { PtxFunction } from '@asmgold/ptx';
+import type { LaunchHints } from './behaviour.js';
+
+/** One side of a function that is to be run. */
+export interface Version {
+  executable: Executable;
+  fn: PtxFunction;
+  /** It and every function that it may call. */
+  reach: readonly PtxFunction[];
+  /** The lines, in any of those, of the statements that are not known to be the same on the other side. */
+  marked: ReadonlySet<number>;
+  hints?: LaunchHints;
+}
+
+export interface Subject extends Both<Version> {
+  /** The one name that a module variable goes by on both sides. */
+  keyOf(name: string, side: Side): string;
+  /** The user's own, for this function. */
+  launches: readonly Launch[];
+  readFile?: RunOptions['readFile'];
+}
+
+export const instructionsOf = ({ reach }: Pick<Version, 'reach'>): Decoded[] =>
+  reach.flatMap(({ body }) =>
+    body!.flatMap((statement) => (statement.kind === 'instruction' ? decode(statement) : [])),
+  );
