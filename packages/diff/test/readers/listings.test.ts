@@ -66,6 +66,17 @@ describe('SASS', () => {
     expect(outcomes(whole, edited(whole, from, to))).toEqual({ scaled: 'churn', bounded: 'churn', [name]: 'changed' });
   });
 
+  test("the toolkit's versions are reported once, and other attributes apart from the instructions", () => {
+    const newer = whole
+      .replaceAll('0x00000082', '0x00000083')
+      .replace(/(0x03, 0x5f\s+\S+\s+\.short\s+)0x0000/g, '$10x0001');
+    const changed = Object.entries(verdictsOf(compare(whole, newer))).filter(([, verdict]) => verdict === 'changed');
+    expect(changed.map(([name]) => name)).toEqual(['(CUDA version)', '(Mercury version)']);
+    expect(reasonsOf(whole, edited(whole, /(0x02, 0x4c\s+\S+\s+\.byte\s+)0x01/, '$10x02'))).toEqual([
+      'its instructions are the same',
+    ]);
+  });
+
   test("ptxas's release is churn", () => {
     const file = compare(whole, edited(whole, /release 13\.0/, 'release 13.1'));
     expect([file.verdict, file.notes]).toEqual(['renamed', ['ptxas 13.0 to 13.1']]);

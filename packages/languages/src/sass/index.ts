@@ -1,15 +1,15 @@
-import { InputError } from '@asmgold/base';
+import { type Both, both, InputError } from '@asmgold/base';
 import { SASS_FUNCTION, SASS_SIGN, SASS_WORD } from '@asmgold/filters/syntax/sass';
 import { documentOf } from '../listing/document.js';
 import { agreeOn } from '../listing/sole-difference.js';
 import { refuseDamagedText, sampleOf } from '../listing/split.js';
-import { textOf } from '../statements.js';
+import { isFunction, type KeyOf, Renaming, textOf } from '../statements.js';
 import type { Unseen } from '../unseen.js';
-import type { Language, Token } from '../view.js';
+import type { Item, Language, Statement, Token } from '../view.js';
 import { nameOfRecord } from './attributes.js';
 import { CubinReader, NAMING } from './items.js';
 import { splitCubins } from './layout.js';
-import { isSchedule } from './statements.js';
+import { isSchedule, SCHEDULE_WORD } from './statements.js';
 
 /** All that a filtered listing or an excerpt has. */
 const BARE_INSTRUCTION =
@@ -38,6 +38,13 @@ function withoutAddressSlot(tokens: Token[]): Token[] {
   return tokens.toSpliced(start + 5, 1).filter((token) => !token.quiet || isSchedule(token));
 }
 
+function haveSameInstructions(items: Both<Item>, keyOf: KeyOf): boolean {
+  const isCode = ({ tokens }: Statement) =>
+    tokens.some(({ role, defines }) => role === 'opcode' || defines) || tokens[0]!.text === SCHEDULE_WORD;
+  const { old, new: now } = both((side) => items[side].body.filter(isCode));
+  return isFunction(items.old) && new Renaming(keyOf).firstDifference(old, now) === undefined;
+}
+
 export const sass: Language = {
   name: 'sass',
   extensions: ['.sass'],
@@ -63,7 +70,7 @@ export const sass: Language = {
       return 'only its scheduling bits differ';
     if (agreeOn(items, keyOf, (tokens) => tokens.filter(({ quiet }) => !quiet))) return 'only its encodings differ';
     if (agreeOn(items, keyOf, withoutAddressSlot)) return 'only offsets in bank 4, the table of addresses, differ';
-    return undefined;
+    return haveSameInstructions(items, keyOf) ? 'its instructions are the same' : undefined;
   },
   describe: (edits) =>
     edits

@@ -16,6 +16,8 @@ export const NAMING: Naming = {
   isFileWide: true,
 };
 
+/** It names functions, but does not change with their code. */
+const CALL_GRAPH = '.nv.callgraph';
 const BANK = /\bc\[0x([\da-f]+)\]/g;
 /** What belongs to a function's interface, besides the directives about its own symbol. */
 const SECTION_INFO = /^\.sectioninfo\b/;
@@ -122,7 +124,7 @@ export class CubinReader {
         body ??= readBody();
         return body;
       },
-      written: { text, references: [...references] },
+      written: { text, references: name === CALL_GRAPH ? [] : [...references] },
       lines: [span[0]!.line, span.at(-1)!.line],
     };
   }

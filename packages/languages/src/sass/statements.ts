@@ -34,7 +34,7 @@ const SYNTAX: Syntax = {
 };
 const TAKES_TARGET = /^(?:BRA|BSSY|CAL|CALL\.REL|RET\.REL|LEPC|SSY|PBK|PCNT|PRET|WARPSYNC\.COLLECTIVE)(?:\.|$)/;
 /** Before sm_70, one word schedules several instructions, and has a line to itself. */
-const SCHEDULE_WORD = '.schedule';
+export const SCHEDULE_WORD = '.schedule';
 
 function piecesOf(text: string): string[] {
   const pieces = splitLines(text, SYNTAX, undefined)[0]?.pieces ?? [];

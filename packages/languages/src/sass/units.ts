@@ -2,7 +2,7 @@
 // memory and its own constant banks. What every function repeats is said once, for the module.
 import { cached } from '@asmgold/base';
 import type { Item } from '../view.js';
-import { isCudaVersion, joinRecords, subjectOfRecord } from './attributes.js';
+import { joinRecords, nameOfRecord, subjectOfRecord, TOOLKIT_RECORDS } from './attributes.js';
 import { CODE_PREFIX, type Cubin, LABEL, type Line, type Section } from './layout.js';
 
 export interface Unit {
@@ -34,12 +34,13 @@ const DEBUG_SECTION = /^\.section\s+\.(?:nv_)?debug_[^,]*, ?""/;
 export const isCode = ({ name }: Section) => name.startsWith(CODE_PREFIX);
 const squeezed = (text: string) => text.replace(/\s+/g, ' ');
 
-/** Takes out the lines that `isRepeated` picks, if they all say the same, and gives one of them. */
-function takeCommonLine(sections: Section[], isRepeated: (text: string) => boolean): Line | undefined {
-  const found = sections.flatMap(({ lines }) => lines.filter(({ text }) => isRepeated(text)));
-  if (found.length === 0 || found.some(({ text }) => squeezed(text) !== squeezed(found[0]!.text))) return undefined;
-  for (const section of sections) section.lines = section.lines.filter(({ text }) => !isRepeated(text));
-  return found[0];
+/** Takes out a line with this start, if each section has the same one, and gives it back. */
+function takeCommonLine(sections: Section[], start: string): Line[] {
+  const found = sections.map(({ lines }) => lines.filter(({ text }) => text.startsWith(start)));
+  const isCommon = found.every((own) => own.length === 1 && squeezed(own[0]!.text) === squeezed(found[0]![0]!.text));
+  if (!isCommon) return [];
+  for (const section of sections) section.lines = section.lines.filter(({ text }) => !text.startsWith(start));
+  return found[0] ?? [];
 }
 
 function findOwners(units: Iterable<Unit>): Contents['owners'] {
@@ -62,11 +63,13 @@ export function contentsOf({ preamble, sections: written }: Cubin): Contents {
   const infos = sections.filter(({ name }) => name.startsWith(MODULE_INFO));
   for (const section of infos) section.lines = joinRecords(section.lines);
 
-  const flags = takeCommonLine(sections.filter(isCode), (text) => text.startsWith('.headerflags'));
-  for (const line of preamble.concat(flags ?? [], takeCommonLine(infos, isCudaVersion) ?? [])) {
+  const ownInfos = infos.filter(({ name }) => name !== MODULE_INFO);
+  const flags = takeCommonLine(sections.filter(isCode), '.headerflags');
+  for (const line of preamble.concat(flags, ...TOOLKIT_RECORDS.map((start) => takeCommonLine(ownInfos, start)))) {
     if (line.text.startsWith('//')) continue;
     const symbol = SYMBOL_ATTRIBUTE.exec(line.text)?.[1];
-    const directive = isCudaVersion(line.text) ? '(CUDA version)' : line.text.split(/\s/, 1)[0]!;
+    const record = nameOfRecord(line.text);
+    const directive = record !== undefined ? `(${record})` : line.text.split(/\s/, 1)[0]!;
     unitFor(symbol === undefined ? 'directive' : 'declaration', symbol ?? directive).lines.push(line);
   }
   for (const section of sections.filter(isCode))
