@@ -86,6 +86,15 @@ export function prepareDevice(
   );
   const device: Device = { windows: new Map(), constants: new Map(), parameters, named: [], values: bytes };
 
+  const workspace = {
+    space: 'global',
+    name: 'workspace',
+    address: bufferAddress(WINDOW.workspace),
+    size: 8,
+    slack: 0,
+  } as const;
+  device.windows.set(WINDOW.workspace, new Region(workspace, () => {}, pool));
+
   function add(plan: RegionPlan, fill: Fill, kind: Output['kind'], type: ElementType): void {
     const region = new Region(plan, fill, pool);
     if (plan.space === 'const') device.constants.set((plan.address - originOf('const')) / 2 ** CONST_SHIFT, region);

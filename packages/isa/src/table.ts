@@ -3,9 +3,10 @@ import { atomic } from './meanings/atomics.js';
 import * as bits from './meanings/bits.js';
 import * as choices from './meanings/choices.js';
 import { convert, convertAddress, isInSpace, packIntegers } from './meanings/conversions.js';
-import { type Definition, either } from './meanings/definition.js';
-import { copySign, float, floatExtreme, testFloat } from './meanings/floats.js';
+import { type Definition, either, type RunDefinition } from './meanings/definition.js';
+import { copySign, float, floatExtreme, mixedPrecision, testFloat } from './meanings/floats.js';
 import * as integers from './meanings/integers.js';
+import { packedVideo, scalarVideo } from './meanings/video.js';
 
 export type Category =
   | 'arithmetic'
@@ -76,6 +77,8 @@ export interface Entry {
   meaning?: Definition;
   /** For an atomic or a reduction: the new value, from the old one and the sources. */
   combine?: Definition;
+  /** For forms that have no `meaning`, since their operands' types are not in the signature. Only a run uses it. */
+  forRuns?: RunDefinition;
   routine?: Routine;
 }
 
@@ -90,6 +93,7 @@ const pure =
     ...more,
   });
 const arithmetic = pure('arithmetic');
+const video = (forRuns: RunDefinition) => arithmetic(undefined, undefined, { forRuns });
 const division = pure('division');
 const logic = pure('logic');
 const comparison = pure('comparison');
@@ -112,8 +116,8 @@ const BARRIER = { signature: 'u32 u32', routine: 'barrier' } as const;
 // A name with a dot, such as `bar.red`, takes the opcode with that modifier and outranks the bare opcode.
 // A later modifier outranks an earlier one, as in `tcgen05.ld.red`.
 const TABLE: Record<string, Entry> = {
-  add: arithmetic('T T T', either(integers.add, float('add', 2)), COMMUTES),
-  sub: arithmetic('T T T', either(integers.subtract, float('sub', 2))),
+  add: arithmetic('T T T', either(integers.add, float('add', 2)), { ...COMMUTES, forRuns: mixedPrecision('add', 2) }),
+  sub: arithmetic('T T T', either(integers.subtract, float('sub', 2)), { forRuns: mixedPrecision('sub', 2) }),
   mul: arithmetic('T T T', either(integers.multiply, float('mul', 2)), COMMUTES),
   mad: arithmetic('T T T T', either(integers.multiplyAdd, float('fma', 3)), COMMUTES),
   'mul.wide': arithmetic('W T T', integers.multiply, COMMUTES),
@@ -123,7 +127,7 @@ const TABLE: Record<string, Entry> = {
   madc: arithmetic('T T T T', integers.multiplyAddWithCarry, CARRIES),
   mul24: arithmetic('T T T', integers.multiply24, COMMUTES),
   mad24: arithmetic('T T T T', integers.multiplyAdd24, COMMUTES),
-  fma: arithmetic('T T T T', float('fma', 3), COMMUTES),
+  fma: arithmetic('T T T T', float('fma', 3), { ...COMMUTES, forRuns: mixedPrecision('fma', 3) }),
   sad: arithmetic('T T T T', integers.sumOfDifference),
   abs: arithmetic('T T', either(integers.absolute, float('abs', 1))),
   neg: arithmetic('T T', either(integers.negate, float('neg', 1))),
@@ -138,9 +142,9 @@ const TABLE: Record<string, Entry> = {
   lg2: arithmetic('T T', float('lg2', 1)),
   ex2: arithmetic('T T', float('ex2', 1)),
   tanh: arithmetic('T T', float('tanh', 1)),
-  'vadd vsub vabsdiff vmin vmax vshl vshr vmad vset': arithmetic(),
-  'vadd2 vsub2 vavrg2 vabsdiff2 vmin2 vmax2 vset2': arithmetic(),
-  'vadd4 vsub4 vavrg4 vabsdiff4 vmin4 vmax4 vset4': arithmetic(),
+  'vadd vsub vabsdiff vmin vmax vshl vshr vmad vset': video(scalarVideo),
+  'vadd2 vsub2 vavrg2 vabsdiff2 vmin2 vmax2 vset2': video(packedVideo),
+  'vadd4 vsub4 vavrg4 vabsdiff4 vmin4 vmax4 vset4': video(packedVideo),
 
   div: division('T T T', either(integers.divide, float('div', 2))),
   rem: division('T T T', integers.remainder),

@@ -82,7 +82,7 @@ const isOrdinary = (value: number) => Number.isFinite(value) && value !== 0;
 export function fromNumber(type: Type, value: number, rounding: Rounding = 'n'): bigint {
   if (isOrdinary(value)) return round(type, exact(value), rounding);
   const { sign, infinity } = layout(type);
-  if (Number.isNaN(value)) return sign - 1n;
+  if (Number.isNaN(value)) return type.width === 64 ? 0xfff8n << 48n : sign - 1n;
   return (value < 0 || Object.is(value, -0) ? sign : 0n) | (value === 0 ? 0n : infinity);
 }
 

@@ -83,7 +83,7 @@ export const INTEGER_OPERATIONS: Record<string, Compute> = {
   },
 };
 
-/** `add.cc`, `addc`, `sub.cc`, `subc`, `mad.cc` and `madc`. For a subtraction, the flag is the borrow. */
+/** `add.cc`, `addc`, `sub.cc`, `subc`, `mad.cc` and `madc`. Unlike the manual, hardware keeps a subtraction's carry. */
 export function withCarry(
   op: Operation,
   [a = 0n, b = 0n, c = 0n]: bigint[],
@@ -91,7 +91,8 @@ export function withCarry(
 ): [sum: bigint, flag: bigint] {
   const { type } = op;
   const [x, y] = op.opcode.startsWith('mad') ? [product(integerValue(type, a), integerValue(type, b), op), c] : [a, b];
-  const addend = unsigned(type.width, y) + (op.opcode.endsWith('c') ? flag : 0n);
-  const sum = unsigned(type.width, x) + (op.opcode.startsWith('sub') ? -addend : addend);
+  const subtracts = op.opcode.startsWith('sub');
+  const carry = op.opcode.endsWith('c') ? flag : bit(subtracts);
+  const sum = unsigned(type.width, x) + unsigned(type.width, subtracts ? ~y : y) + carry;
   return [sum, op.has('cc') ? bit(sum !== unsigned(type.width, sum)) : flag];
 }

@@ -20,6 +20,7 @@ import {
   CONST_SHIFT,
   KERNEL_PARAMETERS,
   originOf,
+  RESERVED_SHARED,
   WINDOW,
   WINDOW_BYTES,
   WINDOWS,
@@ -134,6 +135,12 @@ export class Layout {
     const at = alignUp(end, Math.max(SHARED_START, ...dynamic.map(({ declaration }) => alignmentOf(declaration!))));
     for (const symbol of dynamic) this.addresses.set(symbol, at);
     return { name: dynamic[0]?.name, address: originOf('shared') + at };
+  }
+
+  reserveShared(): void {
+    const address = originOf('shared') + RESERVED_SHARED.start;
+    if (this.shared[0]?.address !== address)
+      this.shared.unshift({ space: 'shared', name: 'reserved', address, size: RESERVED_SHARED.size, slack: 0 });
   }
 
   private placeVariables(globals: PtxSymbol[], constants: PtxSymbol[]): void {

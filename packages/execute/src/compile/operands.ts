@@ -147,6 +147,7 @@ export class Operands {
       });
       return slot;
     }
+    if (name.startsWith('%reserved_smem')) this.layout.reserveShared();
     if (read === undefined) throw new NotRunnable(`${name} has no value here`);
     return this.once(`${name} ${storageFor(width)}`, () => {
       const slot = this.allocate(storageFor(width));

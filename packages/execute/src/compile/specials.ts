@@ -2,6 +2,7 @@
 import { lanesBelow } from '../lanes.js';
 import { coordinates, type Triple } from '../machine/problems.js';
 import type { Warp } from '../machine/state.js';
+import { bufferAddress, RESERVED_SHARED, WINDOW } from '../memory/addresses.js';
 
 type Read<T> = (warp: Warp, lane: number) => T;
 
@@ -40,6 +41,12 @@ const SCALARS = new Map<string, Read<number>>([
   ['%dynamic_smem_size', ({ machine }) => machine.shape.dynamicSharedBytes],
   ['%total_smem_size', ({ machine: { shape } }) => shape.staticSharedBytes + shape.dynamicSharedBytes],
   ['%current_graph_exec', () => 0],
+  // Cooperative groups find the driver's scratch memory through these, so every launch is a cooperative one.
+  ['%envreg1', () => Math.floor(bufferAddress(WINDOW.workspace) / 2 ** 32)],
+  ['%envreg2', () => 0],
+  ...['begin', '0', '1'].map((name) => [`%reserved_smem_offset_${name}`, () => RESERVED_SHARED.start] as const),
+  ['%reserved_smem_offset_end', () => RESERVED_SHARED.start + RESERVED_SHARED.size],
+  ['%reserved_smem_offset_cap', () => RESERVED_SHARED.size],
 ]);
 
 export const isVectorSpecial = (name: string): boolean => VECTORS.has(name);

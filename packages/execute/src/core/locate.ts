@@ -6,6 +6,7 @@ import {
   add,
   and,
   below,
+  choose,
   equal,
   load,
   loadDouble,
@@ -34,6 +35,7 @@ import {
   RECENT_PAGES,
   STATE,
 } from './heap.js';
+import { EACH_LANE } from './races.js';
 
 /** No address has this for its page's number. */
 const NO_PAGE = i64.constant(1n << 62n);
@@ -69,7 +71,7 @@ export function locate(): WasmFunction {
       ),
     ),
     // As `stackOffset` has it.
-    low.set(or(shl(add(and(low, ~31), lane), 5), and(low, 31))),
+    low.set(or(shl(add(and(low, ~31), choose(equal(actor, EACH_LANE), lane, actor)), 5), and(low, 31))),
     key.set(keyOf(1, load(STATE.warp))),
     lastNumber.set([NO_PAGE]),
   ];

@@ -17,6 +17,7 @@ import {
   type Local,
   load,
   loadLong,
+  long,
   mul,
   not,
   or,
@@ -112,7 +113,7 @@ class Checker {
   }
 
   stamp(address: Word, { segment, detail }: Stamp = { segment: this.given.segment, detail: this.at.detail }): Code {
-    return [store(address, 0, segment), store(address, 4, detail)];
+    return storeLong(address, 0, [long(detail), i64.constant(32), i64.shl, long(segment), i64.or]);
   }
 
   /** Points `reads` at the cell's. */

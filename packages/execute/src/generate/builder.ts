@@ -47,7 +47,7 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
       );
     }
     // Placed in an f32, the fields give the value over 2^112; but the greatest exponent must stay the greatest.
-    const fields = [this.signed(x), i32.constant(13), i32.shl, i32.constant(0x8fffe000), i32.and];
+    const fields = [this.signed({ width: 16, code }), i32.constant(13), i32.shl, i32.constant(0x8fffe000), i32.and];
     const isSpecial = [code, i32.constant(0x7c00), i32.and, i32.constant(0x7c00), i32.eq];
     const scaled = single([fields, select(isSpecial, i32.constant(0x7f800000), i32.constant(0)), i32.or]);
     return this.keep(F64, [scaled, f64.constant(2 ** 112), f64.mul]);

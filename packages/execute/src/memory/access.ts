@@ -181,7 +181,7 @@ export class Access implements Host {
       this.report(isFatal ? 'out-of-bounds' : 'overrun', thread, size, region, offset, why);
     }
     if ((offset & (size - 1)) !== 0) this.report('misaligned', thread, size, region, offset, 'is misaligned');
-    const page = region.pageAt(isStack ? stackOffset(lane, offset) : offset);
+    const page = region.pageAt(isStack ? stackOffset(thread & DETAIL.lane, offset) : offset);
     if (wordAt(page.at + PAGE.id) === 0) {
       const id = this.spareIds.pop() ?? this.pages.length;
       this.pages[id] = page;

@@ -10,7 +10,8 @@ export const WINDOW = {
   param: 4,
   code: 5,
   heap: 6,
-  results: 7,
+  workspace: 7,
+  results: 8,
   firstBuffer: 256,
   firstVariable: 2 ** 14,
 };
@@ -53,3 +54,6 @@ export const STACK_START = 32;
 
 /** The most local memory that a GPU gives a thread. */
 export const MOST_STACK_BYTES = 512 * 1024;
+
+/** The system's part of shared memory, which is there only for a kernel that asks where it is. */
+export const RESERVED_SHARED = { start: 512, size: 512 };

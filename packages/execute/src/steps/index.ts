@@ -57,6 +57,6 @@ const EFFECTS = new Map(
 );
 
 export function loweringOf({ meaning, semantics, instruction }: Decoded): Lower | undefined {
-  if (meaning) return pure;
+  if (meaning || semantics.entry.forRuns) return pure;
   return semantics.routine ? ROUTINES[semantics.routine] : EFFECTS.get(instruction.opcode);
 }

@@ -13,16 +13,18 @@ import { B32, B64, type Lower, PRED, required, spellingOf } from './lowering.js'
 interface Parts {
   slots: Slot[];
   width: number;
+  /** The parts are to be added, as in `%r1+4`. */
+  isSum?: boolean;
 }
 
 const spellings = new WeakMap<Semantics, string>();
 
-function joined<Value>(builder: Builder<Value>, { slots, width }: Parts, stored: Value[]): Value {
+function joined<Value>(builder: Builder<Value>, { slots, width, isSum }: Parts, stored: Value[]): Value {
   const parts = slots.map((slot) => {
     const value = builder.resize(builder.resize(stored.shift()!, Math.min(slot.width, width), false), width, false);
     return slot.isNegated ? builder.integer('xor', value, builder.constant(1, 1n)) : value;
   });
-  return builder.concat(parts);
+  return isSum ? builder.integer('add', parts[0]!, parts[1]!) : builder.concat(parts);
 }
 
 function shapeOf(meaning: Meaning, sources: Parts[], destinations: Parts[], isSigned: boolean): Shape {
@@ -60,8 +62,15 @@ const moveVector: Lower = ({ operands, destination, sources, semantics: { lanes,
   };
 };
 
+function meaningForRuns({ semantics, sources, instruction }: Decoded): Meaning {
+  return required(
+    semantics.entry.forRuns?.({ ...semantics, sources: sources.length, isPair: false }, instruction.operands),
+  );
+}
+
 export const pure: Lower = (lowering) => {
-  const { operands, semantics, types, meaning, instruction } = lowering;
+  const { operands, semantics, types, instruction } = lowering;
+  const meaning = lowering.meaning ?? meaningForRuns(lowering);
   const isMove = instruction.opcode === 'mov';
   if (isMove && semantics.lanes > 1) return moveVector(lowering);
   let key = cached(spellings, semantics, () => spellingOf(instruction));
@@ -74,8 +83,18 @@ export const pure: Lower = (lowering) => {
     key += ',';
     return { slots, width: isMove ? semantics.types[0]!.width / slots.length : (type ?? slots[0]!).width };
   };
-  const read = (operand: Operand, type: DataType | undefined) =>
-    partsOf(operands.all(operand, type ?? (instruction.opcode === 'isspacep' ? B64 : B32)), type);
+  const read = (operand: Operand, type: DataType | undefined): Parts => {
+    if (operand.kind === 'offset' && operand.base.kind === 'name' && operand.base.symbol.kind === 'register') {
+      key += '+';
+      const terms = [operands.one(operand.base, type), operands.constant(operand.offset, type?.width ?? 32)];
+      return { ...partsOf(terms, type), width: (type ?? B32).width, isSum: true };
+    }
+    if (lowering.meaning)
+      return partsOf(operands.all(operand, type ?? (instruction.opcode === 'isspacep' ? B64 : B32)), type);
+    // A meaning for runs takes whole registers, and has dealt with their selectors.
+    if (operand.kind === 'name') key += operand.selector ?? '';
+    return partsOf(operands.all(operand.kind === 'name' ? { kind: 'name', symbol: operand.symbol } : operand), B32);
+  };
   const carry = () => partsOf([operands.scratch('carry', 1)], PRED);
 
   const sources = lowering.sources.map((source, index) => read(source, types[index + 1]));
@@ -89,7 +108,7 @@ export const pure: Lower = (lowering) => {
   required(all.length <= MOST_OPERANDS, 'it has too many operands');
   const isSigned = types[0]?.kind === 'signed';
   return {
-    routine: routineFor(key, () => computing(shapeOf(meaning!, sources, destinations, isSigned))),
+    routine: routineFor(key, () => computing(shapeOf(meaning, sources, destinations, isSigned))),
     operands: all,
   };
 };

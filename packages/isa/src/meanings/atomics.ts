@@ -1,8 +1,13 @@
 // What an atomic or a reduction makes of the value that is there.
-import type { Compute } from '../builder.js';
+import type { Builder, Compute } from '../builder.js';
 import type { DataType } from '../types.js';
-import { byLane, type Definition, type Form, literal, sealed } from './definition.js';
+import { byLane, type Definition, type Form, lanesOf, literal, sealed } from './definition.js';
 import { binary } from './integers.js';
+
+function areEqual<Value>(b: Builder<Value>, x: Value, y: Value): Value {
+  const [xs, ys] = [x, y].map((value) => lanesOf(b, value, Math.ceil(b.widthOf(x) / 64)));
+  return xs!.map((half, at) => b.compare('eq', half, ys![at]!)).reduce((all, one) => b.integer('and', all, one));
+}
 
 function onIntegers({ words }: Form, { kind }: DataType): Compute | undefined {
   const sign = kind === 'signed' ? 's' : 'u';
@@ -11,7 +16,7 @@ function onIntegers({ words }: Form, { kind }: DataType): Compute | undefined {
     ['min', binary(`${sign}min`)],
     ['max', binary(`${sign}max`)],
     ['exch', (_, _old, x) => [x]],
-    ['cas', (b, old, expected, x) => [b.select(b.compare('eq', old, expected), x, old)]],
+    ['cas', (b, old, expected, x) => [b.select(areEqual(b, old, expected), x, old)]],
     [
       'inc',
       (b, old, last) => [
@@ -40,7 +45,7 @@ function onFloats({ words, space }: Form, { format, packing }: DataType): Comput
 /** For one element; with `.v2` and its kin it applies to each. */
 export const atomic: Definition = (form) => {
   const type = form.types.at(-1);
-  if (!type || (type.width > 64 && !form.words.includes('exch'))) return undefined;
+  if (!type || (type.width > 64 && !form.words.includes('exch') && !form.words.includes('cas'))) return undefined;
   const compute = (type.format ? onFloats : onIntegers)(form, type);
   return compute && sealed(compute);
 };

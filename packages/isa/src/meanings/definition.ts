@@ -19,6 +19,8 @@ export interface Defined extends Meaning {
 
 export type Definition = (form: Form) => Defined | undefined;
 
+export type RunDefinition = (form: Form, operands: readonly Operand[]) => Meaning | undefined;
+
 export const open = (compute: Compute): Defined => ({ compute, isSealed: false });
 export const sealed = (compute: Compute, opensFor?: Defined['opensFor']): Defined => ({
   compute,

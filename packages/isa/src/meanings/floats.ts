@@ -82,3 +82,18 @@ export const testFloat: Definition = (form) => {
   ]);
   return tests.has(test) ? sealed(tests.get(test)!) : undefined;
 };
+
+/** `fma.rn.f32.bf16`: all sources but the last are of the second type. */
+export const mixedPrecision =
+  (operation: FloatOperation, sources: number): Definition =>
+  (form) => {
+    const [wide, narrow, extra] = form.types;
+    const isMixed = wide?.name === 'f32' && (narrow?.name === 'f16' || narrow?.name === 'bf16') && !extra;
+    if (!isMixed || form.sources !== sources || !hasOnly(form, [form.rounding ?? '', 'sat'])) return undefined;
+    return sealed((b, ...all) => {
+      const widened = all
+        .slice(0, sources - 1)
+        .map((x) => b.convertFloat(b.resize(x, 16, false), narrow.format!, { format: 'f32' }));
+      return [b.float(operation, [...widened, all[sources - 1]!], modeOf(form, 'f32'))];
+    });
+  };
