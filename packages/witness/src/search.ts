@@ -71,7 +71,8 @@ class Search {
   private hasRounded = false;
   private largestError: Rounded['largestError'];
   private hasDiscardedHugeSize = false;
-  private hasNewDivergence = false;
+  /** Something that the new side did and the old did not, which is no witness. */
+  private newProblem: string | undefined;
 
   constructor(
     private readonly subject: Subject,
@@ -108,6 +109,7 @@ class Search {
 
     const small = this.best().compared.trial;
     this.attemptAll(proposals.sizes(small));
+    if (!coverage.isComplete) coverage.prune();
     for (const input of proposals.inTurn) this.attemptWhileCheap(proposals.growing(small, input));
     const { compared, steps } = this.best();
     const base =
@@ -117,7 +119,6 @@ class Search {
     this.attemptAll(proposals.data(base));
     this.attemptAll(proposals.edges(base, small));
 
-    if (!coverage.isComplete) coverage.prune();
     const start = runner.spent;
     for (let idle = 0; idle < PATIENCE && runner.spent < this.budget; idle++) {
       if (coverage.isComplete && runner.spent - start > LEAST_VARIATION_STEPS) break;
@@ -209,11 +210,13 @@ class Search {
     if (this.witnessIn(compared)) throw new Found(compared);
     const { results, comparison, hasEffect } = compared;
     if (!comparison || comparison.unexplained.length > 0) {
-      this.hasNewDivergence ||= !compared.trial.redirected;
+      if (!compared.trial.redirected)
+        this.newProblem ??= 'its results differ where the old side has a barrier that not all threads reach';
       return compared;
     }
-    this.hasNewDivergence ||=
-      results.new.problems.some(({ kind }) => kind === 'divergent-barrier') && results.old.problems.length === 0;
+    this.newProblem ??= results.new.problems.find(
+      ({ kind }) => kind !== 'uninitialized' && !results.old.problems.some((it) => it.kind === kind),
+    )?.message;
     this.hasRounded ||=
       comparison.explained.length + comparison.respelled.length > 0 || results.old.printed !== results.new.printed;
     const error =
@@ -264,8 +267,7 @@ class Search {
           : 'the old side stored nothing on any launch that was tried',
       );
     }
-    if (this.hasNewDivergence)
-      return unknown('threads of a block do not all reach one barrier, which a run cannot judge');
+    if (this.newProblem) return unknown(`on the new side, ${this.newProblem}`);
     const { marked, reached } = coverage.figures;
     if (reached < marked) {
       const unreached = both((side) => [...coverage.unreached[side]].sort((a, b) => a - b));
@@ -282,7 +284,7 @@ class Search {
 
     const aligned = this.proposals.takenForAligned.map(String);
     const assumes = [
-      ...(this.hasDiscardedHugeSize ? [NO_OVERFLOW] : []),
+      ...(this.hasDiscardedHugeSize || coverage.assumesNoOverflow ? [NO_OVERFLOW] : []),
       ...(aligned.length > 0
         ? [
             `the sizes that mask vectors are multiples of 16 (parameter${aligned.length > 1 ? 's' : ''} ${listed(aligned)})`,

@@ -1,10 +1,10 @@
 // How two functions differ outside their bodies, and whether the same code then gives the same results.
 import { type Both, both, groupBy, listed } from '@asmgold/base';
+import { commonBlock } from '@asmgold/prove';
 import {
   type Declaration,
   type Directive,
   declarationText,
-  declaredSizes,
   dimensionsText,
   type PtxFunction,
   printStatement,
@@ -51,18 +51,6 @@ function directiveChanges(functions: Both<PtxFunction>): string[] {
   );
 }
 
-/** A proof about the launches that both sides accept would be empty without one. */
-function shareABlockShape(functions: Both<PtxFunction>): boolean {
-  const threads = (sizes: number[]) => sizes[0]! * sizes[1]! * sizes[2]!;
-  const required = declaredSizes(functions.old, 'reqntid') ?? declaredSizes(functions.new, 'reqntid');
-  if (!required) return true;
-  return Object.values(functions).every(
-    (fn) =>
-      String(declaredSizes(fn, 'reqntid') ?? required) === String(required) &&
-      threads(declaredSizes(fn, 'maxntid') ?? required) >= threads(required),
-  );
-}
-
 /** These bound the launches or steer ptxas. Any other directive may change what the code means. */
 const TUNING = /^\.(?:maxntid|reqntid|minnctapersm|maxnctapersm|maxnreg|maxclusterrank|pragma "nounroll"$)/;
 
@@ -83,6 +71,7 @@ export function compareInterfaces(functions: Both<PtxFunction>): InterfaceChange
       parameterChanges(functions),
       directiveChanges(functions),
     ].flat(),
-    allowsProof: binding.length + meaningful.length === 0 && shareABlockShape(functions),
+    // A proof about the launches that both sides accept would be empty without one.
+    allowsProof: binding.length + meaningful.length === 0 && commonBlock(functions) !== undefined,
   };
 }

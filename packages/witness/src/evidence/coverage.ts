@@ -1,42 +1,12 @@
 // Which marked statements have run.
-import { type Both, Budget, both, OutOfSteps, SIDES, Unsupported } from '@asmgold/base';
+import { type Both, Budget, both, SIDES } from '@asmgold/base';
 import type { RunResult } from '@asmgold/execute';
-import { type Block, findBlocks } from '@asmgold/ir';
 import { evaluateAlone } from '@asmgold/prove';
 import type { PtxFunction, Statement } from '@asmgold/ptx';
 import type { Subject, Version } from '../subject.js';
+import { ifModelled, onCleanPaths, pastOverflow } from './paths.js';
 
 const STEPS_PER_STATEMENT = 20;
-
-export function ifModelled<Result>(analyse: () => Result): Result | undefined {
-  try {
-    return analyse();
-  } catch (error) {
-    if (error instanceof Unsupported || error instanceof OutOfSteps) return undefined;
-    throw error;
-  }
-}
-
-const failsAssertion = (statement: Statement) =>
-  statement.kind === 'instruction' &&
-  !statement.guard &&
-  statement.opcode === 'call' &&
-  statement.operands.some((operand) => operand.kind === 'name' && operand.symbol.name === '__assertfail');
-
-/** The instructions that lie on some way from the entry to a clean end. No launch that counts can run the others. */
-function onCleanPaths({ body }: PtxFunction): Statement[] {
-  const blocks = ifModelled(() => findBlocks(body!));
-  if (!blocks) return body!;
-  const statementsOf = ({ start, end }: Block) => body!.slice(start, end);
-  const goesOn = (block: Block) => !statementsOf(block).some(failsAssertion);
-  const endsCleanly = ({ exit, next }: Block) => (exit ? exit.opcode === 'ret' || exit.opcode === 'exit' : !next);
-  const clean = new Set(blocks.filter((block) => endsCleanly(block) && goesOn(block)));
-  for (const block of clean) for (const earlier of block.predecessors.filter(goesOn)) clean.add(earlier);
-  // Whether a guarded trap is taken shows in the status.
-  return [...clean]
-    .flatMap(statementsOf)
-    .filter((statement) => statement.kind !== 'instruction' || statement.opcode !== 'trap');
-}
 
 const linesOf = (statements: Statement[]) =>
   statements.flatMap(({ kind, line }) => (kind === 'instruction' ? line : []));
@@ -56,6 +26,8 @@ const markedIn = ({ reach, marked }: Version) =>
 
 export class Coverage {
   readonly unreached: Both<Set<number>>;
+  /** Some marked statements were let off because they run only after an overflow. */
+  assumesNoOverflow = false;
   private readonly ran: Both<Set<number>> = both(() => new Set());
   private reachedCount = 0;
   private hasPruned = false;
@@ -99,6 +71,7 @@ export class Coverage {
       for (const fn of this.subject[side].reach) {
         if (![...unreached].some((line) => line >= fn.line && line <= fn.endLine)) continue;
         for (const line of impossibleLines(fn)) unreached.delete(line);
+        for (const { line } of pastOverflow(fn)) if (unreached.delete(line)) this.assumesNoOverflow = true;
       }
     }
   }

@@ -1,13 +1,14 @@
 // A compared launch, in the words of the result.
 import { both } from '@asmgold/base';
-import { bytesOfType, type Site } from '@asmgold/execute';
+import { bytesOfType, type ProblemKind, type Site } from '@asmgold/execute';
 import type { Difference, Rounded, RunCosts } from '../behaviour.js';
 import { elementText } from '../compare/elements.js';
 import { type Discrepancy, mapOf } from '../compare/outputs.js';
 import type { Compared } from '../compare/runner.js';
 import { describeLaunch } from '../launches/describe.js';
 
-const STATUS_PROBLEMS = new Set(['uninitialized', 'divergent-barrier']);
+/** These leave a run's status as it is. */
+const MILD_PROBLEMS = new Set<ProblemKind>(['uninitialized', 'overrun', 'divergent-barrier']);
 
 export const launchText = ({ launches, results }: Compared): string =>
   describeLaunch(launches.new, (name) => results.old.outputs.get(name)?.read !== undefined);
@@ -23,7 +24,7 @@ export function costsOf(compared: Compared): RunCosts {
 export function differenceOf({ results, outputs: pairs }: Compared, discrepancy: Discrepancy | undefined): Difference {
   const { status, problems } = results.new;
   if (status !== 'finished') {
-    const serious = problems.filter(({ kind }) => !STATUS_PROBLEMS.has(kind));
+    const serious = problems.filter(({ kind }) => !MILD_PROBLEMS.has(kind));
     return { kind: 'status', status, problem: status === 'race' ? serious[0]! : serious.at(-1)! };
   }
   if (!discrepancy) return { kind: 'printed', printed: both((side) => results[side].printed) };

@@ -3,7 +3,7 @@ import { type Both, both, groupBy, SIDES } from '@asmgold/base';
 import type { Decoded } from '@asmgold/isa';
 import { codeOf, findFusions } from '@asmgold/prove';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
-import { ifModelled } from './coverage.js';
+import { ifModelled } from './paths.js';
 import { Tally } from './tally.js';
 
 const SAME_AS = new Map(Object.entries({ sub: 'add', mad: 'fma', red: 'atom' }));

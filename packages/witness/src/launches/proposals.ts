@@ -209,6 +209,12 @@ export class Proposals {
       ...trial,
       block: this.pick(this.shapes.blocks),
     }));
+    add(!trial.given && this.shapes.takesAnyWidth ? 2 : 0, () => ({
+      ...trial,
+      block: [
+        Math.min(this.pick([32, 32, 32, 1]) * (1 + this.below(32)), Math.max(...this.shapes.blocks.map(threadsIn))),
+      ],
+    }));
     add(trial.given ? 0 : 1, () => ({
       ...trial,
       grid: this.shapes.grid([1 + this.below(5), 1 + this.below(3), 1 + this.below(2)]),

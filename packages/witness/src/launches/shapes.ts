@@ -41,6 +41,8 @@ function specialsIn(code: Decoded[]): Set<string> {
 export class Shapes {
   /** The likeliest first. */
   readonly blocks: number[][];
+  /** It works out the width of its block, and has no other axis. */
+  readonly takesAnyWidth: boolean;
   /** For each axis of the grid, whether it is read. */
   private readonly axes: boolean[];
   private readonly cluster: number[];
@@ -78,6 +80,7 @@ export class Shapes {
       (shape) => !most || threadsIn(shape) <= threadsIn(most),
     );
     this.blocks = required.length > 0 ? [required[0]!] : isFixed ? [most] : most && !y ? [...fitting, most] : fitting;
+    this.takesAnyWidth = this.blocks.length > 1 && step === 1 && !y && !z && axesOf('%ntid')[0]!;
     if (this.blocks.length === 0) this.blocks.push(most!);
   }
 
