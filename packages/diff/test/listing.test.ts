@@ -61,6 +61,20 @@ test.each([
   expect(markedLines(file).length, markedLines(file).join('\n')).toBeLessThanOrEqual(mostLines);
 });
 
+test('an edit is shown though all that follows from it was respelled', () => {
+  const text = (factor, address) => {
+    const stores = [1, 2, 3, 4, 5, 6].map((n) => `${address(n)} st.global.u32 [%a${n}], ${n};`);
+    return program(
+      `.reg .b64 %a<9>, %o<9>; mul.lo.s32 %r2, %r1, ${factor}; ${stores.join(' ')} st.global.u32 [%rd1], ${factor};`,
+    );
+  };
+  const oldText = text('%r9', (n) => `mul.wide.s32 %o${n}, %r2, ${4 * n}; add.s64 %a${n}, %rd1, %o${n};`);
+  const newText = text('%r1', (n) => `mad.wide.s32 %a${n}, %r2, ${4 * n}, %rd1;`);
+  const file = diff(oldText, newText, { run: false });
+  expect(markedLines(file)).toContain('+mul.lo.s32 %r2, %r1, %r1;');
+  expect(diff(applied(oldText, file.functions[0]), newText).verdict).toBe('equivalent');
+});
+
 test('the few edits of a long function are shown as they stand, in the old names', () => {
   const chain = (first) =>
     Array.from({ length: 5200 }, (_, index) => `xor.b32 %x${first + index + 1}, %x${first + index}, ${index};`).join(

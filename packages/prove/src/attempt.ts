@@ -61,6 +61,7 @@ export class Attempt {
   private readonly lockstep: Lockstep;
   private readonly walks: Both<Walk>;
   private readonly obligations: Obligations;
+  readonly edits: Edits | undefined;
 
   /** One that `setsEditsAside` proves nothing. */
   constructor(
@@ -76,6 +77,7 @@ export class Attempt {
     const equality = new Equality(graph, memory);
     const edits = setsEditsAside ? new Edits(memory, programs) : undefined;
     graph.onUse = (family, token) => this.usage.record(family, token);
+    this.edits = edits;
     this.graph = graph;
     this.memory = memory;
     this.lockstep = new Lockstep(graph, equality, (side, work) => {

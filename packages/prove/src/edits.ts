@@ -5,7 +5,7 @@
 //
 // The new `add` computes what no old statement does, and is one operand away from one that has no equal either. So it
 // keeps its own value number, but `x` goes on with the old side's value, and the `mul` gets the number of the `shl`.
-import { append, type Both } from '@asmgold/base';
+import { append, type Both, both } from '@asmgold/base';
 import type { Instruction } from '@asmgold/ptx';
 import { isConstant, type Memory, type Term } from '@asmgold/terms';
 import type { Program } from './evaluate/program.js';
@@ -33,6 +33,8 @@ function firstFrom(candidates: readonly Candidate[], place: number): number {
 }
 
 export class Edits {
+  /** By position: 1 for the statements that were set aside, and for those that they were taken for. */
+  readonly flags: Both<Uint8Array>;
   private readonly byResult = new Map<Term, Candidate>();
   /** By each operand that is no constant; by opcode where there is none. */
   private readonly byOperand = new Map<Term | string, Candidate[]>();
@@ -43,7 +45,9 @@ export class Edits {
   constructor(
     private readonly memory: Memory,
     private readonly programs: Both<Program>,
-  ) {}
+  ) {
+    this.flags = both((side) => new Uint8Array(programs[side].fn.body!.length));
+  }
 
   noteOld(computation: Computation): undefined {
     const [result] = computation.results;
@@ -62,7 +66,10 @@ export class Edits {
     if (original === undefined) return undefined;
     if (!original.isClaimed) this.cursor = original.place + 1;
     original.isClaimed = true;
-    return equal ? undefined : original.computation.results;
+    if (equal) return undefined;
+    this.flags.old[original.computation.position] = 1;
+    this.flags.new[computation.position] = 1;
+    return original.computation.results;
   }
 
   private isCopy({ operands, results: [result] }: Computation): boolean {

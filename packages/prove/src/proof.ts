@@ -1,3 +1,4 @@
+import type { Both } from '@asmgold/base';
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Evaluation } from './evaluate/evaluation.js';
 import type { Parting } from './parting.js';
@@ -31,6 +32,8 @@ export type Outcome =
 export interface ValueNumbers {
   old: Int32Array;
   new: Int32Array;
+  /** 1 for those earlier statements. A review must show them, whatever their users' numbers say. */
+  edits?: Both<Uint8Array>;
 }
 
 export type Proof = Outcome & { values?: ValueNumbers };

@@ -54,7 +54,7 @@ function numbersOfFailure(subjects: Subjects, { strategy, traces }: Attempt, bud
   if (!leavesChurn(subjects.programs, numbers)) return numbers;
   const lenient = new Attempt(budget, subjects, strategy, true);
   withinBudget(() => lenient.evaluate());
-  return combined(numbers, valueNumbers(subjects.programs, lenient.traces));
+  return { ...combined(numbers, valueNumbers(subjects.programs, lenient.traces)), edits: lenient.edits!.flags };
 }
 
 function tuningOf(programs: Both<Program>, { tuning }: Findings): string[] {

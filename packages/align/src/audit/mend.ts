@@ -53,7 +53,7 @@ class Mender {
     const isUnread = (value: Value) =>
       !usedInSight.has(value) && !(this.oldLocals.has(value.local!) && namesRead.has(this.oldLocals.get(value.local!)));
     const mayDrop = (node: FlowNode) =>
-      !node.partner && floats(node, graphs.new) && node.writes.some((it) => used.has(it));
+      !node.partner && !node.isSetAside && floats(node, graphs.new) && node.writes.some((it) => used.has(it));
     const additions = graphs.new.code.filter((node) => marks.has(node));
     const show = (node: FlowNode) => node.reads.forEach((value) => void usedInSight.add(value));
     for (const node of additions) if (!mayDrop(node)) show(node);
@@ -96,6 +96,12 @@ class Mender {
       if (!writer?.statement || kept.has(writer)) continue;
       const isFollowed = this.followed.has(value.local);
       if (isCopied && isFollowed) continue;
+      if (writer.isSetAside && this.marks.has(writer)) {
+        // The reader is the same only given this edit, so it must be seen to follow it.
+        if (!writer.partner?.isSetAside || !writer.partner.writes.some((it) => this.isNamed(it, value)))
+          return undefined;
+        continue;
+      }
       if (!this.marks.has(writer)) {
         if (isProvedOther(value, partner) && !isCopied) return undefined;
         continue;

@@ -23,8 +23,8 @@ export function floats({ kind, writes, index }: FlowNode, { variables, headerLen
 export interface GraphOptions {
   language: Pick<Language, 'steps'>;
   keyOf: KeyOf;
-  /** The prover's number for each statement of each body. */
-  values?: Both<Int32Array>;
+  /** The prover's number for each statement of each body, and the edits that it set aside to find them. */
+  values?: Both<Int32Array> & { edits?: Both<Uint8Array> };
   /** The bodies are known to agree. */
   headerOnly?: boolean;
 }
@@ -53,6 +53,7 @@ function build(items: Both<Item>, { language, keyOf, values, headerOnly }: Graph
         run: undefined,
         order: -1,
         partner: undefined,
+        isSetAside: values?.edits?.[side][index - item.header.length] === 1,
       }),
     );
     const constantOf = (operand: Token | string) =>

@@ -17,6 +17,8 @@ export interface FlowNode {
   /** Its place when the runs are taken in reverse post-order. */
   order: number;
   partner: FlowNode | undefined;
+  /** An edit that the prover passed over, so that its users have equal numbers though their values differ. */
+  isSetAside: boolean;
 }
 
 /** Statements that always execute one after another, wherever jumps have put them in the text. */

@@ -67,6 +67,7 @@ class Variables {
       run,
       order: -1,
       partner: undefined,
+      isSetAside: false,
     };
     this.budget.spend(run.incoming.length);
     this.merges.push(node);

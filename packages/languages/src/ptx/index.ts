@@ -1,4 +1,4 @@
-import type { Side } from '@asmgold/base';
+import { type Both, both } from '@asmgold/base';
 import { prove } from '@asmgold/prove';
 import { normalizePtx, type PtxModule, type PtxSymbol, parsePtx, type Statement } from '@asmgold/ptx';
 import type { Item, Language, Local, Module } from '../view.js';
@@ -89,8 +89,11 @@ export const ptx: Language<PtxItem> = {
   prove(before, after, { keyOf, ...options }) {
     const syntax = { old: before.code!.syntax, new: after.code!.syntax };
     const proof = prove(syntax.old, syntax.new, { symbolKey: ({ name }, side) => keyOf(name, side), ...options });
-    const ofCode = (side: Side) => proof.values![side].filter((_, index) => isCode(syntax[side].body![index]!));
-    return proof.values ? { ...proof, values: { old: ofCode('old'), new: ofCode('new') } } : proof;
+    if (!proof.values) return proof;
+    const ofCode = <Row extends Int32Array | Uint8Array>(rows: Both<Row>) =>
+      both((side) => rows[side].filter((_, index) => isCode(syntax[side].body![index]!)) as Row);
+    const { edits } = proof.values;
+    return { ...proof, values: { ...ofCode(proof.values), edits: edits && ofCode(edits) } };
   },
   soleDifference: assertDifference,
   describe: describeChanges,
