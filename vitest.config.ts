@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { testAssets } from './scripts/bundle/assets.js';
 
@@ -7,6 +8,8 @@ export default defineConfig({
     include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     // The default leaves a core idle, which on two cores doubles the time.
     maxWorkers: '100%',
+    // By default the command's compile cache is in the temporary folder, which some tests expect to find empty.
+    env: { NODE_COMPILE_CACHE: resolve('node_modules/.cache/node') },
     // Many tests start real processes; no test measures time, so the limit only catches hangs.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v5
       # The workspace belongs to another user, and git would refuse to read it.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      # .ci/run fetches actionlint with it.
+      # .ci/run fetches actionlint and the CUDA tools with it.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

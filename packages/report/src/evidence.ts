@@ -83,8 +83,8 @@ function differenceFacts(difference: Difference): [Fact, ...Fact[]] {
   ];
 }
 
-function replayFact({ launches, files }: Differs, file: FileDiff): Fact {
-  const run = `asmgold run ${shellWord(file.new!)} --launch`;
+function replayFact({ launches, files, code }: Differs, file: FileDiff): Fact {
+  const run = `asmgold run ${shellWord(code?.new ?? file.new!)} --launch`;
   if (files) return { text: 'replay:', code: `${run} ${shellWord(files.new)}` };
   const launch = JSON.stringify({ ...launches.new, $schema: undefined });
   if (launch.length <= LONGEST_INLINE_LAUNCH) return { text: 'replay:', code: `echo ${shellWord(launch)} | ${run} -` };

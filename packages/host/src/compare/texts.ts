@@ -16,10 +16,12 @@ import { saveWitnesses } from './witnesses.js';
 
 /** In characters, both sides together. Less than this takes about as long as a worker does to start and warm up. */
 const WORTH_WORKERS = 500_000;
-/** Each share reads its file again, which in PTX is quick, as functions are parsed on demand. */
 const SMALLEST_SHARE = 30_000;
-/** A function's size tells little of its cost, so there are more shares than threads to even them out. */
-const SHARES_PER_THREAD = 2;
+/**
+ * A function's size tells little of what its runs cost, so two shares for each thread even them out. But each share
+ * scans its file again, and past this many characters that costs more than it saves.
+ */
+const QUICK_TO_SCAN = 1_000_000;
 const SHARES_PER_MACHINE = 4;
 const WHOLE: Share = { index: 0, count: 1 };
 const PTX_FUNCTION = /^(?:\.\w+\s+){0,2}\.(?:entry|func)\b/gm;
@@ -64,13 +66,14 @@ function jobOf(pair: Pair, given: CompareOptions): Omit<ShareJob, 'share'> {
 const lengthOf = (texts: Both<Text | null>) => (texts.old?.text.length ?? 0) + (texts.new?.text.length ?? 0);
 
 /** A file is split only where it is much of the whole. */
-function shareCount(texts: Both<Text | null>, { pool, size }: Team, part?: Share): number {
+function shareCount({ texts, options }: Omit<ShareJob, 'share'>, { pool, size }: Team, part?: Share): number {
   const length = lengthOf(texts);
   if (length < 2 * SMALLEST_SHARE || !texts.old || !texts.new) return 1;
   const functions = texts.new.text.match(PTX_FUNCTION)?.length ?? 0;
   // All machines must split it alike, whatever their cores.
   if (part) return functions > part.count ? SHARES_PER_MACHINE : 1;
-  const fair = pool.size > 1 ? Math.round((pool.size * SHARES_PER_THREAD * length) / Math.max(size, length)) : 1;
+  const perThread = options.run !== false && length < QUICK_TO_SCAN ? 2 : 1;
+  const fair = pool.size > 1 ? Math.round((pool.size * perThread * length) / Math.max(size, length)) : 1;
   return Math.max(1, Math.min(fair, functions, Math.floor(length / SMALLEST_SHARE)));
 }
 
@@ -93,7 +96,7 @@ export function startShares(pair: Pair, options: CompareOptions, position = '', 
     options.onStatus?.(heading, length);
     // Equal texts cost next to nothing, and a large one may leave no memory for another thread.
     const staysHere = job.texts.old?.text === job.texts.new?.text || copiesInMemory(length) < pool.size;
-    const count = staysHere && !part ? 1 : shareCount(job.texts, team!, part);
+    const count = staysHere && !part ? 1 : shareCount(job, team!, part);
     if (Math.max(size, length) >= WORTH_WORKERS && (count > 1 || length < size / 2)) pool.expectMuch();
     const { index: machine, count: machines } = part ?? WHOLE;
     return Array.from({ length: count }, (_, index) => {
