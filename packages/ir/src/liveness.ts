@@ -17,6 +17,37 @@ export interface Liveness {
 /** Sixteen of these cheap steps count as one. */
 const STEP = 1 / 16;
 
+/** For each slot, the indices of some blocks. They are linked lists in flat arrays, as there may be a million slots. */
+class BlockLists {
+  private readonly heads: Int32Array;
+  private readonly blocks: number[] = [];
+  private readonly earlier: number[] = [];
+
+  constructor(slots: number) {
+    this.heads = new Int32Array(slots).fill(-1);
+  }
+
+  /** -1 where there is none. */
+  last(slot: number): number {
+    const head = this.heads[slot]!;
+    return head === -1 ? -1 : this.blocks[head]!;
+  }
+
+  /** Unless it is the last already. */
+  add(slot: number, block: number): void {
+    if (this.last(slot) === block) return;
+    this.earlier.push(this.heads[slot]!);
+    this.heads[slot] = this.blocks.push(block) - 1;
+  }
+
+  /** Gives their number. */
+  copy(slot: number, into: Int32Array): number {
+    let count = 0;
+    for (let link = this.heads[slot]!; link !== -1; link = this.earlier[link]!) into[count++] = this.blocks[link]!;
+    return count;
+  }
+}
+
 /** A block's statements have the footprints from its `start` up to its `end`. */
 export function findLiveness<Block extends Vertex<Block> & { start: number; end: number }>(
   blocks: readonly Block[],
@@ -28,39 +59,44 @@ export function findLiveness<Block extends Vertex<Block> & { start: number; end:
   /** Says that a slot which `writer` writes is not single if it is live on entry to `block`. */
   mustCarry?: (writer: Block, block: Block) => boolean,
 ): Liveness {
-  const exposedIn: Block[][] = new Array(slots).fill(0).map(() => []);
-  const writtenIn: Block[][] = new Array(slots).fill(0).map(() => []);
-  for (const block of blocks) {
-    for (const { reads, writes } of footprints.slice(block.start, block.end)) {
-      for (const slot of reads) {
-        if (writtenIn[slot]!.at(-1) !== block && exposedIn[slot]!.at(-1) !== block) exposedIn[slot]!.push(block);
+  const exposedIn = new BlockLists(slots);
+  const writtenIn = new BlockLists(slots);
+  const writeCounts = new Int32Array(slots);
+  for (const { index, start, end } of blocks) {
+    for (let position = start; position < end; position++) {
+      const { reads, writes } = footprints[position]!;
+      for (const slot of reads) if (writtenIn.last(slot) !== index) exposedIn.add(slot, index);
+      for (const slot of writes) {
+        writtenIn.add(slot, index);
+        writeCounts[slot]!++;
       }
-      for (const slot of writes) writtenIn[slot]!.push(block);
     }
   }
 
   const liveIn: number[][] = blocks.map(() => []);
+  const isSingle: boolean[] = [];
   const writes = new Int32Array(blocks.length).fill(-1);
   const isLive = new Int32Array(blocks.length).fill(-1);
-  const isSingle = exposedIn.map((exposed, slot) => {
-    if (exposed.length === 0) return findsSingles && writtenIn[slot]!.length === 1;
-    // A copy, so that only one slot's blocks are held at a time.
-    const live = [...exposed];
-    for (const block of writtenIn[slot]!) writes[block.index] = slot;
-    for (const block of live) isLive[block.index] = slot;
-    for (const block of live) {
-      for (const predecessor of block.predecessors) {
-        if (isLive[predecessor.index] === slot || writes[predecessor.index] === slot) continue;
-        isLive[predecessor.index] = slot;
-        live.push(predecessor);
+  // One slot's blocks at a time.
+  const live = new Int32Array(blocks.length);
+  const writers = new Int32Array(blocks.length);
+  for (let slot = 0; slot < slots; slot++) {
+    let count = exposedIn.copy(slot, live);
+    for (let at = 0; at < count; at++) isLive[live[at]!] = slot;
+    for (let at = writtenIn.copy(slot, writers) - 1; at >= 0; at--) writes[writers[at]!] = slot;
+    let mayBeSingle = findsSingles && writeCounts[slot] === 1;
+    for (let at = 0; at < count; at++) {
+      const block = blocks[live[at]!]!;
+      mayBeSingle &&= block.index > 0 && !mustCarry?.(blocks[writers[0]!]!, block);
+      for (const { index } of block.predecessors) {
+        if (isLive[index] === slot || writes[index] === slot) continue;
+        isLive[index] = slot;
+        live[count++] = index;
       }
     }
-    budget.spend(live.length * STEP);
-    const [writer, another] = writtenIn[slot]!;
-    const isOnly = findsSingles && writer && !another && isLive[0] !== slot;
-    if (isOnly && !(mustCarry && live.some((block) => mustCarry(writer, block)))) return true;
-    for (const block of live) liveIn[block.index]!.push(slot);
-    return false;
-  });
+    if (count > 0) budget.spend(count * STEP);
+    isSingle.push(mayBeSingle);
+    for (let at = 0; !mayBeSingle && at < count; at++) liveIn[live[at]!]!.push(slot);
+  }
   return { isSingle, liveIn };
 }
