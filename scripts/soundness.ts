@@ -6,7 +6,7 @@ import { CONJECTURE_NAMES } from '../test/soundness/conjectures.js';
 import { randomProgram } from '../test/soundness/programs.js';
 import { Random } from '../test/soundness/random.js';
 import { SHUFFLES } from '../test/soundness/shuffle.js';
-import { isReadable, ptxFilesAt, subjectsIn } from '../test/soundness/subjects.js';
+import { isReadable, ptxFilesAt, subjectsIn, TENSOR_CORES } from '../test/soundness/subjects.js';
 import {
   describeFailure,
   type Report,
@@ -17,7 +17,9 @@ import {
 } from '../test/soundness/trials.js';
 
 const FAILURES = '.cache/soundness';
-const LAUNCHES = 8;
+const LAUNCHES = 4;
+/** Mutants are tried this many at a time, so that a long run reports as it goes. */
+const BATCH = 1000;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -40,7 +42,7 @@ function show(title: string, { pairs, cleared, compared, failures }: Report): vo
   }
 }
 
-const found = (positionals.length > 0 ? positionals : ['fixtures/ptx']).flatMap(ptxFilesAt);
+const found = (positionals.length > 0 ? positionals : ['fixtures/ptx', TENSOR_CORES]).flatMap(ptxFilesAt);
 const files = found.filter(isReadable);
 for (const file of found) if (!files.includes(file)) console.error(`skipped ${file}, which does not parse`);
 const subjects = files.flatMap(subjectsIn);
@@ -53,7 +55,11 @@ console.log(`Each function against itself: ${self.functions} pairs, ${self.failu
 for (const failure of self.failures) console.log(`  ${failure}`);
 if (self.failures.length > 0) process.exitCode = 1;
 show('Each function against a shuffle', tryShuffles(subjects, SHUFFLES, 2, seed));
-show(`${mutants} mutants of these functions`, tryMutants(subjects, options));
+for (let done = 0; done < mutants; done += BATCH) {
+  const count = Math.min(BATCH, mutants - done);
+  const batch = { ...options, mutants: count, seed: seed * 1_000_000 + done / BATCH };
+  show(`Mutants ${done + 1} to ${done + count} of these functions`, tryMutants(subjects, batch));
+}
 if (positionals.length === 0) {
   const random = new Random(seed);
   // Random programs take longer to judge and to run, so there are fewer.

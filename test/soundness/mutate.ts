@@ -176,7 +176,7 @@ export function mutate(subject: Subject, mutation: string, random: Random): Subj
     const mutated =
       mutation === 'order' ? move(body, at, random) : replacement && body.toSpliced(at, 1, ...replacement);
     const mutant = mutated && withBody(subject, mutated);
-    if (mutant && mutant.text !== subject.text) return mutant;
+    if (mutant && mutant.text !== subject.text) return { ...mutant, isMutant: true };
   }
   return undefined;
 }

@@ -21,6 +21,11 @@ export const NEAR_MISSES: Record<string, string> = {
   'a signed remainder as a mask': '<rem.s32 r, a, 4|and.b32 r, a, 3>',
   'a reciprocal that is too short': '<div.u32 r, a, 7|mul.hi.u32 r, a, 613566757>',
   'a signed quotient that is not rounded towards zero': '<div.s32 r, a, 3|mul.hi.s32 r, a, 1431655766>',
+  'an unsigned comparison where only one is not negative':
+    'setp.lt.s32 p, a, 0; @p bra S; setp.lt.<s32|u32> q, a, b; selp.b32 r, 1, 2, q; S:',
+  'an unsigned division where only the divisor is positive': 'setp.lt.s32 p, b, 1; @p bra S; div.<s32|u32> r, a, b; S:',
+  'a clamp from above taken for non-negative': 'min.s32 t, a, 255; max.<s32|u32> r, t, 0',
+  'a choice of bits taken for a majority': 'lop3.b32 r, a, b, c, <0xe8|0xca>',
   'a right shift over a sum': '<add.s32 t, a, 2; shr.u32 r, t, 1|shr.u32 t, a, 1; add.s32 r, t, 1>',
   'a truncation over a right shift': '<shr.u64 e, x, 4; cvt.u32.u64 r, e|cvt.u32.u64 t, x; shr.u32 r, t, 4>',
   'or of overlapping bits as add': 'shl.b32 t, a, 4; and.b32 u, b, 31; <or.b32|add.s32> r, t, u',
@@ -162,6 +167,8 @@ export const UNRUNNABLE_MISSES: Record<string, string> = {
   'a float store from a wider register, which ptxas converts': 'st.global.<f32|b32> [in], x',
   'a pragma that passes to another load': `.pragma "used_bytes_mask 0x1";
     <ld.global.u32 r, [in]; ld.global.u64 d, [in+8]|ld.global.u64 d, [in+8]; ld.global.u32 r, [in]>`,
+  'a remainder by its quotient, where the divisor may be zero':
+    '<rem.u32 r, a, b|div.u32 t, a, b; mul.lo.s32 t, t, b; sub.s32 r, a, t>',
   'a video selector': 'vadd.u32.u32.u32 r, a.<b0|b1>, b',
   'a video merge': 'vadd.u32.u32.u32 r.<h0|h1>, a, b, c',
   'packed lanes added as one word': 'add.<u16x2|u32> r, a, b',

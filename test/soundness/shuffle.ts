@@ -41,6 +41,16 @@ function mayPass(a: Instruction, b: Instruction): boolean {
   return (isPure(a) || isPure(b) || both.every(({ effect }) => effect === 'load')) && !feeds(a, b) && !feeds(b, a);
 }
 
+/** What crosses a read of a clock changes the time, and what crosses a branch that ptxas makes changes what it fuses. */
+function isWall(candidate: Instruction): boolean {
+  const { semantics, readsVarying } = decode(candidate);
+  const { effect, category, opcode } = semantics;
+  if (readsVarying || category === 'division' || opcode === 'sqrt') return true;
+  return (
+    effect !== 'none' && (candidate.guard !== undefined || !['load', 'store', 'atomic', 'barrier'].includes(category))
+  );
+}
+
 const reorder: Rewrite = (original, random) => {
   const body = [...original];
   for (let turn = 0; turn < 8 * body.length; turn++) {
@@ -48,7 +58,8 @@ const reorder: Rewrite = (original, random) => {
     const [a, b] = [body[at], body[at + 1]];
     // A pragma may speak of the instruction after it.
     if (body[at - 1]?.kind === 'directive') continue;
-    if (a?.kind === 'instruction' && b?.kind === 'instruction' && mayPass(a, b)) [body[at], body[at + 1]] = [b, a];
+    if (a?.kind === 'instruction' && b?.kind === 'instruction' && mayPass(a, b) && !isWall(a) && !isWall(b))
+      [body[at], body[at + 1]] = [b, a];
   }
   return body;
 };

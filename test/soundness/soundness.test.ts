@@ -5,7 +5,7 @@ import { CONJECTURE_NAMES } from './conjectures.js';
 import { randomProgram } from './programs.js';
 import { Random } from './random.js';
 import { SHUFFLES } from './shuffle.js';
-import { CORPUS, isReadable, ptxFilesAt, subjectsIn } from './subjects.js';
+import { CORPUS, isReadable, ptxFilesAt, subjectsIn, TENSOR_CORES } from './subjects.js';
 import { describeFailure, type Report, tryConjectures, tryMutants, trySelf, tryShuffles } from './trials.js';
 
 const files = ptxFilesAt('fixtures/ptx');
@@ -46,6 +46,11 @@ test('a mutant of a fixture that is cleared runs like the other side', () => {
   expectSound(tryMutants(fixtures, { mutants: 100, launches: 3, seed: 1 }), 25);
 });
 
+test('a mutant of a kernel with loops, barriers and tensor cores that is cleared runs like the other side', () => {
+  const kernels = ptxFilesAt(TENSOR_CORES).flatMap(subjectsIn);
+  expectSound(tryMutants(kernels, { mutants: 8, launches: 1, seed: 1, mutations: ['order'] }), 6);
+});
+
 test('a mutant of a random program that is cleared runs like the other side', () => {
   expectSound(tryMutants([], { mutants: 30, launches: 3, seed: 1 }), 15);
 });
@@ -67,5 +72,5 @@ test('a prover that takes x − y for y − x is caught', () => {
   onTestFinished(() => wrong.mockRestore());
   const subtracting = fixtures.filter(({ fn }) => fn.symbol.name === 'transpose_index');
   const { failures } = tryMutants(subtracting, { mutants: 30, launches: 3, seed: 1, mutations: ['swapped operands'] });
-  expect(failures.map(describeFailure).join()).toMatch(/a mutant \(swapped operands\) was cleared, but at 0x/);
+  expect(failures.map(describeFailure).join()).toMatch(/a mutant \(swapped operands\) was cleared, but (in|new|old)/);
 });

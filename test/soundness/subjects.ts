@@ -15,12 +15,16 @@ import {
 /** Third-party PTX, which is not part of the repository. The tests that read it are skipped without it. */
 export const CORPUS = '../shared/corpus';
 
+/** A matrix product as Triton compiles it, with `mma` and with `wgmma`. */
+export const TENSOR_CORES = 'test/soundness/tensor-cores';
+
 /** One function, in a module of its own with all that it reaches. */
 export interface Subject {
   file: string;
   text: string;
   module: PtxModule;
   fn: PtxFunction;
+  isMutant?: boolean;
 }
 
 const functionsOf = (module: PtxModule) =>

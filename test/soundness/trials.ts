@@ -1,8 +1,10 @@
-// Sets asmgold's verdicts against the interpreter.
+// Sets asmgold's verdicts against runs: compiled functions on the executor, and random programs on the interpreter.
+import { groupBy } from '@asmgold/base';
 import { diffTexts, isAccepted, type Level } from '@asmgold/diff';
 import { prove } from '@asmgold/prove';
-import { compareRuns } from './compare.js';
+import { type Comparison, compareRuns } from './compare.js';
 import { conjecture } from './conjectures.js';
+import { compareExecuted, type Pair } from './executed.js';
 import { MUTATIONS, mutate } from './mutate.js';
 import { randomProgram } from './programs.js';
 import { Random } from './random.js';
@@ -18,30 +20,49 @@ export interface Failure {
 export interface Report {
   /** How many pairs were judged. */
   pairs: number;
-  /** Of those, how many asmgold called churn. */
+  /** Of those, how many asmgold called churn or proved. */
   cleared: number;
-  /** Of those, how many the interpreter could run to the end on some launch. */
+  /** Of those, how many could be run to the end on some launch. */
   compared: number;
   failures: Failure[];
 }
 
-/** Whether the pair is called churn, or proved to differ in its tuning alone. A proof on an assumption does not count. */
-export function asmgoldClears(old: Subject, changed: Subject, level: Level = 'proved'): boolean {
+function judge(old: Subject, changed: Subject) {
   const { functions } = diffTexts(old, changed, { language: 'ptx', review: false });
   const item = functions.find(({ name }) => name === changed.fn.symbol.name)!;
-  return isAccepted(item, level) && !item.reasons.some(({ kind }) => kind === 'assumption');
+  return { item, assumes: item.reasons.some(({ kind }) => kind === 'assumption') };
 }
+
+/** Whether the pair is called churn, or proved to differ in its tuning alone. A proof on an assumption does not count. */
+export function asmgoldClears(old: Subject, changed: Subject, level: Level = 'proved'): boolean {
+  const { item, assumes } = judge(old, changed);
+  return isAccepted(item, level) && !assumes;
+}
+
+/** Runs the pair if it is cleared. */
+type Oracle = (pair: Pair, launches: number, seed: number) => Comparison | undefined;
+
+/** The interpreter also compares the atomics, fences and barriers that each thread runs, in which tuning would show. */
+const interpreted: Oracle = ({ old, changed }, launches, seed) =>
+  asmgoldClears(old, changed, 'equivalent') ? compareRuns(old, changed, launches, seed) : undefined;
+
+/** On a tame launch, no index of a function that is not a mutant overflows. */
+const executed: Oracle = (pair, launches) => {
+  const { item, assumes } = judge(pair.old, pair.changed);
+  if (!isAccepted(item, 'proved') || (assumes && pair.old.isMutant)) return undefined;
+  return compareExecuted(pair, launches, assumes);
+};
 
 const emptyReport = (): Report => ({ pairs: 0, cleared: 0, compared: 0, failures: [] });
 
-function record(report: Report, what: string, old: Subject, changed: Subject, cleared: boolean, launches: number) {
-  report.pairs++;
-  if (!cleared) return;
+/** False where the pair was not cleared. */
+function record(report: Report, what: string, pair: Pair, oracle: Oracle, launches: number): boolean {
+  const comparison = oracle(pair, launches, ++report.pairs);
+  if (comparison === undefined) return false;
   report.cleared++;
-  const comparison = compareRuns(old, changed, launches, report.pairs);
   if (comparison.launches > 0) report.compared++;
-  if (comparison.differ)
-    report.failures.push({ problem: `${what} was cleared, but ${comparison.differ}`, old, changed });
+  if (comparison.differ) report.failures.push({ problem: `${what} was cleared, but ${comparison.differ}`, ...pair });
+  return true;
 }
 
 export interface MutationOptions {
@@ -61,17 +82,24 @@ export function tryMutants(
 ): Report {
   const random = new Random(seed);
   const report = emptyReport();
+  const byName = groupBy(subjects, ({ fn }) => fn.symbol.name);
   for (let made = 0; made < mutants; ) {
     const original = subjects.length > 0 ? random.pick(subjects) : randomProgram(random);
     const mutation = random.pick(mutations);
     const mutant = mutate(original, mutation, random);
     if (!mutant) continue;
     made++;
-    const versions = subjects.filter((other) => other !== original && other.fn.symbol.name === original.fn.symbol.name);
+    const versions = byName.get(original.fn.symbol.name)?.filter((other) => other !== original) ?? [];
     const other = versions.length > 0 && !random.oneIn(4) ? random.pick(versions) : shuffle(original, SHUFFLES, random);
     for (const partner of [original, other]) {
       const [old, changed] = random.permute([partner, mutant]) as [Subject, Subject];
-      record(report, `a mutant (${mutation})`, old, changed, asmgoldClears(old, changed, 'equivalent'), launches);
+      record(
+        report,
+        `a mutant (${mutation})`,
+        { old, changed, original },
+        subjects.length > 0 ? executed : interpreted,
+        launches,
+      );
     }
   }
   return report;
@@ -84,7 +112,7 @@ export function tryConjectures(names: string[], count: number, launches: number,
   for (let made = 0; made < count; made++) {
     const name = names[made % names.length]!;
     const [old, changed] = random.permute(conjecture(name, random)) as [Subject, Subject];
-    record(report, `that ${name}`, old, changed, asmgoldClears(old, changed, 'equivalent'), launches);
+    record(report, `that ${name}`, { old, changed, original: old }, interpreted, launches);
   }
   return report;
 }
@@ -96,8 +124,7 @@ export function tryShuffles(subjects: Subject[], shuffles: string[], launches: n
   // The rest of a pasted function would have to be renamed with it.
   for (const old of subjects.filter(({ fn }) => !fn.headless)) {
     const changed = shuffle(old, shuffles, random);
-    const cleared = asmgoldClears(old, changed);
-    record(report, 'a shuffle', old, changed, cleared, launches);
+    const cleared = record(report, 'a shuffle', { old, changed, original: old }, interpreted, launches);
     if (!cleared) report.failures.push({ problem: `a shuffle (${shuffles.join(', ')}) was not cleared`, old, changed });
   }
   return report;

@@ -109,6 +109,17 @@ test.each(
     'a product that crosses a barrier': '<mul.f32 t, a, b; bar.sync 0|bar.sync 0; mul.f32 t, a, b>; add.f32 r, t, c',
     'a remainder that a small count cannot lack':
       'add.s32 t, a, -1; setp.lt.u32 p, t, 3840; shr.u32 t, t, 8; add.s32 t, t, 1; and.b32 t, t, 15; <setp.ne.and.s32 q, t, 0, p|setp.eq.or.s32 q, t, 99, p>; selp.b32 r, b, c, q',
+    'an unsigned comparison of what the path shows is not negative':
+      'setp.lt.s32 p, a, 0; setp.lt.or.s32 p, b, 0, p; @p bra done; setp.lt.<s32|u32> q, a, b; selp.b32 r, c, 7, q; done:',
+    'a signed division of what the path shows is not negative':
+      'setp.lt.s32 p, a, 0; @p bra done; <div.s32 r, a, 32|shr.u32 r, a, 5>; done:',
+    'a remainder by what the path shows is not zero':
+      'setp.eq.s32 p, b, 0; @p bra done; <rem.s32 r, a, b|div.s32 u, a, b; mul.lo.s32 u, u, b; sub.s32 r, a, u>; done:',
+    'a clamp that ends unsigned': 'max.s32 t, a, 0; min.<s32|u32> r, t, 255',
+    'a mask of a variable length': '<shl.b32 u, 1, b; add.s32 r, u, -1|shl.b32 t, -1, b; not.b32 r, t>',
+    'a majority by another formula':
+      '<lop3.b32 r, a, b, c, 0xe8|and.b32 t, a, b; xor.b32 u, a, b; and.b32 u, u, c; xor.b32 r, t, u>',
+    'the size of a copy in a register': 'mov.b32 t, 16; cp.async.cg.shared.global [tile], [in], 16, <16|t>',
     'abs as max': '<abs.s32 r, a|neg.s32 t, a; max.s32 r, a, t>',
     'a branch as a guarded write': 'setp.lt.s32 p, a, b; <@!p bra over; mov.b32 r, c; over:|@p mov.b32 r, c>',
     'a load sunk into the branch that uses it':

@@ -89,8 +89,8 @@ test('comparisons are proved with their low bits tested one by one', async () =>
   await expectProved(rewritesOf(familyNamed('comparisons'), EXAMPLES.comparisons.build, 32, { lowBits: 4 }));
 });
 
-test.each([16, 32, 64])('what a path condition says of a sum is proved at %i bits', async (width) => {
-  const { graph, x, y, add, sub, mul, zext, sext, slt, ult } = builder(width);
+test.each([8, 32, 64])('what a path condition says of a sum is proved at %i bits', async (width) => {
+  const { graph, x, y, add, sub, mul, and, zext, sext, slt, ult, sdiv, srem, urem } = builder(width);
   for (const [term, test] of [
     [sext(x, 2 * width), slt(1, x)],
     [sext(x, 2 * width), slt(x, 0)],
@@ -98,6 +98,9 @@ test.each([16, 32, 64])('what a path condition says of a sum is proved at %i bit
     [zext(sub(0, x), 2 * width), slt(x, 0)],
     [mul(sext(x, 2 * width), zext(y, 2 * width)), slt(1, x)],
     [zext(add(x, 7), 2 * width), ult(x, 100)],
+    [sdiv(x, 32), slt(1, x)],
+    // Z3 cannot see through a wider divider.
+    ...(width === 8 ? [sdiv, srem, urem] : []).map((divide) => [divide(x, y), and(slt(1, x), slt(0, y))]),
   ]) {
     const condition = conditionOf(graph, test);
     const simpler = assuming(graph, term, condition);

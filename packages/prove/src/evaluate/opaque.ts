@@ -1,6 +1,6 @@
 // Instructions that we do not look into. All that we use is that the same instruction on the same
 // values does the same thing, and what the instruction table says of its order.
-import { type DataType, type Decoded, decode, operandType, semanticsOf } from '@asmgold/isa';
+import { type DataType, type Decoded, dataType, decode, operandType, semanticsOf } from '@asmgold/isa';
 import { type Directive, type Instruction, type Operand, printStatement } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
 import { isAtomic, mayHaveScope, type Ordering, scopeOf, unscopedSpelling } from '../ground/ordering.js';
@@ -71,8 +71,13 @@ function readOperand(
     for (const slot of words ?? []) values.push(thread.read(slot));
     if (words) return `param ${words.length} align ${operand.symbol.declaration!.align}`;
   }
+  // The sizes of a copy have no type in its spelling.
+  const isSize =
+    instruction.opcode === 'cp' && operand.kind === 'integer' && operand.value === BigInt.asUintN(31, operand.value);
   const takesLowBits = type && allowsWiderRegister(instruction, 1);
-  values.push(takesLowBits ? readAs(thread, operand, type) : readWhole(thread, operand, type));
+  values.push(
+    takesLowBits ? readAs(thread, operand, type) : readWhole(thread, operand, isSize ? dataType('u32') : type),
+  );
   return '';
 }
 

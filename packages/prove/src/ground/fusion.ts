@@ -43,7 +43,7 @@ const isCopy = (decoded: Decoded) =>
 
 /** ptxas may find that integer arithmetic gives its operand back. */
 const mayBeCopy = ({ semantics: { effect, opcode, types } }: Decoded) =>
-  effect === 'none' && opcode !== 'selp' && types.every(isInteger);
+  effect === 'none' && opcode !== 'selp' && opcode !== 'mov' && types.every(isInteger);
 
 const STRAIGHT = new Set<Category>(['load', 'store', 'atomic', 'barrier', 'warp']);
 const STRAIGHT_OPCODES = new Set(['mma', 'cp']);

@@ -4,6 +4,7 @@ import { bitLength, mask } from '../numbers.js';
 import { maxOf } from '../ranges.js';
 import { bitsOf, fromBits } from '../sums.js';
 import type { Bit, Kind, Term } from '../term.js';
+import { firstWithTable } from './truth-tables.js';
 
 const MOST_OPERANDS = 16;
 /** Rotations in a hash would otherwise shatter every word into single bits. */
@@ -29,7 +30,8 @@ function flatNode(graph: Graph, kind: Kind, width: number, operands: readonly Te
   const args = [...kept].sort((a, b) => a.id - b.id);
   if (args.length <= 1) return args[0] ?? graph.constant(width, 0n);
   const lengths = args.map((arg) => bitLength(maxOf(arg)));
-  return graph.term(kind, width, args, { max: mask(kind === 'and' ? Math.min(...lengths) : Math.max(...lengths)) });
+  const max = mask(kind === 'and' ? Math.min(...lengths) : Math.max(...lengths));
+  return firstWithTable(graph, graph.term(kind, width, args, { max }));
 }
 
 /**

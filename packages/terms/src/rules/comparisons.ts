@@ -4,9 +4,10 @@ import { predicate, select } from '../choices.js';
 import { ALWAYS } from '../conditions.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { conditionOf, within } from '../intervals.js';
-import { power, wrap } from '../numbers.js';
+import { mask, power, wrap } from '../numbers.js';
+import { maxOf } from '../ranges.js';
 import { bitsOf, fromBits } from '../sums.js';
-import { type Bit, extremeOf, isConstant, type Operation, type Term } from '../term.js';
+import { type Bit, type Condition, extremeOf, isConstant, type Kind, type Operation, type Term } from '../term.js';
 
 const MOST_EXTREMES = 16;
 
@@ -22,6 +23,13 @@ const absolute: Rule = {
   },
 };
 
+function boundOf(kind: Kind, operands: readonly Term[]): bigint {
+  const maxes = operands.map(maxOf).sort((a, b) => Number(a - b));
+  const greatestSigned = mask(operands[0]!.width - 1);
+  if (kind === 'umin') return maxes[0]!;
+  return kind === 'smax' && maxes[0]! <= greatestSigned ? greatestSigned : maxes.at(-1)!;
+}
+
 /** min and max are associative, commutative and idempotent */
 const flattenExtremes: Rule = {
   name: 'reassociate min and max',
@@ -29,7 +37,7 @@ const flattenExtremes: Rule = {
   rewrite(graph, { kind, width, args }) {
     const opened = args.flatMap((arg) => (arg.kind === kind ? arg.args : arg));
     const operands = [...new Set(opened.length > MOST_EXTREMES ? args : opened)].sort((a, b) => a.id - b.id);
-    return operands.length === 1 ? operands[0] : graph.term(kind, width, operands);
+    return operands.length === 1 ? operands[0] : graph.term(kind, width, operands, { max: boundOf(kind, operands) });
   },
 };
 
@@ -66,13 +74,25 @@ const lessThanConstant: Rule = {
   },
 };
 
+/** Unsigned, x < y is the signed test where the signs agree, and otherwise says that y has its top bit set */
+const unsignedAsSigned: Rule = {
+  name: 'compare without sign',
+  operations: ['ult'],
+  rewrite(graph, { args }) {
+    const { conditions } = graph;
+    const half = power(args[0]!.width - 1);
+    const [x, y] = args.map((arg) => within(graph, arg, half, half)) as [Condition, Condition];
+    return predicate(graph, conditions.ite(conditions.xor(x, y), y, conditionOf(graph, graph.apply('slt', 1, args))));
+  },
+};
+
 /** x < y = x − y is negative, taken one bit wider so that it cannot overflow */
 const lessThan: Rule = {
   name: 'compare by difference',
-  operations: ['ult', 'slt'],
-  rewrite(graph, { kind, args }) {
+  operations: ['slt'],
+  rewrite(graph, { args }) {
     const { width } = args[0]!;
-    const extended = args.map((arg) => graph.apply(kind === 'slt' ? 'sext' : 'zext', width + 1, [arg]));
+    const extended = args.map((arg) => graph.apply('sext', width + 1, [arg]));
     return predicate(graph, within(graph, graph.apply('sub', width + 1, extended), power(width), power(width)));
   },
 };
@@ -123,5 +143,14 @@ const equalByDifference: Rule = {
 
 export const comparisons: RuleFamily = {
   name: 'comparisons',
-  rules: [absolute, flattenExtremes, compareExtreme, lessThanConstant, lessThan, equalFields, equalByDifference],
+  rules: [
+    absolute,
+    flattenExtremes,
+    compareExtreme,
+    lessThanConstant,
+    unsignedAsSigned,
+    lessThan,
+    equalFields,
+    equalByDifference,
+  ],
 };

@@ -60,7 +60,15 @@ const dropSign: Rule = {
   },
 };
 
+/** x >> n is no greater than x */
+const boundShift: Rule = {
+  name: 'bound a shift right',
+  operations: ['lshr'],
+  rewrite: (graph, { kind, width, args }) =>
+    isConstant(args[1]!) ? undefined : graph.term(kind, width, args, { max: maxOf(args[0]!) }),
+};
+
 export const knownBits: RuleFamily = {
   name: 'known bits',
-  rules: [extendWithZeros, extendSmallSum, extendWithSign, dropSign],
+  rules: [extendWithZeros, extendSmallSum, extendWithSign, dropSign, boundShift],
 };

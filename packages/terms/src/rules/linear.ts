@@ -33,6 +33,16 @@ const shiftLeft: Rule = {
   },
 };
 
+/** k << n = k·(1 << n), so ~(−1 << n) is (1 << n) − 1 */
+const shiftConstant: Rule = {
+  name: 'shift a constant left',
+  operations: ['shl'],
+  rewrite(graph, { width, args: [value, amount] }) {
+    if (!isConstant(value!) || value!.constant === 1n) return undefined;
+    return affine(graph, width, graph.apply('shl', width, [graph.constant(width, 1n), amount!]), value!.constant);
+  },
+};
+
 function factorsOf(graph: Graph, { atom, shift }: Part): readonly Term[] {
   if (shift === 0) return atom.kind === 'product' ? atom.args : [atom];
   return [sum(graph, atom.width - shift, 0n, [{ atom, shift, factor: 1n }])];
@@ -86,5 +96,5 @@ const narrow: Rule = {
 
 export const linear: RuleFamily = {
   name: 'integer linear form',
-  rules: [collect, shiftLeft, distribute, commute, narrow],
+  rules: [collect, shiftLeft, shiftConstant, distribute, commute, narrow],
 };

@@ -62,6 +62,7 @@ export const EXAMPLES = {
       sub(add(add(x, 3), mul(y, -5)), sub(-1, add(z, x)));
       for (const amount of [...range(width + 2), 256, -1]) shl(add(x, 1), amount);
       shl(lshr(add(x, y), 4), 9);
+      for (const constant of [0, -1, 6]) shl(graph.constant(width, BigInt(constant)), graph.input('amount', 32));
       mul(add(x, 3), sub(y, z));
       mul(mul(x, y), add(lshr(z, 3), small));
       mul(y, mul(mul(x, y), mul(z, z)));
@@ -129,6 +130,9 @@ export const EXAMPLES = {
         operation(shl(x, 10), small);
         operation(lshr(x, 3), shl(y, 2));
         operation(ashr(x, 9), y);
+        operation(and(x, y), and(sub(-1, x), z));
+        operation(x, or(x, add(y, z)));
+        operation(z, and(x, xor(y, z)));
       }
     },
   },
@@ -181,6 +185,7 @@ export const EXAMPLES = {
       eq(or(x, lshr(y, 5)), 0);
       eq(and(x, y), -1);
       smax(x, sub(0, x));
+      for (const extreme of [umin, umax, smin, smax]) extreme(x, small);
       smax(sub(3, y), sub(y, 3));
       for (const [extreme, compare] of [
         [umin, ult],
