@@ -126,6 +126,15 @@ export const LARGE_PAIRS: Record<string, { size: number; extension: string; side
       `${repeat(4, (at) => `\tmovl ${4 * (index + at)}(%rdi), %eax\n\taddl %eax, %edx`)}
 \tcmpl $${constant(index)}, %edx\n\tjne .L${index + shift}\n.L${index + shift}:`,
   ),
+  'gnu-table': {
+    size: 720_000,
+    extension: '.s',
+    sides(size) {
+      const values = Array.from({ length: size }, (_, index) => Math.imul(index, 2654435761) >>> 3);
+      const table = (all: number[]) => `\t.data\n\t.globl t\nt:\n\t.long\t${all.join('\n\t.long\t')}\n`;
+      return [table(values), table(values.with(size / 2, 1))];
+    },
+  },
   sass: listing(
     '.sass',
     (name, body) => `\t\tFunction : ${name}\n${body}\n\tEXIT ;`,

@@ -18,8 +18,9 @@ export function groupChunks(layout: Layout, symbols: Symbols): Chunk[][] {
   for (const chunk of chunks) {
     const whole = owners.get(chunk.partOf ?? '');
     if (whole?.hasCode) tie(whole, chunk);
-    const names = chunk.attributes.concat(chunk.lines).flatMap((line) => symbols.usedBy(line));
-    for (const name of names.concat(chunk.section?.pieces ?? [])) {
+    const names = new Set(chunk.section?.pieces);
+    for (const line of chunk.attributes.concat(chunk.lines)) for (const name of symbols.usedBy(line)) names.add(name);
+    for (const name of names) {
       const owner = owners.get(name);
       if (!owner || owner === chunk || !symbols.isTemporary(name)) continue;
       if (owner.name === name) users.get(owner)!.add(chunk);

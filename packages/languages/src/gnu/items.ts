@@ -72,9 +72,8 @@ export class ItemBuilder {
   /** An item for each directive about the file. Those that set a mode count once each, as the functions hold theirs. */
   private addFileDirectives(): PrintedLine[] {
     const { preamble, chunks } = this.layout;
-    const modes = preamble
-      .concat(chunks.flatMap(({ lines }) => lines))
-      .filter(({ kind, name }) => kind === 'mode' && marksFile(name));
+    const isMode = ({ kind, name }: AssemblyLine) => kind === 'mode' && marksFile(name);
+    const modes = preamble.filter(isMode).concat(chunks.flatMap(({ lines }) => lines.filter(isMode)));
     const lastOfEach = new Set(new Map(modes.map((line) => [line.pieces.join(''), line])).values());
     const counted = preamble.filter(({ kind }) => kind !== 'mode').concat(modes.filter((it) => lastOfEach.has(it)));
     const byName = new Map<string, Item>();

@@ -38,7 +38,8 @@ export class Orders {
       const { section } = chunk;
       if (section && (!section.isCommon || this.fixesOrder(chunk))) ordered.add(section.name);
       for (const line of chunk.attributes.concat(chunk.lines)) {
-        if (line.kind === 'label' || line.kind === 'metadata' || line.section.holds === 'exceptions') continue;
+        const hasAddress = this.symbols.usedBy(line).length > 0 || line.pieces.includes('.');
+        if (!hasAddress || line.kind === 'label' || line.section.holds === 'exceptions') continue;
         for (const crossed of this.crossedBy(line, chunk)) ordered.add(placeOf(crossed));
       }
     }

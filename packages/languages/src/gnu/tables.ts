@@ -22,6 +22,7 @@ const isNumber = (piece = '') => isDigit(piece.charCodeAt(0)) && !/^\d+[bf]$/.te
 
 /** Calls `visit` with each value, if the line is a list of plain numbers. Gives their count, or else 0. */
 function eachValue({ pieces }: SplitLine, visit?: (value: string) => void): number {
+  if (!isNumber(pieces[pieces[2] === '-' ? 3 : 2])) return 0;
   if (!VALUE_BYTES.has(pieces[0]!) && !(pieces[0] === '.zero' && pieces.length === 3)) return 0;
   let count = 0;
   for (let at = 1; at < pieces.length; at += 2, count++) {

@@ -29,11 +29,9 @@ export class Tokenizer {
     for (const piece of pieces) {
       const isOperation = tokens.length === 0 && kind !== 'label' && kind !== 'assignment';
       const found = isOperation || !hasNames ? undefined : this.symbols.mentionIn(piece, each);
-      if (!found) tokens.push(this.word(piece));
-      else
-        tokens.push(
-          ...around(found.before, this.name(found.name, kind === 'label' && found.name === name), found.after),
-        );
+      if (found?.before) tokens.push(plain(found.before));
+      tokens.push(found ? this.name(found.name, kind === 'label' && found.name === name) : this.word(piece));
+      if (found?.after) tokens.push(plain(found.after));
     }
     return { line, tokens: (kind === 'instruction' ? markMnemonic(tokens) : tokens).slice(), source };
   }
@@ -68,6 +66,7 @@ export class Tokenizer {
   }
 
   private word(piece: string): Token {
+    if (piece.length === 1) return plain(piece);
     let token = this.words.get(piece);
     if (token) return token;
     // A label that the listing lacks keeps its name, which the normal form must then give to no other.
