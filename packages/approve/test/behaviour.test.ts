@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { verify } from '../src/index.js';
-import { approvedProject, FILTERED, gnu, project, ptx, statuses } from './support.js';
+import { approvedProject, FILTERED, gnu, project, ptx, script, statuses } from './support.js';
 
 /** One case at each level that needs no run. */
 async function upgraded(suite = {}) {
@@ -73,4 +73,46 @@ test('the page holds every kind of failure', async () => {
   ]);
   for (const part of ['holds no assembly', 'expectation failed', 'sub.s32', 'hlt', 'approved/new.s'])
     expect(page).toContain(part);
+});
+
+describe('with runs', () => {
+  const built = { fixtures: ['*.cu'], build: script('console.log(fs.readFileSync("k.cu", "utf8"))') };
+
+  test('a witness replays from the files that check leaves, which go when it is approved', async () => {
+    const p = await approvedProject({ 'k.cu': ptx() }, built);
+    const clean = p.list();
+    p.write({ 'k.cu': ptx({ constant: 8 }) });
+    const { stdout } = p.cli(['check']);
+    expect(stdout).toContain('FAIL k.cu: changed, differs');
+    const replay = /replay: asmgold (.*)/.exec(stdout)[1].split(' ');
+    const [old, now] = ['old', 'new'].map((side) => p.cli(replay.map((word) => word.replace('new.', `${side}.`))));
+    expect([old.status, now.status]).toEqual([0, 0]);
+    expect(old.stdout).not.toBe(now.stdout);
+    expect(p.cli(['check', '--format', 'junit']).stdout).toContain('message="changed, differs"');
+    expect(p.cli(['check', '--no-run']).stdout).toContain('FAIL k.cu: changed\n');
+    await p.check();
+    expect((await p.approve()).orphans).toEqual([]);
+    expect(p.list()).toEqual(clean);
+  });
+
+  test("a suite's launch is tried", async () => {
+    // No search comes upon the one value on which these differ.
+    const target = (Math.imul(12345 * 12345, 12345) + 12345) | 0;
+    const sum = (value) =>
+      `.reg .pred %p; mul.lo.s32 %rB, %rA, %rA; mad.lo.s32 %rB, %rB, %rA, %rA; setp.eq.s32 %p, %rB, ${target}; selp.b32 %rB, ${value}, %rA, %p;`;
+    const x = { type: 's32', values: [12345] };
+    const launches = [{ grid: [1], block: [1], args: [{ buffer: 'x' }], buffers: { x } }];
+    const code = (value) => ptx({ sum: sum(value) });
+    const p = await approvedProject({ 'k.ptx': code(1) }, { fixtures: ['*.ptx'], launches });
+    p.write({ 'k.ptx': code(2) });
+    const { behaviour } = (await p.check()).cases[0].goldens[0].diff.functions[0];
+    expect(behaviour).toMatchObject({ kind: 'differs', difference: { values: { old: '1', new: '2' } } });
+  });
+
+  test('what is only tested passes at that level, and --verbose shows its lines', async () => {
+    const p = await approvedProject({ 'k.ptx': ptx({ sum: 'popc.b32 %rB, %rA;' }) }, { fixtures: ['*.ptx'] });
+    p.write({ 'k.ptx': ptx({ sum: 'brev.b32 %rB, %rA; popc.b32 %rB, %rB;' }) });
+    expect(p.cli(['check', '--accept', 'proved', '--verbose']).stdout).toMatch(/changed, tested.*brev\.b32/s);
+    expect(p.cli(['check', '--accept', 'tested']).stdout).toBe('1 case: 1 passed (1 tested)\n');
+  });
 });

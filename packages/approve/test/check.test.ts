@@ -30,7 +30,7 @@ describe('with no config', () => {
     const clean = p.list();
     p.write({ 'fixtures/k.ptx': ptx({ constant: 8 }) });
     expect((await p.check()).status).toBe('failed');
-    expect(p.list()).toHaveLength(5);
+    expect(p.list()).toContain('k.ptx.received.ptx');
     p.write({ 'fixtures/k.ptx': ptx() });
     expect((await p.check()).status).toBe('passed');
     expect(p.list()).toEqual(clean);
@@ -187,7 +187,7 @@ describe('reports', () => {
     const { stdout, stderr, status } = (await failing()).cli(['check']);
     expect(stdout.match(/add\.s32.*8;/g)).toHaveLength(1);
     expect(stdout).toContain('FAIL churn.ptx: renamed');
-    expect(stdout).toContain('4 cases: 1 could not be done, 2 failed (1 only churn), 1 passed');
+    expect(stdout).toContain('4 cases: 1 could not be done, 2 failed (1 differs, 1 only churn), 1 passed');
     expect(stdout + stderr).not.toMatch(/"text"/);
     expect(stdout + stderr).not.toContain('\u001b');
     expect([status, stderr]).toEqual([2, 'asmgold: fixtures/bad\\u001b.s: holds no assembly\n']);
