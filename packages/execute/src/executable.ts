@@ -1,5 +1,6 @@
 import { cached, listed } from '@asmgold/base';
 import type { PtxFunction, PtxModule } from '@asmgold/ptx';
+import { hasBody } from '@asmgold/ptx';
 import { Definitions } from './compile/layout.js';
 import { Program } from './compile/program.js';
 import { COUNTER, longAt, STATE, setWordAt, wordAt } from './core/heap.js';
@@ -108,9 +109,7 @@ export class Executable {
 
   constructor(module: PtxModule, { file }: { file?: string | undefined } = {}) {
     this.definitions = new Definitions(module);
-    this.functions = module.items.filter(
-      (item): item is PtxFunction => item.kind === 'function' && item.body !== undefined,
-    );
+    this.functions = module.items.filter((item): item is PtxFunction => item.kind === 'function' && hasBody(item));
     this.file = file;
   }
 

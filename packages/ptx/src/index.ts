@@ -7,5 +7,5 @@ export { DEFAULT_MAX_SCOPE_DEPTH, type ParseOptions, parsePtx, tooDeep } from '.
 export { declarationText, dimensionsText } from './print/declarations.js';
 export { printHeader, printStatement } from './print/statements.js';
 export type { Token } from './print/tokens.js';
-export { symbolsOf } from './symbols.js';
+export { globalsOf, symbolsOf } from './symbols.js';
 export * from './syntax.js';

@@ -1,4 +1,5 @@
 import { forEachName } from '@asmgold/isa';
+import { isPrivate } from './names.js';
 import type { Operand, PtxModule, PtxSymbol } from './syntax.js';
 
 /** The symbols that an item names, in the order in which it first does. */
@@ -17,4 +18,10 @@ export function symbolsOf(item: PtxModule['items'][number], isWanted = (_: PtxSy
     else if (kind === 'variable' && statement.initializer) addAllIn(statement.initializer);
   }
   return [...symbols];
+}
+
+/** The symbols that it shares with the rest of its module, other than its own, in the order in which it first names them. */
+export function globalsOf(item: PtxModule['items'][number]): PtxSymbol[] {
+  const globals = (item.kind === 'function' && item.skimmed?.globals()) || symbolsOf(item, (it) => !isPrivate(it));
+  return item.kind === 'directive' ? globals : globals.filter(({ name }) => name !== item.symbol.name);
 }

@@ -63,7 +63,17 @@ export interface PtxFunction {
   directives: Directive[];
   /** Flat, without the outer braces, debug data or labels that no code names. Absent for a prototype. */
   body?: Statement[];
+  /** What is known of a body that is parsed only when it is first asked for. */
+  skimmed?: {
+    /** Of its opening brace. */
+    line: number;
+    /** The module's symbols that it names, in order. Absent where only parsing can tell. */
+    globals(): PtxSymbol[] | undefined;
+  };
 }
+
+/** Without parsing it. */
+export const hasBody = (fn: PtxFunction): boolean => fn.skimmed !== undefined || fn.body !== undefined;
 
 export interface PtxModule {
   /** From the banner: `nvcc 12.9`. */

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { InputError } from '@asmgold/base';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { normalizePtx, parsePtx } from '../src/index.js';
-import { normalize } from './support.js';
+import { globalsOf, normalizePtx, parsePtx } from '../src/index.js';
+import { kernel, normalize } from './support.js';
 
 const folder = new URL('../../../fixtures/ptx/', import.meta.url);
 const fixtures = readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -58,4 +58,44 @@ test('no wished names change what a module means', () => {
     },
   );
   fc.assert(wished, { ...SETTINGS, numRuns: SETTINGS.numRuns / 8 });
+});
+
+test('a body that is parsed on demand is the same, and a damaged one fails at once in the same way', () => {
+  const texts = ['clang-19/showcase', 'edited/showcase'].map((name) =>
+    readFileSync(new URL(`../../../fixtures/ptx/${name}.ptx`, import.meta.url), 'utf8'),
+  );
+  texts.push(
+    kernel(
+      '.reg .b32 %r<4>; .reg .b32 t; mov.u32 t, shadowed; { .local .b32 shadowed; ld.local.u32 %r1, [shadowed]; L: } L: call f, (); @%p1 bra L;',
+      '.global .b32 shadowed; .func f();',
+    ),
+  );
+  const outcome = (text, isLazy) => {
+    let modules;
+    try {
+      modules = parsePtx(text, { isLazy });
+    } catch (error) {
+      return error.message;
+    }
+    const declared = (item) => globalsOf(item).flatMap(({ kind, name }) => (kind === 'external' ? [] : name));
+    return [modules.flatMap(({ items }) => items.map(declared)), normalizePtx(modules)];
+  };
+  expect(
+    texts
+      .flatMap((text) => parsePtx(text, { isLazy: true })[0].items)
+      .filter((it) => it.kind === 'function' && it.skimmed),
+  ).toHaveLength(11);
+  const damage = fc.tuple(
+    fc.nat(),
+    fc.nat(3),
+    fc.constantFrom('', ...'{}[](),;:@!|+-.%09xf \n"/', 'L:', 'bra ', '.reg'),
+  );
+  fc.assert(
+    fc.property(fc.constantFrom(...texts), damage, (text, [place, length, insert]) => {
+      const at = place % text.length;
+      const damaged = text.slice(0, at) + insert + text.slice(at + length);
+      expect(outcome(damaged, true)).toEqual(outcome(damaged, false));
+    }),
+    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 400) },
+  );
 });

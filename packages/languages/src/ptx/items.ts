@@ -4,13 +4,14 @@ import { cached } from '@asmgold/base';
 import type * as Ptx from '@asmgold/ptx';
 import {
   declarationText,
+  globalsOf,
+  hasBody,
   isCompilerNamed,
   isNumbered,
   isPrivate,
   printHeader,
   printStatement,
   stemOf,
-  symbolsOf,
 } from '@asmgold/ptx';
 import { plain, remark } from '../listing/tokens.js';
 import { textOf } from '../statements.js';
@@ -102,7 +103,7 @@ export class ItemReader {
     const printed = printHeader(syntax);
     const directives = syntax.directives.filter(({ name }) => name !== 'attribute');
     const firstDirective = printed.length - directives.length;
-    const lastLine = directives[0]?.line ?? syntax.body?.[0]?.line ?? endLine;
+    const lastLine = directives[0]?.line ?? syntax.skimmed?.line ?? syntax.body?.[0]?.line ?? endLine;
     const header = printed.map(
       (tokens, index): PtxStatement => ({
         // Parameters carry no positions; compilers give each a line.
@@ -113,13 +114,19 @@ export class ItemReader {
       }),
     );
     const item = { name: symbol.name, symbol, header, lines: [line, endLine] as [number, number] };
-    if (!syntax.body) return { ...item, kind: 'declaration', incidental: true, body: [] };
-    const body = syntax.body.filter(isCode);
-    const kind = syntax.entry ? 'kernel' : 'function';
-    return this.withBody(
-      { ...item, kind, stem: stemIfNumbered(symbol), code: { syntax, body, mentionOf: this.mentionOf } },
+    if (!hasBody(syntax)) return { ...item, kind: 'declaration', incidental: true, body: [] };
+    let body: Ptx.Statement[] | undefined;
+    const code = {
       syntax,
-      () => body.map((statement) => this.statement(statement, syntax)),
+      mentionOf: this.mentionOf,
+      get body() {
+        body ??= syntax.body!.filter(isCode);
+        return body;
+      },
+    };
+    const kind = syntax.entry ? 'kernel' : 'function';
+    return this.withBody({ ...item, kind, stem: stemIfNumbered(symbol), code }, syntax, () =>
+      code.body.map((statement) => this.statement(statement, syntax)),
     );
   }
 
@@ -129,7 +136,7 @@ export class ItemReader {
     syntax: Ptx.PtxFunction | Ptx.Variable,
     build: () => Statement[],
   ): PtxItem {
-    const references = symbolsOf(syntax, (it) => !isPrivate(it) && it.name !== item.name).map(({ name }) => name);
+    const references = globalsOf(syntax).map(({ name }) => name);
     let body: Statement[] | undefined;
     return {
       ...item,

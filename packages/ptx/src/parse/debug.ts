@@ -49,6 +49,9 @@ export class DebugReader {
       position.file = this.files.get(position.file) ?? paths.get(position.file) ?? position.file;
     // A caller is listed before what is inlined at it, so it has moved already.
     for (const [position, caller] of this.callers) if (LIBRARY.test(position.file)) Object.assign(position, caller);
+    this.positions.length = 0;
+    this.callers.clear();
+    this.latest.clear();
   }
 
   private note(file: string, line: number, column: number, caller: SourcePosition | undefined): SourcePosition {

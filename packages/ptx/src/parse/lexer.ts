@@ -177,10 +177,26 @@ export class Lexer {
   /** Passes over that text if so. */
   skip(pattern: RegExp): boolean {
     if (!this.matches(pattern)) return false;
-    this.end = pattern.lastIndex;
-    this.countLines(this.start, this.end);
-    this.next();
+    this.skipTo(pattern.lastIndex);
     return true;
+  }
+
+  skipTo(end: number): void {
+    this.end = end;
+    this.countLines(this.start, end);
+    this.next();
+  }
+
+  /** Reads from an earlier place, and then comes back. */
+  revisit<Result>(start: number, line: number, read: () => Result): Result {
+    const here = { ...this };
+    Object.assign(this, { end: start, line });
+    this.next();
+    try {
+      return read();
+    } finally {
+      Object.assign(this, here);
+    }
   }
 
   unexpected(wanted: string): never {
@@ -225,7 +241,8 @@ export class Lexer {
   }
 
   private countLines(start: number, end: number): void {
-    for (let at = start; at < end; at++) if (this.source.charCodeAt(at) === NEWLINE) this.line++;
+    const passed = this.source.slice(start, end);
+    for (let at = passed.indexOf('\n'); at !== -1; at = passed.indexOf('\n', at + 1)) this.line++;
   }
 
   private wordEnd(from: number): number {

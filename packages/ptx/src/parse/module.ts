@@ -13,6 +13,7 @@ import { readPragma, readTuning } from './directives.js';
 import { Lexer } from './lexer.js';
 import { keepNamesakesApart, keepUsersNames } from './namesakes.js';
 import { isPartOfFunction, keepRegisterNames, sideEntries } from './pastes.js';
+import { type Skim, skimBody } from './skim.js';
 import { StatementReader } from './statements.js';
 
 export const DEFAULT_MAX_SCOPE_DEPTH = 256;
@@ -24,6 +25,8 @@ export interface ParseOptions {
   /** Named in errors. */
   file?: string;
   maxScopeDepth?: number;
+  /** Leaves each body that is plainly valid unparsed until it is asked for. */
+  isLazy?: boolean;
 }
 
 const MODULE_DIRECTIVES = new Set(['version', 'target', 'address_size', 'entry', 'func', 'section', 'file', 'alias']);
@@ -36,12 +39,12 @@ const PASTED_CODE = /@!?[%\w$]|[\w$]+\s*:|[a-z]\w*\.\w|(?:ret|exit|trap)\s*;|(?:
 /** One module for each `.version`. Throws an `InputError` with a position at anything that is not PTX. */
 export function parsePtx(
   text: string,
-  { file, maxScopeDepth = DEFAULT_MAX_SCOPE_DEPTH }: ParseOptions = {},
+  { file, maxScopeDepth = DEFAULT_MAX_SCOPE_DEPTH, isLazy = false }: ParseOptions = {},
 ): PtxModule[] {
   const lexer = new Lexer(text, file);
   const modules: PtxModule[] = [];
   while (!lexer.is('end')) {
-    const module = new ModuleReader(lexer, maxScopeDepth).read();
+    const module = new ModuleReader(lexer, maxScopeDepth, isLazy).read();
     if (module.version || module.target.length > 0 || module.items.length > 0) modules.push(module);
   }
   return modules.length > 0 ? modules : lexer.fail('holds no PTX', 0);
@@ -56,6 +59,7 @@ class ModuleReader {
   constructor(
     private readonly lexer: Lexer,
     private readonly maxScopeDepth: number,
+    private readonly isLazy: boolean,
   ) {
     this.statements = new StatementReader(lexer);
   }
@@ -147,10 +151,46 @@ class ModuleReader {
     if (hasBody) this.defined.add(symbol);
     // Old prototypes have no `;`, but one at the end of the text is a function cut short.
     else if (!lexer.accept(';') && !lexer.is('directive')) lexer.unexpected("'{' or ';'");
-    const body = hasBody ? this.withoutIdleLabels(this.body()) : undefined;
+    const brace = { start: lexer.start, line: lexer.line };
+    const skim =
+      hasBody && this.isLazy && !this.isPaste ? skimBody(lexer.source, brace.start, this.maxScopeDepth) : undefined;
+    if (skim) lexer.skipTo(skim.end);
+    const body = hasBody && !skim ? this.withoutIdleLabels(this.body()) : undefined;
     scopes.leave();
     const header = { symbol, headless: false, entry, linkage, results, parameters, directives };
-    this.module.items.push({ kind: 'function', ...this.extentFrom(line, start), ...header, body });
+    const fn: PtxFunction = { kind: 'function', ...this.extentFrom(line, start), ...header, body };
+    this.module.items.push(skim ? this.deferred(fn, brace, skim) : fn);
+  }
+
+  private deferred(
+    fn: PtxFunction,
+    brace: { start: number; line: number },
+    { mentioned, declared }: Skim,
+  ): PtxFunction {
+    const { scopes, debug } = this.statements;
+    const own = fn.results.concat(fn.parameters);
+    let body: Statement[] | undefined;
+    const parse = () => {
+      scopes.reenter(own);
+      const statements = this.withoutIdleLabels(this.body());
+      scopes.leave();
+      debug.finish();
+      return statements;
+    };
+    const read = () => this.lexer.revisit(brace.start, brace.line, parse);
+    const globals = () => {
+      const symbols = [...mentioned].flatMap((name) => scopes.find(name) ?? []);
+      const isShadowed = ({ name }: PtxSymbol) => declared.has(name) || own.some((it) => it.name === name);
+      return scopes.hasRegisterLikeGlobals || symbols.some(isShadowed) ? undefined : symbols;
+    };
+    return {
+      ...fn,
+      skimmed: { line: brace.line, globals },
+      get body() {
+        body ??= read();
+        return body;
+      },
+    };
   }
 
   private headless(): void {

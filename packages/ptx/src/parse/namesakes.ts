@@ -1,7 +1,7 @@
 import { groupBy } from '@asmgold/base';
 import { hasGeneratedPart, isMadeByJulia } from '../mangling.js';
 import { isHashed, stemOf } from '../names.js';
-import { symbolsOf } from '../symbols.js';
+import { globalsOf } from '../symbols.js';
 import type { PtxModule } from '../syntax.js';
 
 /** The host finds a kernel by its exact name, so a name like Julia's counts unless Julia made the module. */
@@ -22,7 +22,7 @@ export function keepNamesakesApart({ items }: PtxModule): void {
   );
   if (new Set(Array.from(hashed, stemOf)).size === hashed.size) return;
   const used = new Set(
-    items.flatMap((item) => (item.kind === 'function' ? symbolsOf(item, (it) => hashed.has(it)) : [])),
+    items.flatMap((item) => (item.kind === 'function' ? globalsOf(item).filter((it) => hashed.has(it)) : [])),
   );
   for (const namesakes of groupBy([...used], stemOf).values()) {
     if (namesakes.length > 1) for (const symbol of namesakes) symbol.keepsName = true;

@@ -23,6 +23,7 @@ export class Scopes {
   private readonly open: Scope[] = [];
   private undeclaredRegisters = new Set<string>();
   private symbolCount = 0;
+  private registerLikeGlobals = 0;
 
   get depth(): number {
     return this.open.length;
@@ -30,6 +31,17 @@ export class Scopes {
 
   enter(): void {
     this.open.push({ names: new Map(), ranges: new Map(), labels: new Map(), waiting: [] });
+  }
+
+  /** Declares again the parameters of a function whose body is read later. */
+  reenter(symbols: readonly PtxSymbol[]): void {
+    this.enter();
+    for (const symbol of symbols) this.open.at(-1)!.names.set(symbol.name, symbol);
+  }
+
+  /** Whether a name that starts like a register's could be something else. */
+  get hasRegisterLikeGlobals(): boolean {
+    return this.registerLikeGlobals > 0;
   }
 
   leave(): void {
@@ -120,6 +132,7 @@ export class Scopes {
   ): PtxSymbol {
     const symbol = { id: this.symbolCount++, name, kind, local, declaration };
     table.set(name, symbol);
+    if (!local && name.startsWith('%')) this.registerLikeGlobals++;
     return symbol;
   }
 }
