@@ -3,7 +3,7 @@ import type { PtxFunction, PtxModule } from '@asmgold/ptx';
 import { hasBody } from '@asmgold/ptx';
 import { Definitions } from './compile/layout.js';
 import { Program } from './compile/program.js';
-import { COUNTER, longAt, STATE, setWordAt, wordAt } from './core/heap.js';
+import { COUNTER, heap, longAt, STATE, setWordAt, wordAt } from './core/heap.js';
 import { attach, coreOf } from './core/instance.js';
 import { type Device, prepareDevice } from './device.js';
 import { LaunchGrid } from './grid.js';
@@ -23,32 +23,33 @@ import { RegionOutput } from './output.js';
 import type { Counts, RunOptions, RunResult, RunStatus } from './result.js';
 import { UnsupportedInstruction } from './unsupported.js';
 
-/** The counters of the statements that ran, by site. */
-function keepCounts(counters: number, sites: number): Map<number, Counts & { executed: number }> {
-  const counts = new Map<number, Counts & { executed: number }>();
-  for (let site = 0; site < sites; site++) {
-    const at = counters + site * COUNTER.bytes;
-    if (longAt(at + COUNTER.executed) === 0) continue;
-    counts.set(site, {
-      executed: longAt(at + COUNTER.executed),
-      globalSectors: longAt(at + COUNTER.globalSectors),
-      globalBytes: longAt(at + COUNTER.globalBytes),
-      sharedRequests: longAt(at + COUNTER.sharedRequests),
-      bankConflicts: longAt(at + COUNTER.bankConflicts),
-    });
-  }
-  return counts;
-}
+/** A copy of the statements' counters. */
+class Counters {
+  readonly ran: number[] = [];
+  private readonly words: Uint32Array;
 
-function totalOf(all: Iterable<Counts>): Counts {
-  const total = { globalSectors: 0, globalBytes: 0, sharedRequests: 0, bankConflicts: 0 };
-  for (const counts of all) {
-    total.globalSectors += counts.globalSectors;
-    total.globalBytes += counts.globalBytes;
-    total.sharedRequests += counts.sharedRequests;
-    total.bankConflicts += counts.bankConflicts;
+  constructor(sites: number) {
+    const start = wordAt(STATE.counters) >>> 0;
+    this.words = new Uint32Array(heap.words.buffer.slice(start, start === 0 ? 0 : start + sites * COUNTER.bytes));
+    for (let site = 0; site * COUNTER.bytes < this.words.byteLength; site++)
+      if (this.of(site, COUNTER.executed) > 0) this.ran.push(site);
   }
-  return total;
+
+  of(site: number, counter: number): number {
+    const at = (site * COUNTER.bytes + counter) >> 2;
+    return this.words[at]! + this.words[at + 1]! * 2 ** 32;
+  }
+
+  sum(sites: readonly number[]): Counts {
+    const total = { globalSectors: 0, globalBytes: 0, sharedRequests: 0, bankConflicts: 0 };
+    for (const site of sites) {
+      total.globalSectors += this.of(site, COUNTER.globalSectors);
+      total.globalBytes += this.of(site, COUNTER.globalBytes);
+      total.sharedRequests += this.of(site, COUNTER.sharedRequests);
+      total.bankConflicts += this.of(site, COUNTER.bankConflicts);
+    }
+    return total;
+  }
 }
 
 let isRunning = false;
@@ -80,8 +81,7 @@ function resultOf(
   { problems, statements, timeline, printed }: Machine,
   { named }: Device,
 ): RunResult {
-  const counters = wordAt(STATE.counters);
-  const counts = keepCounts(counters, counters === 0 ? 0 : statements.length);
+  const counters = new Counters(statements.length);
   const warpOf = timeline.keepWarps();
   const partyOf = (segment: number, detail: number) => problems.party(actorOf(warpOf(segment), detail));
   return {
@@ -89,14 +89,21 @@ function resultOf(
     instructions: longAt(STATE.instructions),
     printed: printed.join(''),
     problems: problems.found,
-    counts: totalOf(counts.values()),
+    counts: counters.sum(counters.ran),
     outputs: new Map(
       named.map(({ region, kind, type }) => [region.name!, new RegionOutput(region, kind, type, partyOf)]),
     ),
-    lines: () => new Set([...counts.keys()].map((site) => statements[site]!.instruction.line)),
-    executions: () => Array.from(counts, ([site, { executed }]) => [statements[site]!.instruction.line, executed]),
+    lines: () => new Set(counters.ran.map((site) => statements[site]!.instruction.line)),
+    executions: () =>
+      counters.ran.map((site) => [statements[site]!.instruction.line, counters.of(site, COUNTER.executed)]),
     statements: () =>
-      [...counts].map(([site, own]) => ({ ...siteOf(statements[site]!), ...own })).sort((a, b) => a.line - b.line),
+      counters.ran
+        .map((site) => ({
+          ...siteOf(statements[site]!),
+          executed: counters.of(site, COUNTER.executed),
+          ...counters.sum([site]),
+        }))
+        .sort((a, b) => a.line - b.line),
   };
 }
 

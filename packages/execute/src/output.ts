@@ -25,15 +25,17 @@ function stampedExtent(pages: readonly Page[], kind: Stamps): Extent | undefined
     if (page.start < extent[0].start) extent[0] = page;
     if (page.start > extent[1].start) extent[1] = page;
   }
-  const offsetIn = (page: Page, search: 'findIndex' | 'findLastIndex') => {
-    const stamps = page.stamps(kind);
-    const cell = Math.floor((stamps[search](Boolean) * (PAGE_BYTES >> page.shift)) / stamps.length);
-    return page.start + (Math.max(cell, 0) << page.shift);
+  const offsetIn = (page: Page, isLast: boolean) => {
+    const [stamps, cells] = [page.stamps(kind), PAGE_BYTES >> page.shift];
+    const width = stamps.length / cells;
+    let cell = isLast ? cells - 1 : 0;
+    while (stamps[cell * width] === 0) cell += isLast ? -1 : 1;
+    return page.start + (cell << page.shift);
   };
   return (
     extent && {
-      start: offsetIn(extent[0], 'findIndex'),
-      end: offsetIn(extent[1], 'findLastIndex') + (1 << extent[1].shift),
+      start: offsetIn(extent[0], false),
+      end: offsetIn(extent[1], true) + (1 << extent[1].shift),
     }
   );
 }

@@ -287,3 +287,27 @@ test('launches of one executable do not affect each other', () => {
   };
   expect(range(2, () => elements(executable.run(launch), 1)[0])).toEqual([7, 7]);
 });
+
+test("Volta's mma makes four products, as the ISA lays them out", () => {
+  const input = { type: 'f16', length: 256, random: { seed: 2, choices: [-2, -1, 0, 1, 3] } };
+  const body = `mad.wide.u32 %d0, %t, 16, %in; ld.global.v4.b32 {%r0, %r1, %r2, %r3}, [%d0]; mov.b32 %r4, 0;
+    mma.sync.aligned.m8n8k4.row.row.f32.f16.f16.f32 {${range(8, (at) => `%r${10 + at}`)}}, {%r0, %r1}, {%r2, %r3}, {${range(8, () => '%r4')}};
+    mad.wide.u32 %d0, %t, 32, %out; st.global.v8.b32 [%d0], {${range(8, (at) => `%r${10 + at}`)}};`;
+  const result = run(body, { input, out: { type: 'f32' } });
+  const held = elements(result, 256, 'in');
+  const expected = range(256, (index) => {
+    const [lane, at] = [index >> 3, index & 7];
+    const [row, column] = [(lane & 1) + (at & 2) + (lane >> 4) * 4, (at & 4) + (lane & 2) + (at & 1)];
+    const laneWith = (low, high) => (lane & 12) + low + (high >> 2) * 16;
+    const term = (k) => held[8 * laneWith(row & 3, row) + k] * held[8 * laneWith(k, column) + 4 + (column & 3)];
+    return range(4, term).reduce((sum, each) => sum + each, 0);
+  });
+  expect(elements(result, 256)).toEqual(expected);
+});
+
+test.each(['e4m3', 'e5m2'])('every %s widens to the value that its format gives it', (type) => {
+  const input = { type, hex: range(256, (at) => at.toString(16).padStart(2, '0')).join('') };
+  const body = `mad.wide.u32 %d0, %t, 2, %in; ld.global.b16 %h0, [%d0]; cvt.rn.f16x2.${type}x2 %r0, %h0; ${KEEP}`;
+  const result = run(body, { threads: 128, input, out: { type: 'f16' } });
+  expect(elements(result, 256)).toEqual(elements(result, 256, 'in'));
+});

@@ -58,6 +58,7 @@ export function fixedSpecial(name: string): Read<number> | undefined {
   const read = VECTORS.get(vector);
   if (read === undefined || component === undefined) return SCALARS.get(name);
   const at = 'xyzwrgba'.indexOf(component) % 4;
+  if (name === '%tid.x') return (warp, lane) => (32 * warp.index + lane) % warp.machine.shape.block[0];
   return (warp, lane) => read(warp, lane)[at] ?? 0;
 }
 

@@ -51,6 +51,10 @@ export const DATA = reserve(4 * LANE_WORDS * LANES + 16);
 export const BANK_COUNTS = reserve(4 * LANES);
 export const BANK_UNITS = reserve(4 * LANES * LANES);
 
+/** For a routine that the host calls: six words, and for each lane where its elements are in a matrix. */
+export const ARGUMENTS = reserve(32);
+export const LANE_PLACES = reserve(4 * LANES);
+
 export const PAGE_SHIFT = 9;
 export const PAGE_BYTES = 1 << PAGE_SHIFT;
 
@@ -90,6 +94,12 @@ export const NO_STAMPS = reserve(2 * STAMP_BYTES * PAGE_BYTES);
 export const RECENT_BITS = 12;
 export const RECENT_PAGES = reserve(16 << RECENT_BITS);
 
+/** Each run starts with zeros up to here. */
+export const CLEARED_BYTES = end;
+
+/** Three matrices of doubles, each with this many bytes. */
+export const MATRICES = { start: reserve(3 * 2 ** 19), bytes: 2 ** 19 };
+
 export const FIXED_BYTES = end;
 
 /** The fields of a segment of a warp's run. */
@@ -121,8 +131,8 @@ function viewsOf(buffer: ArrayBuffer) {
   const isEmpty = buffer.byteLength === 0;
   return {
     bytes: new Uint8Array(buffer),
+    halves: new Uint16Array(buffer),
     words: new Int32Array(buffer),
-    singles: new Float32Array(buffer),
     doubles: new Float64Array(buffer),
     addresses: isEmpty ? new Float64Array(0) : new Float64Array(buffer, ADDRESSES, LANES),
     data: isEmpty ? new Int32Array(0) : new Int32Array(buffer, DATA, LANE_WORDS * LANES),

@@ -24,8 +24,12 @@ export const isNegative = (value: number): boolean => highWord(value) < 0;
 /** Rounded down; -1023 for a zero or a subnormal. */
 export const exponentOf = (value: number): number => ((highWord(value) >>> 20) & 0x7ff) - 1023;
 
+const POWERS = new Float64Array(2048);
+const POWER_WORDS = new Int32Array(POWERS.buffer);
+for (let field = 0; field < POWERS.length; field++) POWER_WORDS[2 * field + 1] = field << 20;
+
 /** For exponents from -1022 to 1023. */
-export const powerOfTwo = (exponent: number): number => fromWords((exponent + 1023) << 20, 0);
+export const powerOfTwo = (exponent: number): number => POWERS[exponent + 1023]!;
 
 /** The next double above `value` where `direction` is positive, and otherwise the next below. */
 export function neighbour(value: number, direction: number): number {

@@ -52,7 +52,7 @@ export function decodeFloat(format: Format, bits: number): number {
 
 /** Whether a magnitude of `whole` and a fraction `rest` goes up to the next whole number. */
 export function roundsUp(rounding: Rounding, whole: number, rest: number, negative: boolean): boolean {
-  if (rounding === 'rn') return rest > 0.5 || (rest === 0.5 && whole % 2 === 1);
+  if (rounding === 'rn') return rest > 0.5 || (rest === 0.5 && (whole & 1) === 1);
   if (rounding === 'rna') return rest >= 0.5;
   if (rounding === 'approx' || rounding === 'full') {
     // The farther neighbour, so that it differs from `.rn`; but hardware does give sin(pi/2) as 1.

@@ -34,7 +34,7 @@ const NARROW: Partial<Record<FloatOperation, Rounded>> = {
   sin: Math.sin,
   cos: Math.cos,
   lg2: Math.log2,
-  ex2: (a) => 2 ** a,
+  ex2: (a) => (Number.isInteger(a) ? 2 ** a : Math.exp(a * Math.LN2)),
   tanh: Math.tanh,
   round: (a, _b, _c, rounding) => wholeNumber(a, rounding),
 };

@@ -34,11 +34,20 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
     return this.value(width, select(isTiny, [code, ops.constant(1n << BigInt(width - 1)), ops.and], code));
   }
 
-  private widened(x: Value, format: FloatFormat, flushes = false): Code {
+  widened(x: Value, format: FloatFormat, flushes = false): Code {
     const { code } = flushes ? this.flushed(x, format) : x;
     const single = (bits: Code) => this.keep(F64, [bits, f32.reinterpret, f64.promote]);
     if (format === 'f64') return this.keep(F64, [code, f64.reinterpret]);
     if (format === 'f32') return single(code);
+    if (format === 'tf32') return single([code, i32.constant(~0x1fff), i32.and]);
+    if (format === 'e5m2') return this.widened(this.value(16, [code, i32.constant(8), i32.shl]), 'f16');
+    if (format === 'e4m3') {
+      // As an f16 it is its value over 2^8.
+      const half = [this.signed(x), i32.constant(7), i32.shl, i32.constant(0xbf80), i32.and];
+      const isNotNumber = [code, i32.constant(0x7f), i32.and, i32.constant(0x7f), i32.eq];
+      const scaled = this.widened(this.value(16, select(isNotNumber, i32.constant(0x7fff), half)), 'f16');
+      return this.keep(F64, [scaled, f64.constant(2 ** 8), f64.mul]);
+    }
     if (format === 'bf16') return single([code, i32.constant(16), i32.shl]);
     if (format !== 'f16') {
       return this.keep(
@@ -66,7 +75,7 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
   }
 
   /** The bits of the nearest value in a format. */
-  private narrowed(exact: Code, format: FloatFormat, isExact = false): Code {
+  narrowed(exact: Code, format: FloatFormat, isExact = false): Code {
     if (format === 'f64') return select(isNotANumber(exact), i64.constant(WIDE_NAN), [exact, i64.reinterpret]);
     const { fractionBits, leastExponent, sign, infinity } = FORMATS[format];
     const double = isExact ? exact : this.nudged(exact, fractionBits);

@@ -48,6 +48,8 @@ const INTEGERS: Partial<Record<IntegerOperation, number>> = {
 const SINGLES: Partial<Record<FloatOperation, number>> = { add: 0xe4, sub: 0xe5, mul: 0xe6, div: 0xe7, sqrt: 0xe3 };
 const [SINGLES_DIFFER, SELECT, PROMOTE, DEMOTE] = [0x42, 0x52, 0x5f, 0x5e];
 const DOUBLES = { add: 0xf0, sub: 0xf1, mul: 0xf2, differ: 0x48 };
+export const doublesAdd = (a: Code, b: Code): Code[] => op(DOUBLES.add, a, b);
+export const doublesMultiply = (a: Code, b: Code): Code[] => op(DOUBLES.mul, a, b);
 const LONGS = { shl: 0xcb, equal: 0xd6 };
 
 /** The halves that `order` numbers, of the four in `a` and `b`. */

@@ -1,4 +1,5 @@
 // What a buffer holds before the run, as a function of the offset.
+import { cached } from '@asmgold/base';
 import { PAGE_BYTES } from '../core/heap.js';
 import { fractionOf, hash } from '../hash.js';
 import { MAX_BUFFER_BYTES } from '../memory/addresses.js';
@@ -69,6 +70,21 @@ function drawn(type: ElementType, random: Random, values: Values, path: string):
   };
 }
 
+const MOST_REMEMBERED = 2 ** 14;
+let rememberedPages = { count: 0, byKey: new Map<string, Map<number, Uint8Array>>() };
+
+/** A search draws the same pages for both sides, and for launch after launch. */
+function remembered(key: string, fill: Fill): Fill {
+  return (target, start) => {
+    const pages = cached(rememberedPages.byKey, key, () => new Map<number, Uint8Array>());
+    const known = pages.get(start / PAGE_BYTES);
+    if (known) return target.set(known);
+    fill(target, start);
+    pages.set(start / PAGE_BYTES, target.slice());
+    if (++rememberedPages.count > MOST_REMEMBERED) rememberedPages = { count: 0, byKey: new Map() };
+  };
+}
+
 /** `size` is in bytes. `fixedSize` is that of a module variable. */
 export function readContents(
   contents: Contents,
@@ -103,6 +119,8 @@ export function readContents(
   const size = fixedSize ?? (contents.length ?? Math.ceil(given / width)) * width;
   if (given > size) throw new LaunchError(path, `is ${size} bytes long, but ${given} are given`);
   if (size > MAX_BUFFER_BYTES) throw new LaunchError(`${path}.length`, 'a buffer holds at most 128 GiB');
-  const under = repeat ? repeated(joined(repeat, 'repeat')) : random && drawn(type, random, values, `${path}.random`);
+  const under = repeat
+    ? repeated(joined(repeat, 'repeat'))
+    : random && remembered(`${type} ${JSON.stringify(random)}`, drawn(type, random, values, `${path}.random`));
   return { size, fill: overlaid(all, under) };
 }

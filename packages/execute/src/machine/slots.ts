@@ -50,7 +50,7 @@ export function setNumber(base: number, slot: Slot, lane: number, value: number)
 export function fillWord(base: number, slot: Slot, mask: number, value: number): void {
   const { words } = heap;
   const [first, stride] = [(base + slot.at) >>> 2, slot.storage >> 5];
-  if (stride === 1 && mask === -1) for (let lane = 0; lane < LANES; lane++) words[first + lane] = value;
+  if (stride === 1 && mask === -1) words.fill(value, first, first + LANES);
   else for (let rest = mask; rest !== 0; rest &= rest - 1) setNumber(base, slot, firstLane(rest), value >>> 0);
 }
 

@@ -2,7 +2,7 @@
 // the stages, for steps here and for generated routines alike, and asks this for what is not quick.
 import { counted } from '@asmgold/base';
 import type { Host } from '../core/calls.js';
-import { DETAIL, heap, PAGE, PAGES, PLACES, STATE, setWordAt, wordAt } from '../core/heap.js';
+import { DETAIL, heap, LANE_WORDS, PAGE, PAGES, PLACES, STATE, setWordAt, wordAt } from '../core/heap.js';
 import { coreOf } from '../core/instance.js';
 import { EACH_LANE, OWN_SEGMENT } from '../core/races.js';
 import { firstLane } from '../lanes.js';
@@ -102,6 +102,16 @@ export class Access implements Host {
   word(lane: number, at: number): number {
     const place = wordAt(PLACES + 4 * lane) + at;
     return wordAt(place) >> (place << 3);
+  }
+
+  /** Copies the located bytes, which are whole words, to `heap.data`. */
+  stage(mask: number, size: number): void {
+    const { words, data } = heap;
+    for (let rest = mask; rest !== 0; rest &= rest - 1) {
+      const lane = firstLane(rest);
+      const from = words[PLACES / 4 + lane]! >>> 2;
+      for (let word = 0; 4 * word < size; word++) data[LANE_WORDS * lane + word] = words[from + word]!;
+    }
   }
 
   private pageAt(at: number): Page {

@@ -1,5 +1,5 @@
 import { append } from '@asmgold/base';
-import { FIXED_BYTES, heap, MOST_BYTES, makeRoom } from '../core/heap.js';
+import { CLEARED_BYTES, FIXED_BYTES, heap, MOST_BYTES, makeRoom } from '../core/heap.js';
 import { alignUp } from './addresses.js';
 
 export class OutOfMemory extends Error {}
@@ -13,15 +13,15 @@ export class Pool {
   private readonly spare = new Map<number, number[]>();
 
   constructor(limit: number) {
-    this.limit = Math.min(limit, MOST_BYTES);
+    this.limit = Math.min(limit, MOST_BYTES - 2 * FIXED_BYTES);
     makeRoom(this.end);
-    heap.bytes.fill(0, 0, this.end);
+    heap.bytes.fill(0, 0, CLEARED_BYTES);
   }
 
   /** For memory that is not in the heap. */
   charge(bytes: number): void {
     this.elsewhere += bytes;
-    if (this.end + this.elsewhere > this.limit) throw new OutOfMemory();
+    if (this.end - FIXED_BYTES + this.elsewhere > this.limit) throw new OutOfMemory();
   }
 
   /** Gives the address of bytes that hold anything. */

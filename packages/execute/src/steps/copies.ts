@@ -25,7 +25,8 @@ export class Groups {
   }
 
   commit(mask: number): void {
-    this.committed = this.committed.map((count, lane) => count + ((mask >>> lane) & 1));
+    this.committed = this.committed.slice();
+    for (let lane = 0; lane < LANES; lane++) this.committed[lane]! += (mask >>> lane) & 1;
   }
 
   /** Takes out all but the latest `spared` groups; with -1, those that are not yet committed too. */
@@ -68,8 +69,8 @@ const copy: Lower = (lowering) => {
       const segment = warp.state.get(SmallCopies).issue(warp, mask);
       const sizeOf = (lane: number) =>
         limit.storage === 1 ? size * (1 - getWord(base, limit, lane)) : getWord(base, limit, lane) >>> 0;
-      const whole = lanesWhere(mask, (lane) => sizeOf(lane) === size);
-      heap.data.fill(0);
+      const whole = hasLimit ? lanesWhere(mask, (lane) => sizeOf(lane) === size) : mask;
+      if (whole !== mask) heap.data.fill(0);
       forEachLane(mask & ~whole, (lane) => {
         if (sizeOf(lane) > size) illegal(warp, 1 << lane, site, `a copy of ${size} bytes cannot read ${sizeOf(lane)}`);
         if (sizeOf(lane) === 0) return;
@@ -83,9 +84,7 @@ const copy: Lower = (lowering) => {
         access.locate(warp, reading, whole);
         access.read(warp, reading, whole, segment);
         access.count(reading, whole);
-        forEachLane(whole, (lane) => {
-          for (let at = 0; at < size; at += 4) heap.data[LANE_WORDS * lane + (at >> 2)] = access.word(lane, at);
-        });
+        access.stage(whole, size);
       }
       fillAddresses(to, base, mask);
       access.locate(warp, writing, mask);

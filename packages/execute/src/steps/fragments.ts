@@ -6,151 +6,173 @@
 //   row 8:  lane 0 [2] [3], …
 //
 // A and the transpose of B are held alike, with as many elements in a run as fill a register.
-import { cached } from '@asmgold/base';
-import { heap } from '../core/heap.js';
-import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
-import { noise, noiseOf } from '../floats/noise.js';
+import { dataType } from '@asmgold/isa';
+import type { Operand } from '@asmgold/ptx';
+import { ARGUMENTS, heap, LANE_PLACES, MATRICES } from '../core/heap.js';
+import { coreOf, routineFor } from '../core/instance.js';
 import { multiplyAdd } from '../floats/wide.js';
-import { fractionOf } from '../hash.js';
-import { LANES } from '../lanes.js';
-import { type Slot, wordIndex } from '../machine/slots.js';
+import { type Element, inRegister, multiplying, packing, unpacking } from '../generate/matrices.js';
+import { ALL_LANES, LANES } from '../lanes.js';
+import type { Slot } from '../machine/slots.js';
+import { B32, B64, has, type Lowering, required } from './lowering.js';
 
-export interface Element {
-  name: string;
-  bits: number;
-  isInteger: boolean;
-  /** The value of the element in a word's low bits. */
-  read(word: number): number;
+const ELEMENT = /^(?:[su](?:4|8)|s32|b1|b?f16|t?f32|f64|e4m3|e5m2)$/;
+
+export const elementsIn = (modifiers: readonly string[]): Element[] =>
+  modifiers
+    .filter((name) => ELEMENT.test(name))
+    .map((name) => ({ name, bits: dataType(name)?.width ?? Number(name.slice(1)), format: dataType(name)?.format }));
+
+export type Cell = [row: number, column: number];
+
+/** A lane's element is at the sum of the lane's cell and the element's. For B, a row is one of its columns. */
+export interface Arrangement {
+  ofLane(lane: number): Cell;
+  ofElement(index: number): Cell;
 }
 
-const single = new Float32Array(1);
-const singleBits = new Int32Array(single.buffer);
-
-function singleOf(bits: number): number {
-  singleBits[0] = bits;
-  return single[0]!;
-}
-
-function tabled(format: NarrowFormat): Element['read'] {
-  const { width } = FORMATS[format];
-  // Zero also stands for what is not worked out yet.
-  const values = new Float32Array(1 << width);
-  return (word) => {
-    const bits = word & ((1 << width) - 1);
-    if (bits !== 0) values[bits] ||= decodeFloat(FORMATS[format], bits);
-    return values[bits]!;
+/** Where the registers hold more than the matrix, it starts again. */
+export function tiled(rows: number, columns: number, run: number): Arrangement {
+  return {
+    ofLane: (lane) => [lane >> 2, (lane & 3) * run],
+    ofElement(index) {
+      const tile = Math.floor(index / run) % ((rows * columns) / (LANES * run));
+      return [8 * (tile % (rows / 8)), 4 * run * Math.floor(tile / (rows / 8)) + (index % run)];
+    },
   };
 }
 
-function describe(name: string): Element | undefined {
-  const [, sign, digits] = /^([su](?=4|8|32)|b(?=1$))(\d+)$/.exec(name) ?? [];
-  const [bits, spare] = [Number(digits), 32 - Number(digits)];
-  if (sign === 's') return { name, bits, isInteger: true, read: (word) => (word << spare) >> spare };
-  if (sign) return { name, bits, isInteger: true, read: (word) => (word << spare) >>> spare };
-  const float = (width: number, read: Element['read']) => ({ name, bits: width, isInteger: false, read });
-  if (name === 'f32' || name === 'f64') return float(Number(name.slice(1)), singleOf);
-  if (name === 'tf32') return float(32, (word) => singleOf(word & ~0x1fff));
-  if (name === 'bf16') return float(16, (word) => singleOf(word << 16));
-  return name === 'f16' || name === 'e4m3' || name === 'e5m2' ? float(FORMATS[name].width, tabled(name)) : undefined;
+/** One of a multiply's matrices in the heap, with the bytes from one row and one column to the next. */
+export interface Matrix {
+  start: number;
+  rows: number;
+  columns: number;
+  rowBytes: number;
+  columnBytes: number;
 }
 
-const elements = new Map<string, Element | undefined>();
-
-export const elementsIn = (modifiers: readonly string[]): Element[] =>
-  modifiers.flatMap((word) => cached(elements, word, () => describe(word)) ?? []);
-
-export const inRegister = ({ bits }: Element): number => Math.max(32 / bits, 1);
-
-export interface Fragment {
-  element: Element;
-  slots: readonly Slot[];
-  /** For each lane's elements in turn, lane by lane, the index in the matrix by rows. */
-  places: Int32Array;
+export function callWith(
+  routine: number,
+  mask: number,
+  a: number,
+  b: number,
+  c: number,
+  d: number,
+  e = 0,
+  f = 0,
+): void {
+  const [{ words }, at] = [heap, ARGUMENTS / 4];
+  words[at] = a;
+  words[at + 1] = b;
+  words[at + 2] = c;
+  words[at + 3] = d;
+  words[at + 4] = e;
+  words[at + 5] = f;
+  coreOf().runRoutine(routine, mask, 0, 0, 0, 0);
 }
 
-const layouts = new Map<string, Int32Array>();
+export const unpackerFor = (element: Element): number => routineFor(`unpack ${element.name}`, () => unpacking(element));
 
-/** Where the registers hold more than the matrix, it starts again. */
-export function tiledPlaces(rows: number, columns: number, run: number, count: number): Int32Array {
-  return cached(layouts, `${rows} ${columns} ${run} ${count}`, () =>
-    new Int32Array(LANES * count).map((_, index) => {
-      const [lane, at] = [Math.floor(index / count), index % count];
-      const tile = Math.floor(at / run) % ((rows * columns) / (LANES * run));
-      const row = 8 * (tile % (rows / 8)) + (lane >> 2);
-      return row * columns + (4 * Math.floor(tile / (rows / 8)) + (lane & 3)) * run + (at % run);
-    }),
-  );
+export function slotsFor(
+  { operands }: Lowering,
+  operand: Operand | undefined,
+  element: Element,
+  rows: number,
+  columns: number,
+  run: number,
+): Slot[] {
+  const type = element.bits === 64 ? B64 : B32;
+  const slots = operands.all(operand, type);
+  const fits = (LANES * slots.length * inRegister(element)) % (rows * columns) === 0 && columns % (4 * run) === 0;
+  required(fits && slots.every(({ storage }) => storage === type.width), 'an operand is not of its size');
+  return slots;
 }
 
-export function readFragment(base: number, { element, slots, places }: Fragment, matrix: Float64Array): void {
-  const { words, singles, doubles } = heap;
-  const { bits, read } = element;
-  const isSingle = element.name === 'f32';
-  let at = 0;
-  for (let lane = 0; lane < LANES; lane++) {
-    for (const slot of slots) {
-      const index = wordIndex(base, slot, lane);
-      if (isSingle) matrix[places[at++]!] = singles[index]!;
-      else if (bits === 64) matrix[places[at++]!] = doubles[index >> 1]!;
-      else for (let shift = 0; shift < 32; shift += bits) matrix[places[at++]!] = read(words[index]! >> shift);
-    }
+/** Moves the elements of a frame's registers to a matrix or from it. */
+export type Move = (base: number) => void;
+
+export class Product {
+  readonly a: Matrix;
+  readonly b: Matrix;
+  readonly c: Matrix;
+  private readonly routine = routineFor('multiply', multiplying);
+  private readonly isXor: boolean;
+
+  /** `element` is that of the factors. */
+  constructor(
+    private readonly lowering: Lowering,
+    private readonly element: Element,
+    readonly m: number,
+    readonly n: number,
+    readonly k: number,
+  ) {
+    required(8 * Math.max(m * k, n * k, m * n) <= MATRICES.bytes && (lowering.semantics.rounding ?? 'rn') === 'rn');
+    required(!has(lowering, 'satfinite') || !element.format);
+    this.isXor = has(lowering, 'xor');
+    this.a = { start: MATRICES.start, rows: m, columns: k, rowBytes: 8 * k, columnBytes: 8 };
+    this.b = { start: MATRICES.start + MATRICES.bytes, rows: n, columns: k, rowBytes: 8, columnBytes: 8 * n };
+    this.c = { start: MATRICES.start + 2 * MATRICES.bytes, rows: m, columns: n, rowBytes: 8 * n, columnBytes: 8 };
   }
-}
 
-export function writeFragment(base: number, { element, slots, places }: Fragment, matrix: Float64Array): void {
-  const { words, singles, doubles } = heap;
-  const half = (value: number) => encodeFloat(FORMATS.f16, value);
-  let at = 0;
-  for (let lane = 0; lane < LANES; lane++) {
-    for (const slot of slots) {
-      const index = wordIndex(base, slot, lane);
-      const value = matrix[places[at++]!]!;
-      if (element.isInteger) words[index] = value;
-      else if (element.bits === 64) doubles[index >> 1] = value;
-      else if (element.bits === 16) words[index] = half(value) | (half(matrix[places[at++]!]!) << 16);
-      else if (Number.isNaN(value)) words[index] = encodeFloat(FORMATS.f32, value);
-      else singles[index] = value;
-    }
+  private move(
+    routine: number,
+    matrix: Matrix,
+    operand: Operand | undefined,
+    element: Element,
+    given?: Arrangement,
+  ): Move {
+    const { start, rows, columns, rowBytes, columnBytes } = matrix;
+    const [count, run] = [inRegister(element), matrix === this.c ? 2 : inRegister(element)];
+    const slots = slotsFor(this.lowering, operand, element, rows, columns, given ? 1 : run);
+    const { ofLane, ofElement } = given ?? tiled(rows, columns, run);
+    const bytesTo = ([row, column]: Cell) => row * rowBytes + column * columnBytes;
+    const lanes = new Int32Array(LANES).map((_, lane) => bytesTo(ofLane(lane)));
+    const firsts = slots.map((_, at) => start + bytesTo(ofElement(at * count)));
+    const step = bytesTo(ofElement(1));
+    return (base) => {
+      heap.words.set(lanes, LANE_PLACES / 4);
+      for (let at = 0; at < slots.length; at++)
+        callWith(routine, ALL_LANES, base + slots[at]!.at, firsts[at]!, step, 0);
+    };
   }
-}
 
-export interface Product {
-  m: number;
-  n: number;
-  k: number;
-  /** Of the factors. */
-  element: Element;
-  /** For single bits, in place of the product. */
-  isXor: boolean;
-  saturates: boolean;
-}
+  reading(matrix: Matrix, operand: Operand | undefined, element: Element, arrangement?: Arrangement): Move {
+    return this.move(unpackerFor(element), matrix, operand, element, arrangement);
+  }
 
-/** Tensor cores align the terms to the largest and drop what falls off: below 13 bits for fp8, on Hopper. */
-function noisy(sum: number, largest: number, { element }: Product): number {
-  const unit = element.bits === 8 ? 2 ** -13 : 2 ** -23;
-  return sum + Math.sign(sum) * largest * unit * (2 * fractionOf(noiseOf(sum)) - 1);
-}
+  writing(element: Element, arrangement?: Arrangement): Move {
+    const { operands, destination } = this.lowering;
+    const saturates = has(this.lowering, 'satfinite');
+    required(['f16', 'f32', 'f64', 's32'].includes(element.name));
+    const routine = routineFor(`pack ${element.name} ${saturates}`, () => packing(element, saturates));
+    return this.move(routine, this.c, operands.writable(destination), element, arrangement);
+  }
 
-/** `c += a * b`, where `b` is transposed. Each sum is made in a double, and so is rounded only when it is stored. */
-export function accumulate(product: Product, a: Float64Array, b: Float64Array, c: Float64Array): void {
-  const { m, n, k, element, isXor, saturates } = product;
-  const isPlain = element.bits < 64 && !isXor;
-  const isNoisy = noise.seed !== 0 && isPlain && !element.isInteger;
-  for (let row = 0; row < m; row++) {
-    for (let column = 0; column < n; column++) {
-      const x = row * k;
-      const y = column * k;
-      let sum = c[row * n + column]!;
-      if (isPlain) for (let at = 0; at < k; at++) sum += a[x + at]! * b[y + at]!;
-      else
-        for (let at = 0; at < k; at++)
-          sum = isXor ? sum + (a[x + at]! ^ b[y + at]!) : multiplyAdd(a[x + at]!, b[y + at]!, sum, 'rn');
-      if (isNoisy && Number.isFinite(sum) && Math.fround(sum) !== sum) {
-        let largest = Math.max(Math.abs(sum), Math.abs(c[row * n + column]!));
-        for (let at = 0; at < k; at++) largest = Math.max(largest, Math.abs(a[x + at]! * b[y + at]!));
-        sum = noisy(sum, largest, product);
+  /** `c += a * b`. With `part`, on that one of several products whose matrices lie one after another. */
+  accumulate(part = 0): void {
+    const { m, n, k } = this;
+    const a = this.a.start + 8 * part * m * k;
+    const b = this.b.start + 8 * part * n * k;
+    const c = this.c.start + 8 * part * m * n;
+    if (this.element.bits < 64 && !this.isXor) callWith(this.routine, ALL_LANES, a, b, c, m, n, k);
+    else this.accumulateSlowly(a / 8, b / 8, c / 8);
+  }
+
+  /** A product of doubles is not exact, so each term is an `fma`. */
+  private accumulateSlowly(a: number, b: number, c: number): void {
+    const [{ m, n, k }, { doubles }] = [this, heap];
+    for (let cell = 0; cell < m * n; cell++) {
+      for (let at = 0; at < k; at++) {
+        const x = doubles[a + Math.floor(cell / n) * k + at]!;
+        const y = doubles[b + at * n + (cell % n)]!;
+        doubles[c + cell] = this.isXor ? doubles[c + cell]! + (x ^ y) : multiplyAdd(x, y, doubles[c + cell]!, 'rn');
       }
-      c[row * n + column] = saturates ? Math.min(Math.max(sum, -(2 ** 31)), 2 ** 31 - 1) : sum;
     }
   }
+}
+
+export function shapeOf({ semantics }: Lowering): [m: number, n: number, k: number] {
+  const [m = 0, n = 0, k = 0] = (semantics.shape?.match(/\d+/g) ?? []).map(Number);
+  required([m, n].every((size) => size % 8 === 0 && size > 0) && k > 0);
+  return [m, n, k];
 }

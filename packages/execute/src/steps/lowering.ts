@@ -3,6 +3,7 @@ import { type DataType, type Decoded, dataType, type Instruction } from '@asmgol
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Operands } from '../compile/operands.js';
 import { firstLane } from '../lanes.js';
+import type { Slot } from '../machine/slots.js';
 import type { Act, Compiled, Meeting, Transfer, Warp } from '../machine/state.js';
 import { NotRunnable } from '../unsupported.js';
 
@@ -36,6 +37,11 @@ export function allowOnly({ semantics }: Decoded, known: string): void {
   const allowed = [...known.split(' '), ...spaces, ...caching, order, scope, shape, `v${lanes}`];
   const unknown = words.find((word) => !allowed.includes(word));
   if (unknown !== undefined) throw new NotRunnable(`.${unknown} is not supported`);
+}
+
+/** For a step that takes a register's lanes to be neighbouring words. */
+export function wordSlots(slots: Slot[]): Slot[] {
+  return required(slots.every(({ storage }) => storage === 32) && slots, 'an operand is not of its size');
 }
 
 export function constantOperand({ sources }: Decoded, index: number): number {

@@ -1,10 +1,22 @@
 // Instructions that pass values between lanes. Those with `.sync` also order the lanes' accesses: the ISA does not
 // promise that, but the lanes have met, and programs rely on it.
 import type { Operand } from '@asmgold/ptx';
+import { heap } from '../core/heap.js';
 import { ALL_LANES, firstLane, forEachLane, groupLanes, LANES } from '../lanes.js';
 import { fillWord, getWord, lanesSet, type Slot, setLanes, setWord } from '../machine/slots.js';
 import type { Meeting } from '../machine/state.js';
-import { allowOnly, B32, has, type Lower, type Lowering, type Plan, PRED, required, spellingOf } from './lowering.js';
+import {
+  allowOnly,
+  B32,
+  has,
+  type Lower,
+  type Lowering,
+  type Plan,
+  PRED,
+  required,
+  spellingOf,
+  wordSlots,
+} from './lowering.js';
 import { combine, combinerOf } from './pure.js';
 
 /** `d` or `d|p`; what is missing goes nowhere. */
@@ -38,15 +50,20 @@ export const shuffle: Lower = (lowering) => {
   allowOnly(lowering, 'sync up down bfly idx');
   const mode = required(['up', 'down', 'bfly', 'idx'].find((word) => has(lowering, word)));
   const reads = [0, 1, 2].map((at) => lowering.operands.one(lowering.sources[at]));
-  return together(lowering, reads, resultsOf(lowering), ({ machine }, mask, base, slots) => {
-    const [, value, selector, bounds, result, isValid] = slots as [Slot, Slot, Slot, Slot, Slot, Slot];
+  const results = resultsOf(lowering);
+  wordSlots([...reads, results[0]!]);
+  return together(lowering, reads, results, ({ machine }, mask, base, slots) => {
+    const { words } = heap;
+    const [value, selector, bounds] = [
+      (base + slots[1]!.at) >>> 2,
+      (base + slots[2]!.at) >>> 2,
+      (base + slots[3]!.at) >>> 2,
+    ];
     let valid = 0;
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const lane = firstLane(rest);
-      const b = getWord(base, selector, lane) & 31;
-      const c = getWord(base, bounds, lane);
-      const segment = (c >> 8) & 31;
-      const bound = (lane & segment) | (c & 31 & ~segment);
+    for (let lane = 0; lane < LANES; lane++) {
+      const b = words[selector + lane]! & 31;
+      const segment = (words[bounds + lane]! >> 8) & 31;
+      const bound = (lane & segment) | (words[bounds + lane]! & 31 & ~segment);
       let from =
         mode === 'bfly'
           ? lane ^ b
@@ -57,11 +74,11 @@ export const shuffle: Lower = (lowering) => {
               : (lane & segment) | (b & ~segment);
       if (mode === 'up' ? from >= bound : from <= bound) valid |= 1 << lane;
       else from = lane;
-      received[lane] = (mask >>> from) & 1 ? getWord(base, value, from) : machine.junk;
+      received[lane] = (mask >>> from) & 1 ? words[value + from]! : machine.junk;
     }
-    for (let rest = mask; rest !== 0; rest &= rest - 1)
-      setWord(base, result, firstLane(rest), received[firstLane(rest)]!);
-    setLanes(base, isValid, mask, valid);
+    const result = (base + slots[4]!.at) >>> 2;
+    for (let lane = 0; lane < LANES; lane++) if ((mask >>> lane) & 1) words[result + lane] = received[lane]!;
+    setLanes(base, slots[5]!, mask, valid);
   });
 };
 

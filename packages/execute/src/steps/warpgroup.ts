@@ -1,25 +1,27 @@
 // `wgmma`. Each of four warps makes 16 rows of the product when it is issued. What it read in shared memory, and its
 // accumulators, are then in flight until the wait.
-import { ALL_LANES } from '../lanes.js';
+
+import { heap, LANE_PLACES } from '../core/heap.js';
+import { type Element, inRegister } from '../generate/matrices.js';
+import { ALL_LANES, LANES } from '../lanes.js';
 import { swizzled } from '../launch/tensor-map.js';
 import { getWord, type Slot } from '../machine/slots.js';
 import type { Wait, Warp } from '../machine/state.js';
 import { originOf } from '../memory/addresses.js';
 import { Groups } from './copies.js';
-import { accumulate, type Element, elementsIn, readFragment, writeFragment } from './fragments.js';
-import { allowOnly, B64, constantOperand, has, illegal, type Lower, required } from './lowering.js';
-import { byWholeWarp, fragmentOf, matrices, productOf } from './matrices.js';
-import { plainRequest, readUnits } from './units.js';
+import { callWith, elementsIn, type Matrix, Product, shapeOf, unpackerFor } from './fragments.js';
+import { allowOnly, B64, constantOperand, has, illegal, type Lower, type Lowering, required } from './lowering.js';
+import { byWholeWarp } from './matrices.js';
+import { forEachBatch, plainRequest } from './units.js';
 
 const WARPS = 4;
 const SWIZZLES = [0, 128, 64, 32];
 
 class Multiplies extends Groups {}
 
-/** An operand in shared memory, of `rows` by `k`. Transposed, its rows are neighbours in memory. */
+/** An operand in shared memory. Transposed, its rows are neighbours there. */
 interface Tile {
   descriptor: Slot;
-  element: Element;
   isTransposed: boolean;
   rows: number;
   k: number;
@@ -50,47 +52,59 @@ function unitsOf(base: number, { descriptor, isTransposed, rows, k }: Tile, firs
   return addresses;
 }
 
-function unpack({ element, isTransposed, rows, k }: Tile, bytes: Uint8Array, matrix: Float64Array): void {
-  const words = new Int32Array(bytes.buffer);
-  for (let at = 0; at < rows * k; at++) {
-    const bit = at * element.bits;
-    matrix[isTransposed ? (at % rows) * k + Math.floor(at / rows) : at] = element.read(words[bit >> 5]! >> bit);
-  }
+/** Gives a function that reads a tile into a matrix, from row `first` on. */
+function tileReader({ site }: Lowering, tile: Tile, element: Element, { start, rowBytes, columnBytes }: Matrix) {
+  const [routine, request] = [unpackerFor(element), plainRequest(site, 16)];
+  const [step, perWord] = [tile.isTransposed ? rowBytes : columnBytes, inRegister(element)];
+  const unitsInLine = tile.isTransposed ? tile.rows / 8 : 2;
+  const places = new Int32Array((tile.rows * tile.k) / (4 * perWord)).map(
+    (_, unit) =>
+      Math.floor(unit / unitsInLine) * (tile.isTransposed ? columnBytes : rowBytes) +
+      (unit % unitsInLine) * 4 * perWord * step,
+  );
+  return (warp: Warp, base: number, first: number, segment: number) =>
+    forEachBatch(warp, { request, addresses: unitsOf(base, tile, first), lane: 0 }, (mask, unit) => {
+      warp.machine.access.read(warp, request, mask, segment, 0);
+      heap.words.set(places.subarray(unit, unit + LANES), LANE_PLACES / 4);
+      for (let word = 0; word < 4; word++) callWith(routine, mask, 4 * word, start + word * perWord * step, step, 1);
+    });
 }
 
 const multiply: Lower = (lowering) => {
   const { operands, destination, sources, instruction, site, writes } = lowering;
   allowOnly(lowering, 'mma_async sync aligned satfinite b1 and popc');
   const [d, a, b] = elementsIn(instruction.modifiers);
-  const whole = productOf(lowering, required(b && a));
-  const product = { ...whole, m: 16 };
-  const { n, k } = product;
-  required(whole.m === 64 && k * a!.bits === 256);
+  const [m, n, k] = shapeOf(lowering);
+  const product = new Product(lowering, required(b && a), 16, n, k);
+  required(m === 64 && k * a!.bits === 256);
   const [aScale = 1, bScale = 1, ...transposes] = sources.slice(3).map((_, at) => constantOperand(lowering, 3 + at));
-  const tileOf = (at: number, element: Element, rows: number, transpose = 0): Tile => {
-    return { descriptor: operands.one(sources[at], B64), element, isTransposed: transpose === 1, rows, k };
+  const fromShared = (at: number, element: Element, matrix: Matrix, transpose = 0) => {
+    required(transpose === 0 || element.bits === 16);
+    return tileReader(
+      lowering,
+      { descriptor: operands.one(sources[at], B64), isTransposed: transpose === 1, rows: matrix.rows, k },
+      element,
+      matrix,
+    );
   };
-  const x =
-    sources[0]?.kind === 'vector' ? fragmentOf(lowering, sources[0], a!, [16, k]) : tileOf(0, a!, 16, transposes[0]);
-  const y = tileOf(1, b!, n, transposes.at(-1));
-  const sums = fragmentOf(lowering, operands.writable(destination), d!, [16, n], 2);
+  const readHeld = sources[0]?.kind === 'vector' ? product.reading(product.a, sources[0], a!) : undefined;
+  const readA = readHeld ? undefined : fromShared(0, a!, product.a, transposes[0]);
+  const readB = fromShared(1, b!, product.b, transposes.at(-1));
+  const [readSums, writeSums] = [product.reading(product.c, destination, d!), product.writing(d!)];
   const keepsSums = operands.all(sources[2])[0]!;
-  const request = plainRequest(site, 16);
   return byWholeWarp(lowering, (warp, base) => {
     if ((warp.index | (WARPS - 1)) >= warp.block.warps.length)
       illegal(warp, ALL_LANES, site, 'it needs all four warps of a warpgroup');
     const multiplies = warp.state.get(Multiplies);
     const segment = multiplies.issue(warp, ALL_LANES);
-    const readTile = (tile: Tile, first: number, matrix: Float64Array) =>
-      unpack(tile, readUnits(warp, { request, addresses: unitsOf(base, tile, first), lane: 0, segment }), matrix);
-    if ('places' in x) readFragment(base, x, matrices.a);
-    else readTile(x, 16 * (warp.index % WARPS), matrices.a);
-    readTile(y, 0, matrices.b);
-    if (aScale !== bScale) for (let at = 0; at < 16 * k; at++) matrices.a[at]! *= -1;
-    if (getWord(base, keepsSums, 0) === 0) matrices.c.fill(0, 0, 16 * n);
-    else readFragment(base, sums, matrices.c);
-    accumulate(product, matrices.a, matrices.b, matrices.c);
-    writeFragment(base, sums, matrices.c);
+    readHeld?.(base);
+    readA?.(warp, base, 16 * (warp.index % WARPS), segment);
+    readB(warp, base, 0, segment);
+    if (aScale !== bScale) for (let at = 0; at < 16 * k; at++) heap.doubles[product.a.start / 8 + at]! *= -1;
+    if (getWord(base, keepsSums, 0) === 0) heap.doubles.fill(0, product.c.start / 8, product.c.start / 8 + 16 * n);
+    else readSums(base);
+    product.accumulate();
+    writeSums(base);
     warp.inFlight ??= new Map();
     const flight = { site, group: multiplies.committed[0]! };
     for (const symbol of writes) warp.inFlight.set(symbol, flight);
