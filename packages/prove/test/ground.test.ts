@@ -121,6 +121,10 @@ describe('overflow', () => {
       `setp.eq.s32 p, c, 0; @p bra over; ${NARROW}; add.s64 e, out, d; st.global.u8 [e], a; over: <${WIDE}|${NARROW}>; ${LOAD}`,
       UNPROVED,
     ],
+    'an index narrowed, which a test had narrow': [
+      `mul.lo.s32 u, a, b; setp.ge.s32 p, u, c; @p bra done; <${WIDE}|${NARROW}>; ${LOAD}; add.s32 i, a, 1; mad.wide.s32 e, i, 1, in; st.global.u8 [e], a; done:`,
+      UNPROVED,
+    ],
     'a sum regrouped, so that other parts may overflow': [
       `<add.s32 t, a, b; cvt.s64.s32 d, t; mad.wide.s32 d, c, 1, d|add.s32 t, a, c; cvt.s64.s32 d, t; mad.wide.s32 d, b, 1, d>; ${LOAD}`,
       UNPROVED,
@@ -144,6 +148,10 @@ describe('a timed region', () => {
     'work that enters it': [timed(`<${WORK}|${NONE}>`, `<${NONE}|${WORK}>`, NONE), MOVED],
     'work that leaves a loop of reads': [
       `mov.b32 j, 0; <${NONE}|${WORK}>; again: <${WORK}|${NONE}>; mov.u32 i, %clock; st.global.u32 [in], i; add.s32 j, j, 1; setp.lt.s32 p, j, c; @p bra again`,
+      MOVED,
+    ],
+    'a load of a constant that leaves it': [
+      timed(NONE, `<ld.const.u32 r, [in]|${NONE}>`, `<${NONE}|ld.const.u32 r, [in]>`),
       MOVED,
     ],
     'churn within it': [timed(NONE, 'mul.lo.s32 r, <a, b|b, a>', NONE), EQUIVALENT],

@@ -1,4 +1,4 @@
-import { type Decoded, dataType, decode, forEachName } from '@asmgold/isa';
+import { type Decoded, decode, isNarrowFloatStore } from '@asmgold/isa';
 import type { Instruction, Statement } from '@asmgold/ptx';
 import { isConstant, markCount } from '@asmgold/terms';
 import { runLoad, runParameterAccess, runStore } from './accesses.js';
@@ -18,23 +18,10 @@ const RUN: Record<Treatment, (thread: Thread, decoded: Decoded) => void> = {
   control: () => {},
 };
 
-/**
- * The PTX ISA says that a store takes the low bits of a wider register. Where the type or the register is a float's,
- * ptxas may convert the number instead.
- */
-function checkNarrowStore(thread: Thread, { types: [, type], sources: [, source] }: Decoded): void {
-  if (type === undefined || source === undefined) return;
-  forEachName(source, ({ symbol: { declaration } }) => {
-    const held = declaration?.space === 'reg' ? dataType(declaration.type)! : type;
-    if (held.width > type.width && (type.kind === 'float' || held.kind === 'float'))
-      thread.refuse('a float is stored from a wider register');
-  });
-}
-
 function runInstruction(thread: Thread, instruction: Instruction): void {
   const { storage } = thread.program;
   const decoded = decode(instruction);
-  if (instruction.opcode === 'st') checkNarrowStore(thread, decoded);
+  if (isNarrowFloatStore(decoded)) thread.refuse('a float is stored from a wider register');
   const overwritten = storage.disturbances.get(instruction)?.map((register) => thread.read(storage.slotOf(register)));
   RUN[storage.treatmentOf(instruction)](thread, decoded);
   const bits = storage.counts.get(instruction);

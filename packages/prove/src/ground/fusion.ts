@@ -41,9 +41,11 @@ const isCopy = (decoded: Decoded) =>
   decoded.instruction.guard === undefined &&
   (decoded.semantics.opcode === 'mov' || (decoded.semantics.opcode === 'neg' && isFloat(decoded)));
 
-/** ptxas may find that integer arithmetic gives its operand back. */
-const mayBeCopy = ({ semantics: { effect, opcode, types } }: Decoded) =>
-  effect === 'none' && opcode !== 'selp' && opcode !== 'mov' && types.every(isInteger);
+/** ptxas may find that integer arithmetic gives its operand back, inline a call, or keep a local variable in a register. */
+function mayBeCopy({ semantics: { effect, opcode, types, space } }: Decoded): boolean {
+  if (effect === 'store') return space === 'local' || space?.startsWith('param') === true;
+  return effect === 'none' && opcode !== 'selp' && opcode !== 'mov' && types.every(isInteger);
+}
 
 const STRAIGHT = new Set<Category>(['load', 'store', 'atomic', 'barrier', 'warp']);
 const STRAIGHT_OPCODES = new Set(['mma', 'cp']);

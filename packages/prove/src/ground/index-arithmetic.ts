@@ -34,9 +34,6 @@ function mayBeExact({ semantics: { opcode }, types: [type], sources }: Decoded):
   return opcode === 'or' || opcode === 'not' || (SIGNED.has(opcode) && type.kind === 'signed');
 }
 
-const isSignedOrder = ({ semantics: { relation, types } }: Decoded) =>
-  relation !== undefined && relation !== 'eq' && relation !== 'ne' && types.at(-1)?.name === 's32';
-
 export function findIndexArithmetic({ instructions }: Code, isOld: boolean): IndexArithmetic {
   const writers = new Map<PtxSymbol, Decoded[]>();
   for (const decoded of instructions.filter(grows)) for (const it of decoded.writes) append(writers, it, decoded);
@@ -53,10 +50,7 @@ export function findIndexArithmetic({ instructions }: Code, isOld: boolean): Ind
     sources.map((it) => (it.kind === 'address' ? it.base : undefined)),
   );
   const extensions = leadingTo(registersIn(bases)).filter(isExtension);
-  const signed = [
-    ...extensions.filter(({ types }) => types[1]!.kind === 'signed'),
-    ...instructions.filter(isSignedOrder),
-  ];
+  const signed = extensions.filter(({ types }) => types[1]!.kind === 'signed');
   const exact = isOld ? leadingTo(signed.flatMap(({ sources }) => registersIn(sources.slice(0, 2)))) : [];
   const setOf = (all: Decoded[]) => new Set(all.map(({ instruction }) => instruction));
   return { extensions: setOf(extensions), exact: setOf(exact.filter(mayBeExact)) };

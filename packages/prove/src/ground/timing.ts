@@ -9,11 +9,12 @@ const PLACES = new Set(['%warpid', '%smid']);
 const readsClock = ({ readsVarying, sources }: Decoded) =>
   readsVarying && !sources.some((source) => source.kind === 'special' && PLACES.has(source.name));
 
-/** ptxas makes no instruction of these. */
-const isFree = ({ semantics }: Decoded) => semantics.opcode === 'mov' || semantics.opcode === 'cvta';
+/** ptxas makes no instruction of a copy. Other accesses than those of constants keep their order anyway. */
+const mayMoveAndTakesTime = ({ semantics: { opcode, effect, space } }: Decoded) =>
+  effect === 'none' ? opcode !== 'mov' && opcode !== 'cvta' : effect === 'load' && space === 'const';
 
 /**
- * For each pure instruction of a function that reads a clock, a number that tells which reads lie before it: on the
+ * For each such instruction of a function that reads a clock, a number that tells which reads lie before it: on the
  * shortest way there, and on the longest that goes round each loop once.
  */
 export function findPeriods(code: Code): Map<Instruction, number> {
@@ -28,8 +29,7 @@ export function findPeriods(code: Code): Map<Instruction, number> {
     let most = ways.reduce((greatest, way) => Math.max(greatest, way.most), 0);
     for (const decoded of instructions) {
       if (readsClock(decoded)) [fewest, most] = [fewest + 1, most + 1];
-      else if (decoded.semantics.effect === 'none' && !isFree(decoded))
-        periods.set(decoded.instruction, most * (total + 1) + fewest);
+      else if (mayMoveAndTakesTime(decoded)) periods.set(decoded.instruction, most * (total + 1) + fewest);
     }
     leaving.set(block, { fewest, most });
   }

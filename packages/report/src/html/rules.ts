@@ -11,6 +11,7 @@ export const RULE_MEANINGS = new Map(
     'choices of constants': 'Arithmetic before a select or after it',
     floats: 'Mirrored comparisons and commuted operands, which give the same bits',
     'disjoint stores': 'Stores to different places, in another order',
+    'shared addresses': 'The same shared address in 32 or 64 bits',
     calls: 'Arguments written in another order',
     'induction variables': 'A loop that counts another way, as a pointer against an index',
   }),
