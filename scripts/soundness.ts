@@ -19,7 +19,7 @@ import {
 const FAILURES = '.cache/soundness';
 const LAUNCHES = 4;
 /** Mutants are tried this many at a time, so that a long run reports as it goes. */
-const BATCH = 1000;
+const BATCH = 500;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

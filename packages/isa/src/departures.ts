@@ -17,7 +17,8 @@ export function isNarrowFloatStore({ semantics, types: [, type], sources: [, sou
 export function departureOf(decoded: Decoded): string | undefined {
   const { opcode, types } = decoded.semantics;
   const [first] = decoded.sources;
-  const negates = opcode === 'neg' || opcode === 'abs' || (opcode === 'sub' && first?.kind === 'integer' && first.value === 0n);
+  const negates =
+    opcode === 'neg' || opcode === 'abs' || (opcode === 'sub' && first?.kind === 'integer' && first.value === 0n);
   const isShortNegation = negates && types[0]?.width === 16 && isInteger(types[0]);
   if (isShortNegation) return 'an integer of 16 bits is negated';
   return isNarrowFloatStore(decoded) ? 'a float is stored from a wider register' : undefined;
