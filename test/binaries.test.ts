@@ -176,6 +176,25 @@ const char *greeting(void) { return "hello"; }\n`;
     expect(json('diff one.a two.a').files).toMatchObject([{ language: 'objdump', verdict: 'changed' }]);
   });
 
+  test.skipIf(!has(...tools))('an object that holds only IR is named, and fails', () => {
+    build('one', SOURCE, '-flto');
+    build('two', SOURCE.replace('x * 3', 'x * 5'), '-flto');
+    for (const kind of ['o', 'a'])
+      expect(run(`diff one.${kind} two.${kind}`)).toMatchObject({
+        status: 1,
+        stdout: expect.stringContaining('not compared'),
+      });
+  });
+
+  test.skipIf(!has(...tools) || compiler !== 'gcc').each(['-Wl,-z,execstack', '-Wl,-e,second', '-Wl,-soname,other'])(
+    'linking with %s counts',
+    (option) => {
+      writeFiles(cwd, { 'unit.c': SOURCE });
+      sh(`gcc -shared -fPIC unit.c -o one.so && gcc -shared -fPIC ${option} unit.c -o two.so`);
+      expect(run('diff one.so two.so').status).toBe(1);
+    },
+  );
+
   test.skipIf(!has(...tools))('debug data does not, and nothing is left unseen', () => {
     build('two', `\n${SOURCE}`, '-g1 -fno-asynchronous-unwind-tables');
     build('one', SOURCE, '-fno-asynchronous-unwind-tables');

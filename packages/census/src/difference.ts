@@ -1,4 +1,4 @@
-import { groupBy } from '@asmgold/base';
+import { type Both, both, groupBy } from '@asmgold/base';
 import type { Evaluation } from '@asmgold/prove';
 import type { PtxFunction } from '@asmgold/ptx';
 import { type Code, instructionsOf } from './code.js';
@@ -8,7 +8,7 @@ import { countTraffic } from './counts/instructions.js';
 import { findingsOf } from './findings/find.js';
 import { type Finding, gistOf } from './findings/finding.js';
 
-export type Evaluations = [before: Evaluation, after: Evaluation];
+export type Evaluations = Both<Evaluation>;
 
 export interface CountChange {
   measure: Measure;
@@ -29,9 +29,9 @@ export interface CensusDiff {
   obstacle?: string;
 }
 
-function countChanges(before: Census, after: Census): CountChange[] {
+function countChanges(censuses: Both<Census>): CountChange[] {
   return (Object.keys(MEASURES) as Measure[]).flatMap((measure) => {
-    const [old, now] = [before[measure], after[measure]];
+    const { old, new: now } = both((side) => censuses[side][measure]);
     if (old === undefined || now === undefined) return [];
     if (typeof old === 'number') return old === now ? [] : [{ measure, old, new: now as number }];
     const [had, has] = [new Map(Object.entries(old)), new Map(Object.entries(now))];
@@ -41,10 +41,12 @@ function countChanges(before: Census, after: Census): CountChange[] {
   });
 }
 
-export function accessesDiffer(before: Code, after: Code): boolean {
-  if (!before.ptx || !after.ptx) return false;
-  const [old, now] = [before.ptx, after.ptx].map((fn) => JSON.stringify(countTraffic(instructionsOf(fn))));
-  return old !== now;
+const ptxOf = ({ old, new: now }: Both<Code>) => old.ptx && now.ptx && { old: old.ptx, new: now.ptx };
+
+export function accessesDiffer(code: Both<Code>): boolean {
+  const functions = ptxOf(code);
+  const traffic = functions && both((side) => JSON.stringify(countTraffic(instructionsOf(functions[side]))));
+  return traffic?.old !== traffic?.new;
 }
 
 const topicOf = ({ kind, subject }: Finding) => `${kind} ${subject}`;
@@ -60,12 +62,8 @@ function surplus(findings: Finding[], others: Finding[]): Finding[] {
   });
 }
 
-function findingChanges(
-  before: PtxFunction,
-  after: PtxFunction,
-  evaluations?: Evaluations,
-): Omit<CensusDiff, 'counts'> {
-  const [old, now] = [findingsOf(before, evaluations?.[0]), findingsOf(after, evaluations?.[1])];
+function findingChanges(functions: Both<PtxFunction>, evaluations?: Evaluations): Omit<CensusDiff, 'counts'> {
+  const { old, new: now } = both((side) => findingsOf(functions[side], evaluations?.[side]));
   // What an unfinished analysis lacks may be there all the same.
   const obstacle = now.obstacle ?? old.obstacle;
   if (obstacle) return { appeared: [], went: [], obstacle };
@@ -79,17 +77,14 @@ interface CompareOptions {
   evaluations?: Evaluations;
 }
 
-export function compareCensus(
-  before: Code,
-  after: Code,
-  { findings = true, evaluations }: CompareOptions = {},
-): CensusDiff {
-  const unchanged = { counts: countChanges(takeCensus(before), takeCensus(after)), appeared: [], went: [] };
-  if (!findings || !before.ptx || !after.ptx) return unchanged;
+export function compareCensus(code: Both<Code>, { findings = true, evaluations }: CompareOptions = {}): CensusDiff {
+  const unchanged = { counts: countChanges(both((side) => takeCensus(code[side]))), appeared: [], went: [] };
+  const functions = ptxOf(code);
+  if (!findings || !functions) return unchanged;
   if (evaluations) {
-    const { appeared, went, obstacle } = findingChanges(before.ptx, after.ptx, evaluations);
+    const { appeared, went, obstacle } = findingChanges(functions, evaluations);
     if (appeared.length + went.length === 0 && !obstacle) return unchanged;
   }
   // A proof mingles the sides' terms, so what is listed comes from each side alone, as in `stats`.
-  return { ...unchanged, ...findingChanges(before.ptx, after.ptx) };
+  return { ...unchanged, ...findingChanges(functions) };
 }

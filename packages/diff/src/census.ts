@@ -11,15 +11,15 @@ export function codeOf(item: Item, language: Language): Code {
 }
 
 /** For a changed function, and an equivalent one whose memory accesses differ. Needs the final verdict. */
-export function addCensus(diff: ItemDiff, { old: before, new: after }: Pair<Item>, language: Language): void {
+export function addCensus(diff: ItemDiff, { old, new: now }: Pair<Item>, language: Language): void {
   const { verdict, reasons, rules } = diff;
-  if (diff.census || !before || !after || !isFunction(before) || !isFunction(after)) return;
+  if (diff.census || !old || !now || !isFunction(old) || !isFunction(now)) return;
   if (verdict !== 'changed' && verdict !== 'equivalent') return;
-  const [old, now] = [codeOf(before, language), codeOf(after, language)];
-  if (verdict === 'equivalent' && !accessesDiffer(old, now)) return;
+  const code = { old: codeOf(old, language), new: codeOf(now, language) };
+  if (verdict === 'equivalent' && !accessesDiffer(code)) return;
   const isSameCode = verdict === 'changed' && rules.length === 0 && reasons.every(({ kind }) => kind === 'dependency');
   // A value graph that was too large for the proof is not built again.
   const isTooLarge = reasons.some(({ kind }) => kind === 'budget');
-  diff.census = compareCensus(old, now, { findings: !isSameCode && !isTooLarge });
+  diff.census = compareCensus(code, { findings: !isSameCode && !isTooLarge });
   if (isTooLarge) diff.census.obstacle = 'the proof ran out of steps';
 }

@@ -115,8 +115,8 @@ function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'p
   );
 
   let evaluations: Evaluations | undefined;
-  const onUnproved = (...sides: Evaluations) => {
-    if (context.wantsCensus) evaluations = sides;
+  const onUnproved = (old: Evaluations['old'], now: Evaluations['new']) => {
+    if (context.wantsCensus) evaluations = { old, new: now };
   };
   const wantsProof = (bodiesDiffer || !parametersAgree) && isFunction(old) && allowsProof;
   const proof = wantsProof ? language.prove?.(old, now, { keyOf, budget: context.proofBudget, onUnproved }) : undefined;
@@ -132,7 +132,10 @@ function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'p
   // Now, while the proof's values are at hand. Other functions get theirs once the verdicts are final.
   const census =
     evaluations && facts.body === 'unproved'
-      ? compareCensus(codeOf(old, language), codeOf(now, language), { evaluations })
+      ? compareCensus(
+          both((side) => codeOf(items[side], language)),
+          { evaluations },
+        )
       : undefined;
   // Alignment needs as much memory again.
   evaluations = undefined;

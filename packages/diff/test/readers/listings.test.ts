@@ -1,7 +1,8 @@
+import { judgeExpectations } from '@asmgold/census/expectations';
 import { filterAssembly, goldenText } from '@asmgold/filters';
 import { describe, expect, test } from 'vitest';
 import { normalize } from '../../src/index.js';
-import { stats } from '../../src/stats.js';
+import { stats, subjectsOf } from '../../src/stats.js';
 import { diff, markedLines, verdictsOf } from '../support.js';
 import { compare, edited, outcomes, sample, verdictOf } from './support.js';
 
@@ -42,6 +43,10 @@ describe('SASS', () => {
 
   test.each(['L1', 'LBB0', 'R0'])('a kernel called %s is found by its name', (name) => {
     expect(verdictOf(base.replace('walk', name), base.replace('walk', `${name}1`))).toBe('changed');
+  });
+
+  test("a number in a name is the user's, outside Julia's modules", () => {
+    expect(verdictOf(base.replace('walk', 'julia_set_100'), base.replace('walk', 'julia_set_200'))).toBe('changed');
   });
 
   test('the flags of the module are reported once', () => {
@@ -169,6 +174,12 @@ describe('objdump', () => {
     expect(verdictsOf(compare(linked + data, linked + edited(data, '690a', '6909')))['.rodata']).toBe('changed');
   });
 
+  test("a section's contents count where only a part of it is disassembled", () => {
+    const dump = (bytes) => `\nContents of section .text:\n 0000 ${bytes.padEnd(35)}  ....\n`;
+    expect(verdictOf(listing({ one }) + dump('b001c3'), listing({ one }))).not.toBe('changed');
+    expect(verdictOf(listing({ one }) + dump('b001c390'), listing({ one }) + dump('b001c3cc'))).toBe('changed');
+  });
+
   test('an AMD GPU listing has its addresses and encodings in comments', () => {
     const text = `k.o:\tfile format elf64-amdgpu\n\nDisassembly of section .text:\n\n0000000000000000 <put>:
 \ts_cbranch_execz 2            // 000000000000: BF880002 <put+0xc>
@@ -226,4 +237,21 @@ describe('MLIR', () => {
     const text = 'func.func @"g"() {\n  x.one\n}\nfunc.func @f() {\n  func.call @g()\n}\n';
     expect(outcomes(text, edited(text, 'x.one', 'x.two'))).toEqual({ f: 'changed', g: 'changed' });
   });
+});
+
+test.each([
+  ['global_load_dwordx4', 128, false],
+  ['global_load_ushort', 16, false],
+  ['buffer_store_short_d16_hi', 16, false],
+  ['s_load_b256', 256, false],
+  ['ds_read2_b64', 64, false],
+  ['ds_load_u8', 8, false],
+  ['v_mfma_f32_16x16x16f16', undefined, true],
+])('expectations see the width and the product of %s', (name, bits, tensorCores) => {
+  const subjects = subjectsOf(`<k>:\n\t${name} v0, v1\n`, {});
+  const rules = [{ operation: name, bits, exactly: 1 }, { tensorCores: true }];
+  expect(judgeExpectations(rules, subjects, () => []).map(({ status }) => status)).toEqual([
+    'held',
+    tensorCores ? 'held' : 'failed',
+  ]);
 });

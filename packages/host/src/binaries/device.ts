@@ -6,6 +6,7 @@ import { blobId } from '../compare/source.js';
 import { checkSize, type ReadOptions } from '../files.js';
 import { complaintIn, readOutput, type ToolTask } from '../tools.js';
 import { architectureOf, functionsIn, isCubin, sectionsOf } from './cubin.js';
+import { ONLY_IR, UnreadableBinary } from './unreadable.js';
 
 /** A binary, where a tool can read it. */
 export interface OnDisk {
@@ -75,8 +76,9 @@ export function* readDeviceCode(
     const cubin = { path, digest: blobId(bytes.length, [bytes]), hasPtx: false };
     return { ptx: new Map(), cubins: new Map([[architectureOf(bytes), [cubin]]]), hasHostCode: false };
   }
-  if (!isFatbin(bytes) && !isThinArchive(bytes) && !FATBIN_SECTIONS.some((name) => bytes.includes(name)))
-    return undefined;
+  if (isThinArchive(bytes))
+    throw new UnreadableBinary('it is a thin archive, which only names its members; compare those', { file });
+  if (!isFatbin(bytes) && !FATBIN_SECTIONS.some((name) => bytes.includes(name))) return undefined;
   const [cwd, dump] = [join(scratch, 'cubins'), join(scratch, 'ptx')];
   mkdirSync(cwd);
   const results = yield [
@@ -98,11 +100,9 @@ export function* readDeviceCode(
     const cubin = cubinAt(join(cwd, name), defined.get(architecture));
     if (cubin) append(cubins, architecture, cubin);
   }
-  if (/^Fatbin nvvm code:/m.test(printed) && ptx.size + cubins.size === 0)
-    throw new InputError(
-      'holds only IR for link-time optimization, which no tool prints; compare what it is linked into',
-      { file },
-    );
+  const entriesOf = (kind: string) => printed.split(`Fatbin ${kind} code:`).length - 1;
+  if (entriesOf('nvvm') > entriesOf('ptx') + [...cubins.values()].flat().length)
+    throw new UnreadableBinary(ONLY_IR, { file });
   return ptx.size + cubins.size === 0 ? undefined : { ptx, cubins, hasHostCode: !isFatbin(bytes) };
 }
 

@@ -1,13 +1,13 @@
 // The whole of a CPU's or an AMD GPU's binary as objdump prints it: code, relocations, symbols and loaded data.
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
-import { InputError } from '@asmgold/base';
 import type { ReadOptions } from '../files.js';
 import { complaintIn, MissingTool, readOutput, runTask, type ToolTask } from '../tools.js';
 import type { OnDisk } from './device.js';
+import { ONLY_IR, UnreadableBinary } from './unreadable.js';
 
 /** Each member of an archive starts so. */
-const FORMAT = /^(?=.*:[ \t]{1,16}file format \S+$)/m;
+const FORMAT = /^(?=.*:[ \t]{1,16}file format \S.*$)/m;
 const GNU_SECTION = /^ *\d+ (\S+) .*\n +CONTENTS, ALLOC(?!.*CODE)/gm;
 /** LLVM shows no flags, so all but code, zeros, debug data and the tables of an object file's linker count as loaded. */
 const LLVM_SECTION =
@@ -16,9 +16,6 @@ const LLVM_SECTION =
 const DERIVED = /^\.(?:(?:gnu\.)?hash|dynsym|eh_frame_hdr)$/;
 const RELOCATIONS = /^RELOCATION RECORDS FOR \[(.*)\]:(?:\n.+)*/gm;
 const UNKNOWN_TARGET = /can't disassemble for architecture|file format not recognized/;
-
-/** No tool here knows the binary's format or processor. */
-export class UnreadableBinary extends InputError {}
 
 /** Debian gives LLVM's tools their version as a suffix. */
 function llvmObjdump(): string | undefined {
@@ -38,6 +35,18 @@ const membersIn = (text: string) =>
     .slice(1)
     .map((member) => member.replace(/^.*:[ \t]+(?=file format)/, ''));
 
+/** What the headers say of how the file is loaded, without the sizes and offsets that follow from its content. */
+function loadingOf(headers: string): string {
+  const sections = [...headers.matchAll(/^ *\d+ (\S+) .* (2\*\*\d+)\n +(.*)$/gm)]
+    .filter(([, name, , flags]) => flags!.includes('ALLOC') || name === '.note.GNU-stack')
+    .map(([, name, alignment, flags]) => ` ${name} ${alignment} ${flags!.replace(', RELOC', '')}`);
+  const start = /^start address:? (0x0*[1-9a-f]\w*)$/m.exec(headers)?.[1];
+  const stack = /^ +STACK off .*\n.* flags (\S+)$/m.exec(headers)?.[1];
+  return ['\nSections:', ...sections.sort(), start && ` start at ${start}`, stack && ` stack ${stack}`, '\n']
+    .filter(Boolean)
+    .join('\n');
+}
+
 function* listWith(program: string, { file, path, scratch }: OnDisk, options: ReadOptions): ToolTask<string> {
   const call = (name: string, ...args: string[]) => ({
     program,
@@ -51,7 +60,7 @@ function* listWith(program: string, { file, path, scratch }: OnDisk, options: Re
     if (fault)
       throw new UnreadableBinary(`${program} failed: ${complaintIn(fault.log).replaceAll(path, file)}`, { file });
   }
-  yield* run(call('sections', '-h'), call('code', '-drzt'), call('relocations', '-r'));
+  yield* run(call('sections', '-fhp'), call('code', '-drzt'), call('relocations', '-r'));
   const headers = read('sections');
   const sections = [...headers.matchAll(GNU_SECTION), ...headers.matchAll(LLVM_SECTION)].map(([, name]) => name!);
   const loaded = new Set(sections.filter((name) => !DERIVED.test(name)));
@@ -67,8 +76,11 @@ function* listWith(program: string, { file, path, scratch }: OnDisk, options: Re
   yield* run(...further);
 
   const relocations = read('relocations').replace(RELOCATIONS, (table, section) => (loaded.has(section) ? table : ''));
+  const code = read('code');
+  if (code.includes(' __gnu_lto_slim\n')) throw new UnreadableBinary(ONLY_IR, { file });
   const tables = [relocations, ...further.map(({ output }) => read(basename(output)))].map(membersIn);
-  return membersIn(read('code'))
+  tables.push(membersIn(headers).map(loadingOf));
+  return membersIn(code)
     .map((code, index) => code + tables.map((members) => members[index]?.replace(/^.*/, '') ?? '').join(''))
     .join('');
 }
@@ -78,7 +90,7 @@ export function objdumpListing(binary: OnDisk, options: ReadOptions): string {
   try {
     return runTask(listWith('objdump', binary, options), binary.file);
   } catch (error) {
-    if (!(error instanceof MissingTool || error instanceof UnreadableBinary)) throw error;
+    if (!(error instanceof MissingTool || error instanceof UnreadableBinary) || error.reason === ONLY_IR) throw error;
     const program = llvmObjdump();
     if (program !== undefined) return runTask(listWith(program, binary, options), binary.file);
     if (error instanceof MissingTool) throw error;

@@ -52,7 +52,7 @@ export interface ObjectFile {
 export const LABEL = /^\.L[^\s<>]+ ?$/;
 export const ZEROS = '...';
 
-const FORMAT = /(?:^|:[ \t]{1,16})(file format \S+)$/;
+const FORMAT = /(?:^|:[ \t]{1,16})(file format \S.{0,64})$/;
 const NOTE = /^\(((?:not seen: |the order of).*)\)$/;
 const SECTION = /^Disassembly of section (.+):$/;
 const TABLE =

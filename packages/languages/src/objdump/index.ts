@@ -7,7 +7,7 @@ import { LABEL, readObjectFiles } from './blocks.js';
 import { listingOf } from './items.js';
 
 const HEADING =
-  /^(?:(?:Disassembly|Contents) of section \S{1,4096}|(?:[\da-f]{8,16} )?<[^\n]{1,4096}>):$|^[^\n]{0,4096}:[ \t]{1,16}file format \S{1,64}$/m;
+  /^(?:(?:Disassembly|Contents) of section \S{1,4096}|(?:[\da-f]{8,16} )?<[^\n]{1,4096}>):$|^[^\n]{0,4096}:[ \t]{1,16}file format \S[^\n]{0,64}$/m;
 const FILTERED_BRANCH = /^ [a-z][^\n<"]{1,80}[ \t](?:0x)?[\da-f]{1,16} <[^\n]{1,4096}>$/m;
 
 const NAMING: Naming = {

@@ -13,7 +13,7 @@ import {
   runsOn,
 } from './places.js';
 import { bodyOf, type Context } from './statements.js';
-import { relocatedBy, sectionShownBy, tableItems } from './tables.js';
+import { relocatedBy, sectionShownBy, tableItems, withoutDisassembled } from './tables.js';
 import { findTarget, namesByAddress, RELAXABLE, symbolOfRelocation, type Target } from './targets.js';
 
 const NOT_SEEN = 'not seen: ';
@@ -22,6 +22,9 @@ const KINDS_OF_UNSEEN: Unseen[] = ['data', 'relocations', 'encodings', 'addresse
 
 /** Others may leave the addend in the instruction, where only its bytes or its target show it. */
 const HOLDS_ITS_ADDEND = /^R_(?:X86_64|AARCH64)_/;
+
+/** On x86 and AArch64. */
+const UNFILLED_CALLS = new Set(['e800000000', '94000000']);
 
 const rowsOf = (blocks: Block[]) => blocks.flatMap(({ rows }) => rows);
 
@@ -32,8 +35,9 @@ function unseenIn({ notes, blocks, tables }: ObjectFile, hasRelocations: boolean
   const code = rowsOf(blocks).filter(({ kind }) => kind === 'instruction');
   const lacks = (isShown: (row: Row) => boolean) => code.length > 0 && !code.some(isShown);
   const lacksAddresses = lacks(({ address }) => address !== undefined);
-  // A linked file has no section at zero.
-  const mayBeUnlinked = lacksAddresses || blocks[0]?.address === 0n;
+  // A linked file has no section at zero, and no call that leads nowhere.
+  const mayBeUnlinked =
+    lacksAddresses || blocks[0]?.address === 0n || code.some(({ bytes }) => UNFILLED_CALLS.has(bytes));
   const isUnseen: Partial<Record<Unseen, boolean>> = {
     data: !tables.some((table) => sectionShownBy(table) !== undefined),
     relocations: mayBeUnlinked && !hasRelocations,
@@ -71,7 +75,8 @@ function directive(name: string, line: number, texts: string[]): Item {
 }
 
 export function listingOf(file: ObjectFile, hasRelocations: boolean, without: ReadonlySet<Unseen>): Listing {
-  const { format, notes, blocks, tables } = file;
+  const { format, notes, blocks } = file;
+  const tables = withoutDisassembled(file.tables, blocks);
   measureZeros(blocks);
   const unseen = unseenIn(file, hasRelocations);
   const isPlaced = !unseen.includes('addresses') && !without.has('addresses');

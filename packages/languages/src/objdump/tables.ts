@@ -1,4 +1,5 @@
 // What `objdump -s`, `-t` and `-r` print. Each table is one item, whose rows are compared as they stand.
+import { groupBy } from '@asmgold/base';
 import { lineRange, plain } from '../listing/tokens.js';
 import type { Item, Statement } from '../view.js';
 import type { Block, Table } from './blocks.js';
@@ -33,20 +34,33 @@ function statementsOf({ heading, lines }: Table, symbolAt: Map<string, string>):
     const row = words === undefined ? (isSymbols ? symbolRow(text, symbolAt) : text) : `${UNTOLD} ${words}`;
     return row === undefined ? [] : { line, text: row.trim().replace(/\s+/g, ' ') };
   });
-  if (isSymbols) rows.sort((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text)));
+  // COFF numbers its symbols, and gives some a second line.
+  if (isSymbols && !lines[0]?.text.startsWith('['))
+    rows.sort((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text)));
   return rows.map(({ line, text }) => ({ line, tokens: text.split(/( )/).map(plain) }));
+}
+
+/** A section whose every byte is listed with its code need not be compared twice. Needs the padding in place. */
+export function withoutDisassembled(tables: Table[], blocks: Block[]): Table[] {
+  const bySection = groupBy(blocks, ({ section }) => section);
+  return tables.filter((table) => {
+    const code = bySection.get(sectionShownBy(table) ?? '');
+    const [start, last] = [code?.[0]?.address, code?.at(-1)?.rows.findLast(({ kind }) => kind === 'instruction')];
+    if (start === undefined || last?.address === undefined || last.bytes === '') return true;
+    const digits = table.lines.reduce(
+      (sum, { text }) => sum + (CONTENTS_ROW.exec(text)?.[1]?.replaceAll(' ', '').length ?? 0),
+      0,
+    );
+    return 2 * Number(last.address - start) + last.bytes.length !== digits;
+  });
 }
 
 export function tableItems(tables: Table[], blocks: Block[], unique: (name: string) => string): Item[] {
   const symbolAt = new Map(blocks.map(({ name, section, address }) => [`${section} ${address}`, name]));
-  // Where its bytes are listed with its code, a section need not be compared twice.
-  const shown = new Set(
-    blocks.filter(({ rows }) => rows.some(({ bytes }) => bytes !== '')).map(({ section }) => section),
-  );
   return tables.flatMap((table): Item[] => {
     const { line, text } = table.heading;
     const section = sectionShownBy(table);
-    if (section !== undefined && (NOT_CODE.has(section) || shown.has(section))) return [];
+    if (section !== undefined && NOT_CODE.has(section)) return [];
     const [header, body] = [[{ line, tokens: [plain(text)] }], statementsOf(table, symbolAt)];
     const name = unique(section ?? `(${text.replace(/^[A-Z ]+/, (words) => words.toLowerCase()).replace(/:$/, '')})`);
     return [

@@ -1,5 +1,5 @@
 import { cached } from '@asmgold/base';
-import { renumberMangled } from '@asmgold/ptx';
+import { hasGeneratedPart, isMadeByJulia, renumberMangled } from '@asmgold/ptx';
 import { type Listing, type Naming, type PrintedLine, stemOf } from '../listing/document.js';
 import { withoutUnusedLabels } from '../listing/labels.js';
 import { aliasItem, mention, plain, reference, remark } from '../listing/tokens.js';
@@ -29,6 +29,7 @@ const mayNameSymbols = ({ text }: Line, section: Section) =>
 export class CubinReader {
   private readonly contents: Contents;
   private readonly itemNames: Set<string>;
+  private readonly byJulia: boolean;
   /** The words of each unit that may be names. */
   private readonly words = new Map<Unit, Set<string>>();
   /** Names that are used outside the unit that defines them. */
@@ -51,6 +52,7 @@ export class CubinReader {
       units.filter(({ kind, sections }) => kind !== 'directive' || sections.length > 0).map(({ name }) => name),
     );
     for (const [name, unit] of owners) if (unit && this.isSymbol(name, unit)) this.itemNames.add(name);
+    this.byJulia = isMadeByJulia(new Set([...this.itemNames, ...owners.keys()]));
   }
 
   read(): Listing {
@@ -60,7 +62,7 @@ export class CubinReader {
     const aliases = [...owners].flatMap(([name, unit]): Item[] => {
       if (!unit || !this.itemNames.has(name) || unitNames.has(name)) return [];
       const owner = items.get(unit)!;
-      return [{ ...aliasItem(name, [owner], owner.lines[0]), stem: stemOf(name, NAMING) }];
+      return [{ ...aliasItem(name, [owner], owner.lines[0]), stem: this.stemOf(name) }];
     });
     const { architecture } = this.cubin;
     return {
@@ -74,6 +76,10 @@ export class CubinReader {
         return ordered.flatMap((unit) => printedLines(items.get(unit)!));
       },
     };
+  }
+
+  private stemOf(name: string): string | undefined {
+    return hasGeneratedPart(name, this.byJulia) ? stemOf(name, NAMING) : undefined;
   }
 
   /** As opposed to a section's own name, and to a label or routine that only its unit knows. */
@@ -118,7 +124,7 @@ export class CubinReader {
     return {
       kind: interfaceLines.some((line) => line.text.includes('STO_CUDA_ENTRY')) ? 'kernel' : unit.kind,
       name,
-      stem: unit.kind === 'function' ? stemOf(name, NAMING) : undefined,
+      stem: unit.kind === 'function' ? this.stemOf(name) : undefined,
       header,
       get body() {
         body ??= readBody();
