@@ -15,6 +15,8 @@ const LLVM_SECTION =
 /** The linker works these out from the rest. */
 const DERIVED = /^\.(?:(?:gnu\.)?hash|dynsym|eh_frame_hdr)$/;
 const RELOCATIONS = /^RELOCATION RECORDS FOR \[(.*)\]:(?:\n.+)*/gm;
+/** Its index and its long names, as GNU, Microsoft and BSD write them. */
+const ARCHIVE_TABLE = /^(?:\/(?:\/|SYM64\/|<\w+>\/)? |(?:#1\/.{57})?__\.SYMDEF)/s;
 const UNKNOWN_TARGET = /can't disassemble for architecture|file format not recognized/;
 
 /** Debian gives LLVM's tools their version as a suffix. */
@@ -47,7 +49,19 @@ function loadingOf(headers: string): string {
     .join('\n');
 }
 
-function* listWith(program: string, { file, path, scratch }: OnDisk, options: ReadOptions): ToolTask<string> {
+/** How many files an archive holds, besides its own tables. Each has a header of 60 bytes that gives its size. */
+function countMembers(bytes: Buffer): number {
+  if (bytes.toString('latin1', 0, 8) !== '!<arch>\n') return 1;
+  let count = 0;
+  for (let at = 8; at + 60 <= bytes.length; ) {
+    const size = Math.max(0, Number(bytes.toString('latin1', at + 48, at + 58)));
+    if (!ARCHIVE_TABLE.test(bytes.toString('latin1', at, at + 69))) count++;
+    at += 60 + size + (size % 2);
+  }
+  return count;
+}
+
+function* listWith(program: string, { file, path, bytes, scratch }: OnDisk, options: ReadOptions): ToolTask<string> {
   const call = (name: string, ...args: string[]) => ({
     program,
     args: [...args, path],
@@ -78,6 +92,9 @@ function* listWith(program: string, { file, path, scratch }: OnDisk, options: Re
   const relocations = read('relocations').replace(RELOCATIONS, (table, section) => (loaded.has(section) ? table : ''));
   const code = read('code');
   if (code.includes(' __gnu_lto_slim\n')) throw new UnreadableBinary(ONLY_IR, { file });
+  // LLVM's passes in silence over a member that is no object file.
+  if (membersIn(code).length < countMembers(bytes))
+    throw new UnreadableBinary(`${program} cannot read all its members, as happens where some are IR`, { file });
   const tables = [relocations, ...further.map(({ output }) => read(basename(output)))].map(membersIn);
   tables.push(membersIn(headers).map(loadingOf));
   return membersIn(code)
