@@ -74,7 +74,9 @@ function* listWith(program: string, { file, path, bytes, scratch }: OnDisk, opti
     if (fault)
       throw new UnreadableBinary(`${program} failed: ${complaintIn(fault.log).replaceAll(path, file)}`, { file });
   }
-  yield* run(call('sections', '-fhp'), call('code', '-drzt'), call('relocations', '-r'));
+  // LLVM's refuses to print the file header of Mach-O.
+  const isElf = bytes.toString('latin1', 0, 4) === '\x7fELF';
+  yield* run(call('sections', isElf ? '-fhp' : '-h'), call('code', '-drzt'), call('relocations', '-r'));
   const headers = read('sections');
   const sections = [...headers.matchAll(GNU_SECTION), ...headers.matchAll(LLVM_SECTION)].map(([, name]) => name!);
   const loaded = new Set(sections.filter((name) => !DERIVED.test(name)));
