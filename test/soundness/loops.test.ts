@@ -112,7 +112,7 @@ test('no mutant of one shape is proved equal to another shape that it differs fr
     if (!mutant) continue;
     made++;
     const [old, fresh] = random.permute([mutant, other]) as Pair;
-    const proof = prove(old.fn, fresh.fn, { wantsValues: false });
+    const proof = prove(old.fn, fresh.fn);
     if (proof.outcome !== 'equivalent' || proof.assumes.length > 0) continue;
     proved++;
     const { differ } = compareRuns(old, fresh, 30, made);

@@ -6,11 +6,9 @@ import type { Parting } from './parting.js';
 export interface ProveOptions {
   /** Names a module-level symbol of either side. Two symbols are taken for one when their keys are equal. */
   symbolKey?: (symbol: PtxSymbol, side: 'old' | 'new') => string;
-  /** The most steps that the proof may take. */
+  /** The most steps that the proof may take. Where it is given, no long function is given up on after an excerpt. */
   budget?: number;
-  /** False where a failure's `values` will not be read, since they can take another evaluation. */
-  wantsValues?: boolean;
-  /** Hears of the two sides' values when the proof fails, so that nobody need build them again. */
+  /** Hears of the two sides' values when the proof fails, so that nobody need build them again. They may be those of excerpts. */
   onUnproved?: (old: Evaluation, fresh: Evaluation) => void;
 }
 

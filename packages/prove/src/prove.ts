@@ -3,6 +3,7 @@ import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import { Attempt, type Findings, onSide, Refusal, type Strategy, type Subjects } from './attempt.js';
 import { strayPragmas } from './evaluate/loop-shapes.js';
 import { type Program, prepare } from './evaluate/program.js';
+import { type Excerpts, excerptsOf } from './excerpts.js';
 import { EACH_AS_WRITTEN } from './ground/accesses.js';
 import { pairLocals } from './locals.js';
 import type { Parting } from './parting.js';
@@ -69,11 +70,16 @@ const unproved = (partings: Parting[], tuning: string[] = []): Proof => ({
   tuning,
 });
 
-function proveWithin(steps: number, functions: Both<PtxFunction>, options: ProveOptions): Proof | undefined {
+function proveWithin(
+  steps: number,
+  functions: Both<PtxFunction>,
+  options: ProveOptions,
+  inputs?: Excerpts['inputs'],
+): Proof | undefined {
   const moduleKey = (symbol: PtxSymbol, side: Side) => `module ${options.symbolKey?.(symbol, side) ?? symbol.name}`;
   const locals = pairLocals(functions, moduleKey);
   const budget = new Budget(steps * (1 - RESERVE));
-  const programs = both((side) => onSide(side, () => prepare(functions[side], budget)));
+  const programs = both((side) => onSide(side, () => prepare(functions[side], budget, inputs?.[side])));
   const subjects: Subjects = {
     programs,
     keyOf: (symbol, side) => locals.keys[side].get(symbol) ?? moduleKey(symbol, side),
@@ -92,16 +98,44 @@ function proveWithin(steps: number, functions: Both<PtxFunction>, options: Prove
   // Accesses that were cut into pieces would mislead a caller about the code.
   if (sides.old.accesses === EACH_AS_WRITTEN)
     options.onUnproved?.(attempt.evaluation('old'), attempt.evaluation('new'));
-  const values = options.wantsValues === false ? undefined : numbersOfFailure(subjects, attempt, budget);
-  return { ...unproved(partings, tuning), values };
+  return { ...unproved(partings, tuning), values: numbersOfFailure(subjects, attempt, budget) };
+}
+
+function stepsFor({ old, new: fresh }: Both<PtxFunction>, { budget }: ProveOptions): number {
+  return Math.min(budget ?? BASE_STEPS + STEPS_PER_STATEMENT * (old.body!.length + fresh.body!.length), MOST_STEPS);
+}
+
+/** The failure of the one place where two long functions differ, if there is such a place and it fails. */
+function failureOfExcerpts(functions: Both<PtxFunction>, options: ProveOptions): Proof | undefined {
+  const excerpts = excerptsOf(functions);
+  if (excerpts === undefined) return undefined;
+  const { start, lengths, inputs } = excerpts;
+  let proof: Proof | undefined;
+  try {
+    proof = withinBudget(() => proveWithin(stepsFor(excerpts.functions, options), excerpts.functions, options, inputs));
+  } catch (error) {
+    // It may be the cut that is not modelled.
+    if (!(error instanceof Refusal)) throw error;
+  }
+  if (proof?.outcome !== 'unproved') return undefined;
+  const placed = <Row extends Int32Array | Uint8Array>(rows: Both<Row>, create: (length: number) => Row) =>
+    both((side) => {
+      const whole = create(functions[side].body!.length);
+      whole.set(rows[side].subarray(0, lengths[side]), start);
+      return whole;
+    });
+  const { edits, ...numbers } = proof.values!;
+  const values = placed(numbers, (length) => new Int32Array(length));
+  return { ...proof, values: { ...values, edits: edits && placed(edits, (length) => new Uint8Array(length)) } };
 }
 
 /** Whether two bodies have the same effects, given headers that agree and equal module-level symbols. */
 export function prove(oldFunction: PtxFunction, newFunction: PtxFunction, options: ProveOptions = {}): Proof {
-  const statements = oldFunction.body!.length + newFunction.body!.length;
-  const steps = Math.min(options.budget ?? BASE_STEPS + STEPS_PER_STATEMENT * statements, MOST_STEPS);
+  const functions = { old: oldFunction, new: newFunction };
+  const steps = stepsFor(functions, options);
   try {
-    const proof = withinBudget(() => proveWithin(steps, { old: oldFunction, new: newFunction }, options));
+    const early = options.budget === undefined ? failureOfExcerpts(functions, options) : undefined;
+    const proof = early ?? withinBudget(() => proveWithin(steps, functions, options));
     return proof ?? { outcome: 'budget', detail: `the proof ran out of its ${steps} steps` };
   } catch (error) {
     if (error instanceof Refusal) return unproved([error.parting]);

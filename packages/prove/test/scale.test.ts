@@ -1,5 +1,5 @@
 // The default budget grows linearly with a kernel, so passing within it shows that these shapes take linear work.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { FIRST_LINE, proveSides } from './support.js';
 
 const repeat = (count, statement) => Array.from({ length: count }, (_, index) => statement(index)).join('; ');
@@ -70,4 +70,33 @@ test('a change before thousands of branches is found within the budget', () => {
 test('a change at the start of a long chain is found without overflowing the stack', () => {
   const chain = repeat(100_000, () => 'mul.rn.f32 h, h, g');
   expect(proveSides(`add.<rn|rz>.f32 h, f, g; ${chain}; mov.b32 r, h`).outcome).toBe('unproved');
+});
+
+describe('long functions that differ in one place', () => {
+  const half = (from) =>
+    repeat(
+      2500,
+      (index) =>
+        `ld.global.u32 t, [in+${4 * (from + index)}]; xor.b32 r, r, t; add.s32 r, r, a; st.global.u32 [out+4], r`,
+    );
+  const around = (middle) => `and.b32 u, b, 255; ${half(0)}; ${middle}; ${half(2500)}`;
+
+  test('are given up on after an excerpt, which names the edit', () => {
+    const { newLine, values } = proveSides(around('add.s32 r, r, <1|2>'));
+    expect(newLine).toBe(FIRST_LINE + 10_001);
+    expect(values.new.filter(Boolean).length).toBeLessThan(1000);
+  });
+
+  test('are proved whole where the excerpt shows nothing', () => {
+    expect(proveSides(around('<|mov.b32 j, c;> add.s32 r, <r, u|u, r>')).outcome).toBe('equivalent');
+    expect(proveSides(`${around('mov.b32 j, <1|2>')}; mov.b32 r, j`).outcome).toBe('unproved');
+  });
+
+  test('are proved whole under a budget that the caller sets', () => {
+    const template = around('<and.b32 u, u, 255|mov.b32 j, 0>; add.s32 r, r, u');
+    expect([proveSides(template).outcome, proveSides(template, { budget: 2e6 }).outcome]).toEqual([
+      'unproved',
+      'equivalent',
+    ]);
+  });
 });

@@ -42,12 +42,11 @@ export function travelAlone(walk: Walk, journey: Journey): Passage {
   return state.value;
 }
 
-function initialSlots({ fn, storage, unwritten, openEnd }: Program, { graph, sharesUnwritten }: Context): Slots {
+function initialSlots({ fn, storage, unwritten, inputNames }: Program, { graph, sharesUnwritten }: Context): Slots {
   const slots: Slots = new Map();
-  const names = openEnd?.names ?? storage.names(({ keepsName }) => keepsName === true);
   for (const [index, slot] of unwritten.entries()) {
     const width = storage.widths[slot]!;
-    const name = names.get(slot) ?? (sharesUnwritten ? index : undefined);
+    const name = inputNames.get(slot) ?? (sharesUnwritten ? index : undefined);
     slots.set(slot, name === undefined ? graph.fresh('undefined', width) : graph.input(`unwritten ${name}`, width));
   }
   for (const slot of MEMORY) slots.set(slot, graph.input(`memory ${slot}`, 0));

@@ -45,6 +45,8 @@ export interface Program extends Liveness {
   footprints: Footprint[];
   /** The slots that may be read before they are written, by width and then by their first write. */
   unwritten: number[];
+  /** Those of them that hold one value on both sides where their names are equal. */
+  inputNames: Map<number, string>;
   switchTests: Set<Instruction>;
   /** What a `ret` hands back. */
   results: number[];
@@ -89,7 +91,8 @@ function loopsOf(blocks: Block[], budget: Budget) {
 export const carriedBy = ({ liveIn, written }: Program, loop: Loop, { index }: Block): number[] =>
   liveIn[index]!.filter((slot) => written.get(loop)!.has(slot));
 
-export function prepare(fn: PtxFunction, budget: Budget): Program {
+/** `inputs` names registers that code outside the function has written. */
+export function prepare(fn: PtxFunction, budget: Budget, inputs?: ReadonlyMap<PtxSymbol, string>): Program {
   // Running off the end returns.
   const body: Statement[] = [
     ...fn.body!,
@@ -131,6 +134,8 @@ export function prepare(fn: PtxFunction, budget: Budget): Program {
   const unwritten = [...new Set([...overwritten, ...exposed])].sort((a, b) => storage.widths[a]! - storage.widths[b]!);
   return {
     unwritten,
+    inputNames:
+      openEnd?.names ?? storage.names((symbol) => inputs?.get(symbol) ?? (symbol.keepsName ? symbol.name : undefined)),
     fn,
     body,
     storage,

@@ -132,10 +132,12 @@ export class Storage {
   }
 
   /** For each slot but those of memory, what code that is not in the function would call it. */
-  names(isWanted = (_: PtxSymbol) => true): Map<number, string> {
-    const owned = [...this.slots]
-      .filter(([symbol]) => isWanted(symbol))
-      .flatMap(([{ name }, slots]) => slots.map((slot, word) => [slot, `${name}+${word}`] as const));
+  names(nameOf = ({ name }: PtxSymbol): string | undefined => name): Map<number, string> {
+    const owned: [number, string][] = [];
+    for (const [symbol, slots] of this.slots) {
+      const name = nameOf(symbol);
+      if (name !== undefined) for (const [word, slot] of slots.entries()) owned.push([slot, `${name}+${word}`]);
+    }
     return new Map([[CARRY, 'the carry flag'], ...owned]);
   }
 
