@@ -159,3 +159,10 @@ test('a file that is read as plain text says so, and meets no expectation', () =
   expect(compare(text, '.text\nnop\n')).toMatchObject({ unseen: ['structure'], functions: [{ name: '(listing)' }] });
   expect(() => subjectsOf(text, {})).toThrow(/plain text/);
 });
+
+test('on Mach-O, a numeric label is churn and one that starts with a dot is a symbol', () => {
+  const text = '.text\n_f:\n1: decl %eax\njnz 1b\nret\n.subsections_via_symbols\n';
+  expect(verdictOf(text, normalize(text))).toBe('renamed');
+  expect(normalize(text)).toContain('jnz LBB0_0');
+  expect(verdictOf(text, edited(text, 'ret', '.L5: ret'))).toBe('changed');
+});

@@ -17,6 +17,9 @@ export interface Mention {
 const NONE: readonly string[] = [];
 const isDefinition = ({ kind }: AssemblyLine) => kind === 'label' || kind === 'assignment';
 
+export const hasAtoms = (statements: AssemblyLine[]) =>
+  statements.some(({ name }) => name === '.subsections_via_symbols');
+
 export class Symbols {
   /** Whether symbols have types and sizes. */
   readonly isElf: boolean;
@@ -39,7 +42,7 @@ export class Symbols {
       if (name.endsWith('comm') && name !== '.lcomm' && !locals.has(subject)) this.exported.add(subject);
       if (exportsSymbol(name)) for (const piece of pieces) this.exported.add(unquoted(piece));
     }
-    this.hasAtoms = statements.some(({ name }) => name === '.subsections_via_symbols');
+    this.hasAtoms = hasAtoms(statements);
     this.isElf = statements.some(({ name, pieces }) => name === '.size' || (name === '.type' && pieces.includes(',')));
     const names = [...this.defined];
     // Where C's names start with `_`, an `L` is left for the assembler's own.
@@ -47,6 +50,8 @@ export class Symbols {
     const reservesL = !this.isElf && (this.hasAtoms || prefixesNames);
     for (const name of names) {
       this.known.add(name);
+      // On Mach-O, `.L5` is a symbol, and so parts what the linker may move.
+      if (this.hasAtoms && name.startsWith('.L')) continue;
       if (!this.exported.has(name) && isTemporaryName(name, this.isElf, reservesL)) this.temporary.add(name);
     }
     this.byJulia =
