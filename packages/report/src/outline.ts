@@ -7,6 +7,7 @@ import { censusKey } from './census.js';
 import { growthOf } from './evidence.js';
 import { isShown, isWholeFile, itemsOf, type Located, type Status, statusOf } from './items.js';
 import type { RenderOptions } from './options.js';
+import { describeCost } from './ptxas.js';
 
 /** One change, and the other items in which it recurs. */
 export interface Entry extends Located {
@@ -83,6 +84,7 @@ function entryKey({ item, causes }: Entry): string {
     causes.flatMap(({ kind, key }) => (kind === 'witness' ? [] : key)).sort(),
     item.rules,
     census,
+    describeCost(item.ptxas),
   ]);
 }
 

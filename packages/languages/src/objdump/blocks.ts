@@ -67,10 +67,16 @@ const emptyFile = (format?: Line): ObjectFile => ({ format, notes: [], blocks: [
 
 function linesOf(source: string): Line[] {
   const isPrefixed = hasPrefixedAddresses(source) && !/^(?:DYNAMIC )?SYMBOL TABLE:/m.test(source);
-  return source.split('\n').flatMap((written, index) => {
-    const text = written.trimEnd();
-    return text === '' ? [] : (isPrefixed ? inUsualLayout(text) : [text]).map((it) => ({ line: index + 1, text: it }));
-  });
+  // A listing that was pasted from a page has no-break spaces.
+  return source
+    .replaceAll('\u00a0', ' ')
+    .split('\n')
+    .flatMap((written, index) => {
+      const text = written.trimEnd();
+      return text === ''
+        ? []
+        : (isPrefixed ? inUsualLayout(text) : [text]).map((it) => ({ line: index + 1, text: it }));
+    });
 }
 
 /** `previous` takes in a line that only goes on with its encoding. */
