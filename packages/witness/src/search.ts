@@ -25,8 +25,8 @@ import { shrink } from './shrink.js';
 import type { Subject } from './subject.js';
 
 export const DEFAULT_RUN_BUDGET = 1_000_000_000;
-/** Variations go on for at least this many steps, which is a hundred launches of a tiny kernel. */
-const LEAST_VARIATION_STEPS = 6_000_000;
+/** Variations take at least this share of the budget: by default, a hundred launches of a tiny kernel. */
+const VARIATION_SHARE = 0.006;
 /** The search for unreached statements ends after so many variations in a row that run nothing new. */
 const PATIENCE = 120;
 /** With fewer launches than this, agreement is not worth the name. */
@@ -119,17 +119,13 @@ class Search {
     this.attemptAll(proposals.data(base));
     this.attemptAll(proposals.edges(base, small));
 
-    const start = runner.spent;
+    const [start, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget];
     for (let idle = 0; idle < PATIENCE && runner.spent < this.budget; idle++) {
-      if (coverage.isComplete && runner.spent - start > LEAST_VARIATION_STEPS) break;
+      if (coverage.isComplete && runner.spent - start > leastSteps) break;
       const { length } = this.kept;
       const { marked, reached } = coverage.figures;
       this.attempt(proposals.variation(this.kept[proposals.below(length)]!.compared.trial));
-      if (
-        reached < marked
-          ? this.kept.length > length
-          : idle === PATIENCE - 1 && runner.spent - start < LEAST_VARIATION_STEPS
-      )
+      if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - start < leastSteps)
         idle = 0;
     }
     // Sides that round differently also overflow and underflow at different points, which is no news.
