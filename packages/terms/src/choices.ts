@@ -1,4 +1,5 @@
-// A join, a `selp` and a guarded write all give a choice. A predicate is a choice of 1 and 0.
+// A join, a `selp` and a guarded write all give a choice. A predicate is a choice of 1 and 0. Choices are flat, so the
+// order of the tests does not show: `p ? (q ? x : y) : y` and `q ? (p ? x : y) : y` are both {p ∧ q → x; ¬(p ∧ q) → y}.
 import { ALWAYS, NEVER } from './conditions.js';
 import type { Graph } from './graph.js';
 import { greatest } from './numbers.js';
@@ -19,10 +20,13 @@ export const isChoiceOfConstants = (term: Term): boolean => term.kind === 'choic
 function mayFlatten(alternatives: readonly Alternative[]): boolean {
   const most = Math.max(MOST_FLATTENED, alternatives.length);
   let count = 0;
-  for (const [, value] of alternatives) count += value.kind === 'choice' ? value.args.length : 1;
+  for (const alternative of alternatives) count += alternative[1].kind === 'choice' ? alternative[1].args.length : 1;
   if (count <= most) return true;
   return new Set(alternatives.flatMap(([, value]) => (value.kind === 'choice' ? value.args : value))).size <= most;
 }
+
+const choiceOf = (graph: Graph, values: Term[], conditions: Condition[]): Term =>
+  graph.term('choice', values[0]!.width, values, { conditions, max: greatest(values.map(maxOf)) });
 
 /** The conditions must exclude each other and cover `care`. Outside `care`, the result is arbitrary. */
 export function choose(graph: Graph, alternatives: readonly Alternative[], care = ALWAYS): Term {
@@ -37,16 +41,26 @@ export function choose(graph: Graph, alternatives: readonly Alternative[], care 
   }
   const values = [...merged.keys()].sort((a, b) => a.id - b.id);
   if (values.length === 1) return values[0]!;
-  return graph.term('choice', values[0]!.width, values, {
-    conditions: values.map((value) => merged.get(value)!),
-    max: greatest(values.map(maxOf)),
-  });
+  return choiceOf(
+    graph,
+    values,
+    values.map((value) => merged.get(value)!),
+  );
 }
 
 export function select(graph: Graph, condition: Condition, then: Term, otherwise: Term, care = ALWAYS): Term {
+  const { conditions } = graph;
+  if (then.kind !== 'choice' && otherwise.kind !== 'choice') {
+    const holds = conditions.constrain(condition, care);
+    if (holds === ALWAYS || holds === NEVER || then === otherwise) return holds === NEVER ? otherwise : then;
+    const fails = conditions.not(holds);
+    return then.id < otherwise.id
+      ? choiceOf(graph, [then, otherwise], [holds, fails])
+      : choiceOf(graph, [otherwise, then], [fails, holds]);
+  }
   const alternatives: Alternative[] = [
     [condition, then],
-    [graph.conditions.not(condition), otherwise],
+    [conditions.not(condition), otherwise],
   ];
   return choose(graph, alternatives, care);
 }

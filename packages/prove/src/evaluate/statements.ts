@@ -21,7 +21,8 @@ const RUN: Record<Treatment, (thread: Thread, decoded: Decoded) => void> = {
 function runInstruction(thread: Thread, instruction: Instruction): void {
   const { storage } = thread.program;
   const decoded = decode(instruction);
-  if (isNarrowFloatStore(decoded)) thread.refuse('a float is stored from a wider register');
+  if (instruction.opcode === 'st' && isNarrowFloatStore(decoded))
+    thread.refuse('a float is stored from a wider register');
   const overwritten = storage.disturbances.get(instruction)?.map((register) => thread.read(storage.slotOf(register)));
   RUN[storage.treatmentOf(instruction)](thread, decoded);
   const bits = storage.counts.get(instruction);
