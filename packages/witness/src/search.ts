@@ -124,7 +124,8 @@ class Search {
       if (coverage.isComplete && runner.spent - start > leastSteps) break;
       const { length } = this.kept;
       const { marked, reached } = coverage.figures;
-      this.attempt(proposals.variation(this.kept[proposals.below(length)]!.compared.trial));
+      const { trial } = this.attempt(proposals.variation(this.kept[proposals.below(length)]!.compared.trial)) ?? {};
+      if (trial && coverage.figures.reached > reached) this.attemptAll(proposals.fuller(trial));
       if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - start < leastSteps)
         idle = 0;
     }
@@ -160,7 +161,8 @@ class Search {
     trial: Trial,
     most = Math.max(USUAL_STEPS, ...this.kept.map(({ steps }) => 2 * steps)),
   ): Compared | undefined {
-    const outcome = this.runner.spent < this.budget ? this.compareOnce(trial, Math.min(most, this.budget)) : undefined;
+    const outcome =
+      this.runner.spent < this.budget ? this.compareOnce(trial, Math.min(most, this.budget), this.runs) : undefined;
     if (outcome?.kind !== 'discarded') return outcome && this.weigh(outcome);
     const { result } = outcome;
     this.firstFailure ??= result;
@@ -173,12 +175,12 @@ class Search {
       : undefined;
   }
 
-  private compareOnce(trial: Trial, most: number): ReturnType<Runner['compare']> | undefined {
+  private compareOnce(trial: Trial, most: number, junk = 0): ReturnType<Runner['compare']> | undefined {
     const key = this.runner.keyOf(trial);
     if (this.tried.has(key)) return undefined;
     this.tried.add(key);
     try {
-      return this.runner.compare(trial, most);
+      return this.runner.compare(trial, most, junk);
     } catch (error) {
       if (!(error instanceof UnsupportedInstruction)) throw error;
       this.unsupported ??= error;
@@ -238,7 +240,8 @@ class Search {
     const launches = both((side) => JSON.parse(JSON.stringify(witness.launches[side])));
     const replayed = this.runner.replay({ ...witness, launches });
     const element = replayed && this.witnessIn(replayed);
-    if (!replayed || !element) return unknown('a launch on which the sides differed did not do so again');
+    if (!replayed || !element)
+      return unknown("the new side's results depend on registers or memory that it never wrote");
     return {
       kind: 'differs',
       launches,

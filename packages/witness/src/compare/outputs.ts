@@ -10,7 +10,10 @@ import { distance, spacingAt } from './elements.js';
 /** A few nudged runs reach about half as far as the worst case that matters. */
 const SLACK = 2;
 /** An element is a witness only if it is still unexplained after so many nudged runs of each side. */
-const MOST_ROUNDS = 10;
+const ROUNDS = 8;
+/** One that is less than this many times too far is a close call, and gets more rounds. */
+const CLOSE_CALL = 32;
+const MOST_ROUNDS = 48;
 const BINS = 128;
 
 export interface Discrepancy {
@@ -78,9 +81,17 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison 
   };
   let open = suspects.filter((it) => it.distance > 0);
   const moved = new Set<Output>();
+  const excessOf = ({ outputs: { old }, distance, spread, values }: Suspect) => {
+    // A nudge that is too small to show in a narrow result may still have tipped its last bit.
+    const tolerance = Math.max(
+      SLACK * (spread.old + spread.new),
+      moved.has(old) ? spacingAt(old.type, Number(values.old)) : 0,
+    );
+    return distance <= tolerance ? 1 : distance / tolerance;
+  };
   for (let round = 0; round < 2 * MOST_ROUNDS && open.length > 0; round++) {
     const side = round % 2 === 0 ? 'old' : 'new';
-    const { status, outputs } = rerun(side, { noise: round + 1, seed: side === 'old' ? round : 0 });
+    const { status, outputs } = rerun(side, { noise: round + 1, ...(side === 'old' && { seed: round }) });
     if (status !== 'finished') continue;
     for (const suspect of open) {
       const { type, name } = suspect.outputs[side];
@@ -88,12 +99,10 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison 
       suspect.spread[side] = Math.max(suspect.spread[side], movement);
       if (movement > 0) moved.add(suspect.outputs.old);
     }
-    const isExplained = ({ outputs: { old }, distance, spread, values }: Suspect) =>
-      // A nudge that is too small to show in a narrow result may still have tipped its last bit.
-      distance <=
-      Math.max(SLACK * (spread.old + spread.new), moved.has(old) ? spacingAt(old.type, Number(values.old)) : 0);
-    for (const suspect of open) if (isExplained(suspect)) comparison.explained.push(suspect);
-    open = open.filter((suspect) => !isExplained(suspect));
+    for (const suspect of open) if (excessOf(suspect) <= 1) comparison.explained.push(suspect);
+    open = open.filter((suspect) => excessOf(suspect) > 1);
+    const clear = round + 1 < 2 * ROUNDS ? [] : open.filter((suspect) => excessOf(suspect) > CLOSE_CALL);
+    if (clear.length > 0) return { ...comparison, unexplained: clear };
   }
   return { ...comparison, unexplained: open };
 }

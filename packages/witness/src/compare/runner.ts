@@ -45,15 +45,15 @@ export class Runner {
     private readonly launcher: Launcher,
   ) {}
 
-  /** `most` bounds the old side's steps. */
-  compare(trial: Trial, most: number): Discarded | Compared {
+  /** `most` bounds the old side's steps. `junk` seeds what the new side finds where it never wrote. */
+  compare(trial: Trial, most: number, junk = 0): Discarded | Compared {
     const boundless = both((side) => this.launcher.launchOf(trial, side));
     const old = this.run('old', boundless.old, { maxSteps: Math.ceil(most / idleFactor(boundless.old)) });
     const written = Array.from(old.outputs.values(), (output) => output.written?.end ?? 0);
     if (old.status !== 'finished' || (!trial.given && Math.max(0, ...written) > MOST_OUTPUT_BYTES))
       return { kind: 'discarded', result: old };
 
-    return this.against(trial, trial.given ? boundless : both((side) => sizedTo(boundless[side], old)), old);
+    return this.against(trial, trial.given ? boundless : both((side) => sizedTo(boundless[side], old)), old, junk);
   }
 
   /** Equal for trials that make the same launch. */
@@ -68,20 +68,20 @@ export class Runner {
     return outcome?.kind === 'compared' ? outcome : undefined;
   }
 
-  private against(trial: Trial, launches: Both<Launch>, old: RunResult): Discarded | Compared {
+  private against(trial: Trial, launches: Both<Launch>, old: RunResult, junk = 0): Discarded | Compared {
     const maxSteps = 50 * old.instructions + 1_000_000 / idleFactor(launches.new);
-    let now = this.run('new', launches.new, { maxSteps });
+    let now = this.run('new', launches.new, { maxSteps, seed: junk });
     if (now.status === 'limit') {
       const patience = Math.max(HANG_FACTOR * old.instructions, LEAST_HANG_STEPS / idleFactor(launches.new));
       // A longer run that is merely slow cannot be told from one that hangs.
       if (patience > 10 * LEAST_HANG_STEPS) return { kind: 'discarded', result: now };
-      now = this.run('new', launches.new, { maxSteps: patience });
+      now = this.run('new', launches.new, { maxSteps: patience, seed: junk });
       if (now.problems.some(({ kind }) => kind === 'memory-limit')) return { kind: 'discarded', result: now };
     }
     const results = { old, new: now };
     const outputs = pairOutputs(results, this.subject.keyOf);
     const rerun = (side: Side, options: RunOptions) =>
-      this.run(side, launches[side], { ...options, maxSteps: 4 * results[side].instructions + maxSteps });
+      this.run(side, launches[side], { seed: junk, ...options, maxSteps: 4 * results[side].instructions + maxSteps });
     const comparison = now.status === 'finished' ? compareOutputs(outputs, rerun) : undefined;
     const hasEffect = old.printed !== '' || [...old.outputs.values()].some(({ written }) => written);
     return { kind: 'compared', trial, launches, results, outputs, comparison, hasEffect };

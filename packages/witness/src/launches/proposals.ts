@@ -144,6 +144,14 @@ export class Proposals {
       yield this.set(base, input, size);
   }
 
+  /** A statement that ran in idle threads or on zeros has shown little. These take the same path with more to do. */
+  *fuller(trial: Trial): Generator<Trial> {
+    const step = 16 * threadsIn(trial.block);
+    for (const input of this.inTurn.slice(0, 4))
+      yield this.set(trial, input, Number(trial.values.get(input) ?? 0) + step);
+    if (!trial.given) for (const data of ['plain', 'positive'] as const) yield withData(trial, data);
+  }
+
   /** Sizes and addresses before what is only computed with. */
   get inTurn(): Input[] {
     const weight = ({ isCompared, isIndex }: Input) => 2 * Number(isCompared) + Number(isIndex);
