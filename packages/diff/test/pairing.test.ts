@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { diffTexts } from '../src/index.js';
+import { diffTexts, pairFiles } from '../src/index.js';
 import { diff, edited, func, itemsOf, kernel, markedLines, ptxModule, verdictsOf } from './support.js';
 
 const storing = (name, ...values) =>
@@ -206,4 +206,15 @@ test('modules that share a target and their names pair by content', () => {
   const file = diff(module(1, 2, 3) + module(5, 6, 7), module(5, 6, 8) + module(1, 2, 3));
   expect(file.functions.map(({ verdict }) => verdict)).toEqual(['changed', 'identical']);
   expect(markedLines(file)).toHaveLength(2);
+});
+
+test('among hundreds of files of one name and size, each finds the one that it is most like', () => {
+  const side = (step, last) =>
+    Array.from({ length: 300 }, (_, place) => {
+      const value = (place * step) % 300;
+      const text = ptxModule(storing('k', 1, 2, value + 10, last));
+      return { file: `${place}/k.ptx`, value, digest: () => text, text: () => text };
+    });
+  const pairs = pairFiles({ old: side(1, 3), new: side(77, 4) });
+  expect(pairs.map(({ old }) => old?.value)).toEqual(pairs.map((pair) => pair.new?.value));
 });

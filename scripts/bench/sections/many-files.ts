@@ -13,7 +13,7 @@ function variants(name: string, count: number, texts: [old: string, new: string]
     for (let index = 0; index < count; index++) {
       const folder = ((index + 1) * (side === 0 ? 7919 : 104_729)) % 65_537;
       const tag = `.visible .entry tag()\n{\nst.global.u32 [0], ${index};\n}\n`;
-      written(`many-files/${name}-${count}/${side}/${folder.toString(16)}/kernel.ptx`, text + tag);
+      written(`many-files/${name}-${count}/${side}/${side}${folder.toString(16)}/kernel.ptx`, text + tag);
     }
     return cachePath(`many-files/${name}-${count}/${side}`);
   });

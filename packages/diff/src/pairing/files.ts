@@ -1,5 +1,5 @@
 // Pairs the files that kept neither path nor place. Git would go by their text, which a compiler upgrade rewrites.
-import { Ballot, type Both, cached, groupBy, InputError, tidy } from '@asmgold/base';
+import { type Both, cached, InputError, tidy } from '@asmgold/base';
 import { languageFor, type ReadOptions } from '@asmgold/languages';
 import { scrubbed, scrubNames } from '../scrub.js';
 import { areRelated, type Outline, outliner, outlineScore } from './outline.js';
@@ -8,7 +8,7 @@ import { type Likeness, type Pair, Rounds } from './rounds.js';
 export interface LooseFile {
   file: string;
   /** Equal for equal content. */
-  digest(): unknown;
+  digest(): string | undefined;
   /** Nothing for a file that can pair only by its name or digest. */
   text(): string | undefined;
 }
@@ -17,9 +17,6 @@ export interface FilePairingOptions extends Pick<ReadOptions, 'maxScopeDepth'> {
   language?: string;
   scrub?: readonly (string | RegExp)[];
 }
-
-/** A name that more files share points at none of them, and following it would take quadratic time. */
-const MAX_HOLDERS = 64;
 
 type FileOutline = Outline & { language: string };
 
@@ -40,22 +37,6 @@ function fileOutliner(options: FilePairingOptions): (file: LooseFile) => FileOut
     });
 }
 
-/** Follows the names of functions, which reach a partner of any size among any number of files. */
-function mostFunctionsShared<T>(files: Both<T[]>, namesOf: (file: T) => Iterable<number>, { score }: Likeness<T>) {
-  const entries = files.new.flatMap((file) => Array.from(new Set(namesOf(file)), (name) => ({ file, name })));
-  const holders = groupBy(entries, ({ name }) => name);
-  const ballot = new Ballot<T>();
-  for (const old of files.old) {
-    const groups = Array.from(namesOf(old), (name) => holders.get(name) ?? []);
-    const others = groups.flatMap((group) => (group.length > MAX_HOLDERS ? [] : group.map(({ file }) => file)));
-    for (const now of new Set(others)) {
-      const likeness = score(old, now);
-      if (likeness !== undefined) ballot.vote(old, now, likeness);
-    }
-  }
-  return ballot.winners();
-}
-
 /** By each of `keys`, by base name, and then by content. Several files that share a key pair by content too. */
 export function pairFiles<T extends LooseFile>(
   files: Both<T[]>,
@@ -66,25 +47,28 @@ export function pairFiles<T extends LooseFile>(
   const baseName = ({ file }: T) => scrubbed(file.split(/[\\/]/).at(-1)!, options.scrub);
   const likeness: Likeness<T> = {
     nameOf: ({ file }) => file,
-    sizeOf: (file) => outlineOf(file)?.bodies.length ?? 0,
-    fingerprintOf: (file) => file.digest(),
+    cluesOf: (file) => outlineOf(file)?.clues ?? [],
+    fingerprintOf: (file) => outlineOf(file)?.fingerprint,
     score(oldFile, newFile) {
       const [old, now] = [outlineOf(oldFile), outlineOf(newFile)];
       if (!old || !now || old.language !== now.language || !areRelated(old, now)) return undefined;
-      // Statements in the same order speak for a pair, though less than a name does.
-      return outlineScore(old, now) + Number(old.fingerprint === now.fingerprint) / 2;
+      return outlineScore(old, now);
     },
   };
 
   const rounds = new Rounds(files);
+  // Equal bytes spare the parse.
+  const bySameBytes = (keyOf: (file: T) => unknown) =>
+    rounds.by((file) => {
+      const key = keyOf(file);
+      return key === undefined || file.digest() === undefined ? undefined : `${file.digest()} ${key}`;
+    });
   for (const keyOf of [...keys, baseName]) {
     rounds.byUnique(keyOf);
+    bySameBytes(keyOf);
     rounds.byContent(keyOf, likeness);
   }
-  rounds.by((file) => file.digest());
-  const leftovers = rounds.leftovers();
-  if (leftovers.old.length === 0 || leftovers.new.length === 0) return rounds.result();
-  rounds.take(mostFunctionsShared(leftovers, (file) => outlineOf(file)?.names ?? [], likeness));
+  bySameBytes(() => '');
   rounds.byContent((file) => outlineOf(file)?.language, likeness);
   return rounds.result();
 }

@@ -27,7 +27,7 @@ function functionLikeness(inventoryOf: InventoryOf): (least: number) => Likeness
     });
   return (least) => ({
     nameOf: (item) => item.name,
-    sizeOf: (item) => item.body.length,
+    cluesOf: (item) => contentOf(item).shapes,
     fingerprintOf: (item) => contentOf(item).fingerprint,
     score(old, now) {
       const share = overlap(contentOf(old).shapes, contentOf(now).shapes);

@@ -24,7 +24,7 @@ export function pairModules(oldModules: Module[], newModules: Module[]): Pair<Mo
   const outlineOf = (module: Module) => cached(known, module, () => outline([module]));
   const likeness: Likeness<Module> = {
     nameOf: (module) => `${functionNames(module).sort()}`,
-    sizeOf: (module) => outlineOf(module).bodies.length,
+    cluesOf: (module) => outlineOf(module).clues,
     fingerprintOf: (module) => outlineOf(module).fingerprint,
     score: (old, now) => outlineScore(outlineOf(old), outlineOf(now)),
   };

@@ -1,6 +1,6 @@
 // What modules and whole files are paired by: their targets, their functions' names, and the shapes of their statements.
 import { numbering } from '@asmgold/base';
-import { isFunction, type Module, type Statement } from '@asmgold/languages';
+import { isFunction, type Module, type Statement, statementsOf } from '@asmgold/languages';
 import { baseNames } from './base-names.js';
 import { shapeOf, steadyName } from './inventory.js';
 import { MOSTLY } from './items.js';
@@ -9,36 +9,43 @@ import { overlap } from './rounds.js';
 /** It holds nothing of the parse, so that many can be kept. The lists are sorted. */
 export interface Outline {
   targets: string;
-  /** Equal where nothing but the names and order of the functions, and their locals, differ. */
+  /** Equal where nothing but the order of the items, and the names that a compiler chose, differ. */
   fingerprint: number;
   names: Int32Array;
+  /** With all that lies outside functions. */
   headers: Int32Array;
   bodies: Int32Array;
+  /** The names and the bodies, in no order. */
+  clues: Int32Array;
 }
 
 /** Outlines can be compared only if one outliner made them. */
 export function outliner(): (modules: Module[]) => Outline {
   const number = numbering<string>();
   return (modules) => {
-    const functions = modules.flatMap(({ items }) => {
-      const byName = new Map(items.map((item) => [item.name, item]));
-      return items.filter(isFunction).map((item) => {
+    const items = modules.flatMap((module) => {
+      const byName = new Map(module.items.map((item) => [item.name, item]));
+      return module.items.map((item) => {
         const shapes = (statements: Statement[]) => statements.map((it) => number(shapeOf(it, item, byName)));
+        if (!isFunction(item)) return { name: [], header: shapes(statementsOf(item)), body: [] };
         return {
-          name: number(baseNames(steadyName(item)).instance),
+          name: [number(baseNames(steadyName(item)).instance)],
           header: shapes(item.header),
           body: shapes(item.body),
         };
       });
     });
+    const all = (part: 'name' | 'header' | 'body') => items.flatMap((item) => item[part]);
+    const sorted = (numbers: number[]) => Int32Array.from(numbers).sort();
     const targets = `${modules.map(({ name }) => name).sort()}`;
-    const contents = functions.map(({ header, body }) => number(`${header};${body}`)).sort();
+    const contents = sorted(items.map(({ name, header, body }) => number(`${name};${header};${body}`)));
     return {
       targets,
       fingerprint: number(`${targets};${contents}`),
-      names: Int32Array.from(functions, ({ name }) => name).sort(),
-      headers: Int32Array.from(functions.flatMap(({ header }) => header)).sort(),
-      bodies: Int32Array.from(functions.flatMap(({ body }) => body)).sort(),
+      names: sorted(all('name')),
+      headers: sorted(all('header')),
+      bodies: sorted(all('body')),
+      clues: Int32Array.from(all('name').concat(all('body'))),
     };
   };
 }

@@ -1,4 +1,4 @@
-import { Ballot, type Both, both, groupBy, pairsByKey } from '@asmgold/base';
+import { append, Ballot, type Both, both, groupBy, pairsByKey } from '@asmgold/base';
 
 /** At least one side is there. */
 export type Pair<T> = Partial<Both<T>>;
@@ -6,7 +6,8 @@ export type Pair<T> = Partial<Both<T>>;
 /** How to tell which of several values belong together. */
 export interface Likeness<T> {
   nameOf(value: T): string;
-  sizeOf(value: T): number;
+  /** A number for each of its statements and names, equal where those are. */
+  cluesOf(value: T): ArrayLike<number> & Iterable<number>;
   /** Equal for values with the same content. */
   fingerprintOf(value: T): unknown;
   /** Higher is more alike. Values with no score do not pair. */
@@ -14,7 +15,9 @@ export interface Likeness<T> {
 }
 
 /** A value is scored against this many on either side of where its partner should be, which keeps the work linear. */
-const REACH = 24;
+const REACH = 16;
+/** A clue that more values hold points at none of them. */
+const MAX_HOLDERS = 16;
 
 export const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
@@ -39,15 +42,33 @@ function nameOverlap(old: string, now: string): number {
   return (start + end) / Math.max(old.length, now.length, 1);
 }
 
-function mostAlike<T>(values: Both<T[]>, { nameOf, sizeOf, score }: Likeness<T>): Map<T, T> {
+/** Gives the few of `values` that have most rare clues in common with another, wherever their sizes put them. */
+function clueFinder<T>(values: T[], cluesOf: Likeness<T>['cluesOf']): (other: T) => T[] {
+  const holders = new Map<number, T[]>();
+  for (const value of values) for (const clue of new Set(cluesOf(value))) append(holders, clue, value);
+  return (other) => {
+    const weights = new Map<T, number>();
+    for (const clue of new Set(cluesOf(other))) {
+      const group = holders.get(clue) ?? [];
+      if (group.length > MAX_HOLDERS) continue;
+      for (const value of group) weights.set(value, (weights.get(value) ?? 0) + 1 / group.length);
+    }
+    return [...weights.keys()].sort((a, b) => weights.get(b)! - weights.get(a)!).slice(0, REACH);
+  };
+}
+
+function mostAlike<T>(values: Both<T[]>, { nameOf, cluesOf, score }: Likeness<T>): Map<T, T> {
+  const sizeOf = (value: T) => cluesOf(value).length;
   const { old, new: now } = both((side) => values[side].toSorted((a, b) => sizeOf(a) - sizeOf(b)));
   const around = (index: number) => now.slice(Math.max(0, index - REACH), index + REACH);
+  const byClues = now.length > REACH ? clueFinder(now, cluesOf) : () => [];
   const ballot = new Ballot<T>();
   let sameSize = 0;
   for (const [rank, value] of old.entries()) {
     while (sameSize < now.length && sizeOf(now[sameSize]!) < sizeOf(value)) sameSize++;
-    // Its partner is of about its size or, where everything grew or shrank, of about its rank.
-    for (const other of new Set([...around(sameSize), ...around(Math.floor((rank * now.length) / old.length))])) {
+    // Failing clues, its partner is of about its size or, where everything grew or shrank, of about its rank.
+    const sameRank = Math.floor((rank * now.length) / old.length);
+    for (const other of new Set([...byClues(value), ...around(sameSize), ...around(sameRank)])) {
       const likeness = score(value, other);
       if (likeness !== undefined) ballot.vote(value, other, likeness + nameOverlap(nameOf(value), nameOf(other)) / 1e6);
     }
