@@ -73,7 +73,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
   match(graphs);
   const skeleton = skeletonOf(graphs);
   const cancelled = cancelledNegations(graphs.old, skeleton.reversed);
-  const oldLocals = oldLocalsOf(graphs, skeleton.labels);
+  const oldLocals = oldLocalsOf(graphs, skeleton.labels, (oldLocal, newLocal) => oldLocal.width === newLocal.width);
   nameInsertionsInPlace(graphs, oldLocals);
   const marks = new Marks();
   const control = new ControlAudit(graphs, skeleton, cancelled, marks);

@@ -9,30 +9,25 @@ type Feed = NonNullable<Row['feeds']>;
 
 /** By line. The value's own sources are followed to their end before any address or branch is. */
 function sliceOf({ nodes, code }: FlowGraph, line: number): Map<number, Feed> {
-  const spaceOf = ({ step }: FlowNode) => step.access?.space?.split('::')[0];
+  const spaceOf = ({ step }: FlowNode) => step.access?.space?.split('::')[0] ?? 'generic';
   // A kernel seldom reads back what it stored to global memory, and each load would then bring in every output.
   const isScratch = (node: FlowNode) => node.step.access?.stores && spaceOf(node) !== 'global';
-  const stores = groupBy(code.filter(isScratch), (node) => spaceOf(node) ?? 'generic');
+  const stores = groupBy(code.filter(isScratch), spaceOf);
   const feeds = new Map<FlowNode, Feed>();
   const runsSeen = new Set<Run>();
-  const values = nodes.filter(({ statement }) => statement!.line === line).map((node) => ({ node, distance: 0 }));
-  const places: typeof values = [];
+  const queues = { value: nodes.filter(({ statement }) => statement!.line === line), place: [] as FlowNode[] };
 
-  for (const [role, queue] of [
-    ['value', values],
-    ['place', places],
-  ] as const) {
-    for (const { node, distance } of queue) {
+  for (const feed of ['value', 'place'] as const) {
+    const follow = (source: FlowNode | undefined, as = feed) => source && queues[as].push(source);
+    for (const node of queues[feed]) {
       if (feeds.has(node)) continue;
-      feeds.set(node, { role, distance });
-      const follow = (source: FlowNode | undefined, to = queue) =>
-        source && to.push({ node: source, distance: distance + 1 });
       const { access } = node.step;
-      for (const { writer, local } of node.reads) follow(writer, local && local === access?.address ? places : queue);
+      // An access only moves the value, and is redone whenever a compiler lays data out otherwise.
+      feeds.set(node, access ? 'place' : feed);
+      for (const { writer, local } of node.reads) follow(writer, local && local === access?.address ? 'place' : feed);
       if (access && !access.stores) {
-        const space = spaceOf(node) ?? 'generic';
-        for (const store of stores.get(space) ?? []) follow(store);
-        stores.delete(space);
+        for (const store of stores.get(spaceOf(node)) ?? []) follow(store);
+        stores.delete(spaceOf(node));
       }
       // The branches on any way here.
       const runs = node.run ? [node.run] : [];
@@ -40,7 +35,7 @@ function sliceOf({ nodes, code }: FlowGraph, line: number): Map<number, Feed> {
         if (runsSeen.has(run)) continue;
         runsSeen.add(run);
         for (const predecessor of run.predecessors) {
-          follow(predecessor.last, places);
+          follow(predecessor.last, 'place');
           runs.push(predecessor);
         }
       }

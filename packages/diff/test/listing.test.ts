@@ -101,7 +101,7 @@ test('a differing value is traced back through registers and shared memory', () 
   const line = texts.new.split('\n').findIndex((each) => each.includes('[%rd3]')) + 1;
   traceDifference(hunks, items, { old: undefined, new: line }, language);
   const added = hunks.flatMap(({ rows }) => rows.filter(({ mark }) => mark === '+'));
-  expect(added.map(({ segments, feeds }) => `${segments[0].text} ${feeds?.role}`)).toEqual([
+  expect(added.map(({ segments, feeds }) => `${segments[0].text} ${feeds}`)).toEqual([
     'or place',
     'and undefined',
     'xor value',

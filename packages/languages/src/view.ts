@@ -14,6 +14,8 @@ export interface Local {
   name: string;
   /** Two locals can stand for each other only where this is equal: a register's declared type, say. */
   type: string;
+  /** Of a register, in bits. One is never shown by the name of another that is wider or narrower. */
+  width?: number;
 }
 
 /**

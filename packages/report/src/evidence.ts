@@ -72,7 +72,7 @@ function differenceFacts(difference: Difference): [Fact, ...Fact[]] {
   const extents = outputs
     .filter(({ differing }) => differing > 0)
     .map(({ name, differing, start, end }) => `${grouped(differing)} of ${grouped(end - start)} in ${name}`);
-  const extent = extents.length > 0 ? ` (${listed(extents, 3)} differ)` : '';
+  const extent = extents.length > 0 ? ` (differing: ${listed(extents, 3)})` : '';
   const site = storedBy.new
     ? siteFact('stored at', 'new', storedBy.new)
     : storedBy.old && siteFact('no longer stored, as at', 'old', storedBy.old);

@@ -6,30 +6,39 @@ import { markedRows } from './items.js';
 const CONTEXT = 3;
 /** Less room than this is not worth a part of a hunk. */
 const FEWEST_ROWS = 10;
-/** The nearest statement that only decides a place counts as further than any that makes the value. */
-const PLACE_DISTANCE = 1e7;
 
-const distanceOf = ({ feeds }: Row) =>
-  feeds ? feeds.distance + (feeds.role === 'place' ? PLACE_DISTANCE : 0) : Infinity;
-const nearest = ({ rows }: Hunk) => rows.reduce((least, row) => Math.min(least, distanceOf(row)), Infinity);
-const isTraced = (hunks: readonly Hunk[]) => hunks.some(({ rows }) => rows.some(({ feeds }) => feeds));
+const FEEDS = ['value', 'place', undefined] as const;
 
-/** Those that feed a differing value, then those that decide its place; among them the named, and then the nearest. */
+/** The closest part that a hunk has in a difference. */
+export const feedOf = ({ rows }: Hunk): Row['feeds'] => FEEDS.find((feed) => rows.some((row) => row.feeds === feed));
+
+/**
+ * Those that feed a differing value, then those that decide its place, and among each those with a title. Otherwise the
+ * order of the file stands, since a difference starts upstream.
+ */
 function byInterest(hunks: readonly Hunk[]): Hunk[] {
-  const ranked = hunks.map((hunk) => {
-    const distance = Math.min(nearest(hunk), 2 * PLACE_DISTANCE);
-    return { hunk, distance, tier: 2 * Math.floor(distance / PLACE_DISTANCE) + (hunk.changes.length > 0 ? 0 : 1) };
-  });
-  return ranked.sort((a, b) => a.tier - b.tier || a.distance - b.distance).map(({ hunk }) => hunk);
+  const ranked = hunks.map((hunk) => ({
+    hunk,
+    rank: 2 * FEEDS.indexOf(feedOf(hunk)) + (hunk.changes.length > 0 ? 0 : 1),
+  }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ hunk }) => hunk);
 }
 
 /** As in the file, unless a difference was traced to some. */
-export const inReadingOrder = (hunks: Hunk[]): Hunk[] => (isTraced(hunks) ? byInterest(hunks) : hunks);
+export const inReadingOrder = (hunks: Hunk[]): Hunk[] => (hunks.some(feedOf) ? byInterest(hunks) : hunks);
 
 /** A sentence has said how the interface changed, so its lines would only put off those of the body. */
 export function withoutInterface({ hunks, reasons }: ItemDiff): Hunk[] {
-  const inBody = hunks.filter((hunk) => markedRows([hunk]).some(({ inHeader }) => !inHeader));
-  return inBody.length > 0 && reasons.some(({ kind }) => kind === 'interface') ? inBody : hunks;
+  if (!reasons.some(({ kind }) => kind === 'interface')) return hunks;
+  const isInBody = ({ mark, inHeader }: Row) => mark !== ' ' && !inHeader;
+  const inBody = hunks
+    .filter(({ rows }) => rows.some(isInBody))
+    .map((hunk) => {
+      const start = hunk.rows.findLastIndex(({ inHeader }) => inHeader) + 1;
+      const first = hunk.rows.findIndex(isInBody);
+      return start === 0 ? hunk : { ...hunk, rows: hunk.rows.slice(Math.min(first, Math.max(start, first - CONTEXT))) };
+    });
+  return inBody.length > 0 ? inBody : hunks;
 }
 
 /** An edited statement takes a further line, for its carets. */
@@ -38,8 +47,8 @@ const heightOfAll = (rows: Row[]) => rows.reduce((sum, row) => sum + heightOf(ro
 
 /** The part that fits, from just above the first row that leads to a difference. */
 function cut(hunk: Hunk, room: number): Hunk {
-  const tier = Math.floor(nearest(hunk) / PLACE_DISTANCE);
-  const first = hunk.rows.findIndex((row) => row.feeds && Math.floor(distanceOf(row) / PLACE_DISTANCE) === tier);
+  const feed = feedOf(hunk);
+  const first = hunk.rows.findIndex((row) => row.feeds === feed);
   const rows = hunk.rows.slice(Math.max(0, first - CONTEXT));
   let left = room;
   const end = rows.findIndex((row) => {

@@ -22,8 +22,8 @@ function describeReason(reason: Reason): string {
 
 function reasonFacts(item: ItemDiff, { verbose, demangle = asWritten }: RenderOptions): Fact[] {
   const { name, oldName, hunks, behaviour } = item;
-  // A lone hunk or a witness shows well enough where the sides part.
-  const isPlain = hunks.length === 1 || behaviour?.kind === 'differs';
+  // A lone hunk shows well enough where the sides part, and so does what runs found.
+  const isPlain = hunks.length === 1 || (behaviour !== undefined && behaviour.kind !== 'unknown');
   const reasons = item.reasons.filter((it) => verbose || it.kind !== 'code' || it.sole || !isPlain);
   const facts = reasons.map((reason): Fact => {
     const text = demangleWithin(describeReason(reason), demangle);
@@ -40,11 +40,18 @@ function reasonFacts(item: ItemDiff, { verbose, demangle = asWritten }: RenderOp
 
 /** What the item does now, why it has its verdict, and what it costs. */
 export function factsOf({ file, item }: Located, options: RenderOptions): Fact[] {
+  // Beside a wrong result, counts would only put off the hunks.
+  const isWrong = item.behaviour?.kind === 'differs' && !options.verbose;
+  const census = item.census && isWrong ? { ...item.census, counts: [] } : item.census;
   const rules = item.rules.length > 0 ? [`rules used: ${item.rules.join('; ')}`] : [];
   const rest = rules
-    .concat(describeCost(item.ptxas, options.verbose), describeCensus(item.census, options.verbose))
+    .concat(describeCost(item.ptxas, options.verbose), describeCensus(census, options.verbose))
     .map((text) => ({ text }));
-  return [...evidenceOf(item, file), ...reasonFacts(item, options), ...rest];
+  const evidence = evidenceOf(item, file).map((fact) => ({
+    ...fact,
+    text: demangleWithin(fact.text, options.demangle ?? asWritten),
+  }));
+  return [...evidence, ...reasonFacts(item, options), ...rest];
 }
 
 /** The changes that hunks name: `rounding: .rn to .rz`. Of many, those on one topic are only counted, and go last. */

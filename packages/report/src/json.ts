@@ -1,13 +1,12 @@
 import type { Hunk } from '@asmgold/align';
 import type { DiffResult, ItemDiff } from '@asmgold/diff';
+import { feedOf } from './excerpt.js';
 import { markedRows, rowText } from './items.js';
 
 function hunkJson(hunk: Hunk) {
   const { rows, ...rest } = hunk;
-  const marked = markedRows([hunk]);
-  const sources = new Set(marked.flatMap(({ source }) => source ?? []));
-  const feeds = (['value', 'place'] as const).find((role) => marked.some((row) => row.feeds?.role === role));
-  return { ...rest, feeds, sources: [...sources], lines: rows.map((row) => row.mark + rowText(row)) };
+  const sources = new Set(markedRows([hunk]).flatMap(({ source }) => source ?? []));
+  return { ...rest, feeds: feedOf(hunk), sources: [...sources], lines: rows.map((row) => row.mark + rowText(row)) };
 }
 
 const itemJson = (item: ItemDiff) => ({ ...item, hunks: item.hunks.map(hunkJson), raw: undefined });

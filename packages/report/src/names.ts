@@ -12,9 +12,10 @@ export const asWritten: Demangle = (symbol) => symbol;
 
 const isMangled = (text: string) => text.search(MANGLED) !== -1;
 
-function showsMangledName({ name, oldName = '', reasons, hunks }: ItemDiff): boolean {
+function showsMangledName({ name, oldName = '', reasons, hunks, behaviour }: ItemDiff): boolean {
   return (
     [name, oldName].some(isMangled) ||
+    (behaviour?.kind === 'differs' && isMangled(JSON.stringify(behaviour.difference))) ||
     reasons.some(({ detail }) => isMangled(detail)) ||
     hunks.some(({ rows }) => rows.some((row) => row.segments.some(({ text }) => isMangled(text))))
   );

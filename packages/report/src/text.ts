@@ -16,7 +16,7 @@ const MOST_BODIES = 8;
 /** The most lines of hunks for one item. A change of rounding has been told in words already. */
 const MOST_LINES = 60;
 const MOST_LINES_OF_ROUNDING = 30;
-const LONGEST_GIST = 140;
+const LONGEST_GIST = 300;
 /** A note that so many files have is said once. */
 const FEWEST_SHARING = 3;
 

@@ -1,7 +1,7 @@
 // The phrases that text and markdown share for entries, once it is known what else the report says.
 import { counted, groupBy, listed } from '@asmgold/base';
 import type { FileDiff } from '@asmgold/diff';
-import { countChanges, countsOf } from './evidence.js';
+import { assumptionsOf, countChanges, countsOf } from './evidence.js';
 import { describeChanges, factsOf } from './explain.js';
 import type { Fact } from './fact.js';
 import type { Located } from './items.js';
@@ -44,17 +44,19 @@ export class Wording {
   /** For an entry that takes one line: what is its own, and what it costs. */
   gist({ item, causes }: Entry): string {
     const { behaviour, census } = item;
-    const reasons = causes.filter(
-      ({ kind, title }) => (kind === 'reason' || kind === 'dependency') && !this.saidOnce.has(title),
-    );
+    const reasons = causes
+      .filter(({ kind, title }) => (kind === 'reason' || kind === 'dependency') && !this.saidOnce.has(title))
+      .map(({ title }) => title);
+    const assumed = assumptionsOf(item);
     const isSaid = causes.every(({ kind, title }) => kind !== 'code' && this.saidOnce.has(title));
     const counts = countsOf(behaviour);
     return [
       behaviour && 'runs' in behaviour && counted(behaviour.runs, 'launch'),
-      ...reasons.map(({ title }) => title),
+      ...reasons.filter((title) => !assumed.includes(title)),
       ...(census?.appeared ?? []).slice(0, 1).map(({ observed }) => `finding appeared: ${observed}`),
       counts && countChanges(counts).length > 0 && `when run: ${countChanges(counts).join(', ')}`,
       !isSaid && reasons.length === 0 && describeChanges(item.hunks, this.options),
+      ...reasons.filter((title) => assumed.includes(title)),
     ]
       .filter(Boolean)
       .join('; ');

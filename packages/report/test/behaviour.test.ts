@@ -10,7 +10,7 @@ test('a witness gives the element, the store, the launch and a command to replay
 
 === a.ptx -> b.ptx
 changed kernel k  +1 -1
-  differs: out[16] was 1 and is 2 (9 of 32 in out differ)
+  differs: out[16] was 1 and is 2 (differing: 9 of 32 in out)
   stored at new line 12, k.cu:9: st.global.f32 [%rd1], %f2;
   launch: k<<<1, 32>>>(out)
   needs very small data
@@ -70,8 +70,8 @@ describe('a long function', () => {
   });
 
   test('that differs leads with what makes the value, and then with what places it', async () => {
-    const feeding = (role, distance) => hunk([row(`+xor.b32 %r1, ${role}${distance};`, { feeds: { role, distance } })]);
-    const traced = [...hunks, feeding('place', 1), feeding('value', 9), feeding('value', 4)];
+    const feeding = (feeds, nth, changes = []) => hunk([row(`+xor.b32 %r1, ${feeds}${nth};`, { feeds })], changes);
+    const traced = [...hunks, feeding('place', 1), feeding('value', 9), feeding('value', 4, ['constant: 3 to 4'])];
     const report = await text([behaving('k', 'differs', { hunks: traced })]);
     expect(report.match(/(?<=%r1, )\w+/g).slice(0, 4)).toEqual(['value4', 'value9', 'place1', '0']);
   });

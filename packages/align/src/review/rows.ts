@@ -24,11 +24,8 @@ export interface Row {
   why?: string;
   /** It is part of the item's interface. */
   inHeader?: boolean;
-  /**
-   * In a function that differs: the differing value is computed from it, or it only decides an address or a branch on
-   * the way; and through how many statements.
-   */
-  feeds?: { role: 'value' | 'place'; distance: number };
+  /** In a function that differs: it computes the differing value, or it is an access, an address or a branch on the way. */
+  feeds?: 'value' | 'place';
 }
 
 export interface Hunk {

@@ -1,6 +1,7 @@
 // A parsed PTX module in the neutral view.
 
 import { cached } from '@asmgold/base';
+import { dataType } from '@asmgold/isa';
 import type * as Ptx from '@asmgold/ptx';
 import {
   declarationText,
@@ -196,7 +197,10 @@ export class ItemReader {
 
   private mention(symbol: Ptx.PtxSymbol): Token {
     const { name, kind, id } = symbol;
-    const local: PtxLocal | undefined = isPrivate(symbol) ? { name, type: this.typeOf(symbol), symbol } : undefined;
+    const width = kind === 'register' ? dataType(symbol.declaration?.type ?? '')?.width : undefined;
+    const local: PtxLocal | undefined = isPrivate(symbol)
+      ? { name, type: this.typeOf(symbol), width, symbol }
+      : undefined;
     const role = kind === 'register' || kind === 'label' ? kind : 'symbol';
     this.mentions[id] = { text: name, role, local, refers: !local };
     return this.mentions[id];

@@ -1,7 +1,7 @@
 import type { Hunk } from '@asmgold/align';
 import { counted, groupBy, printable } from '@asmgold/base';
 import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
-import { inReadingOrder } from '../excerpt.js';
+import { feedOf, inReadingOrder } from '../excerpt.js';
 import { factsOf } from '../explain.js';
 import type { Fact } from '../fact.js';
 import { diffStat, fileTitle, isShown, itemsOf, type Located, statusOf } from '../items.js';
@@ -40,7 +40,7 @@ function pageHunks(hunks: Hunk[], options: RenderOptions): PageHunk[] {
     return {
       title,
       rows: rows.map(pageRow),
-      feeds: hunk.rows.some(({ feeds }) => feeds?.role === 'value') || undefined,
+      feeds: feedOf(hunk) === 'value' || undefined,
     };
   });
 }

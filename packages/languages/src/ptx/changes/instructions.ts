@@ -136,6 +136,11 @@ function guardChanges(sides: Both<Shown>): string[] {
   );
 }
 
+function isAtOneSource(sides: Both<Shown>): boolean {
+  const sources = both((side) => sides[side].instruction.source);
+  return sources.old !== undefined && sources.old.line === sources.new?.line;
+}
+
 /** Absent where the two have too little in common, so that one went and the other came. */
 export function instructionChanges(sides: Both<Shown>, hasMarkedUser = false): string[] | undefined {
   const semantics = both((side) => sides[side].semantics);
@@ -153,9 +158,11 @@ export function instructionChanges(sides: Both<Shown>, hasMarkedUser = false): s
       return undefined;
     return change(isFusion ? 'fusion' : 'operation', semantics, ({ opcode }) => opcode);
   }
-  if (!hasSameInputs && semantics.old.effect === 'none') return undefined;
   if (isAccess(semantics.old) && accessWidth(semantics.old) !== accessWidth(semantics.new)) return undefined;
   const retyped = typeChanges(semantics);
+  // An operation in another width has other registers, so only the line info can tell that it is the same one.
+  if (!hasSameInputs && semantics.old.effect === 'none')
+    return semantics.old.category === 'arithmetic' && isAtOneSource(sides) ? retyped : undefined;
   // Another type brings its own rounding and constants.
   if (retyped[0]?.startsWith('type') && semantics.old.effect === 'none') return retyped;
 
