@@ -52,7 +52,7 @@ function markParting(graphs: Both<FlowGraph>, { lines, index }: NonNullable<Flow
   for (const side of SIDES) {
     const { nodes } = graphs[side];
     const node = nodes.find(({ statement }) => statement!.line === lines[side]) ?? nodes[index];
-    if (node) marks.add(node, 'not proved equivalent from here on; all else is respelled or moved');
+    if (node) marks.add(node, 'the sides part here; all else is respelled or moved');
   }
 }
 

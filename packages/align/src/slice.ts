@@ -24,7 +24,7 @@ function sliceOf({ nodes, code }: FlowGraph, line: number): Map<number, Feed> {
       const { access } = node.step;
       // An access only moves the value, and is redone whenever a compiler lays data out otherwise.
       feeds.set(node, access ? 'place' : feed);
-      for (const { writer, local } of node.reads) follow(writer, local && local === access?.address ? 'place' : feed);
+      for (const { writer, local } of node.reads) follow(writer, access?.addresses.includes(local!) ? 'place' : feed);
       if (access && !access.stores) {
         for (const store of stores.get(spaceOf(node)) ?? []) follow(store);
         stores.delete(spaceOf(node));

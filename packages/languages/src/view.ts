@@ -125,7 +125,7 @@ export interface FlowStep {
   /** In the order that `operation` selects them; `undefined` is the next statement. */
   targets?: (Local | undefined)[];
   /** Of memory, in a `space` that is absent where it may be any. */
-  access?: { space: string | undefined; stores: boolean; address: Local | undefined };
+  access?: { space: string | undefined; stores: boolean; addresses: Local[] };
 }
 
 export interface ReadOptions {

@@ -1,5 +1,6 @@
 // Which of a function's hunks to read first, and which to show where there is room for only some.
 import type { Hunk, Row } from '@asmgold/align';
+import { both } from '@asmgold/base';
 import type { ItemDiff } from '@asmgold/diff';
 import { markedRows } from './items.js';
 
@@ -12,20 +13,31 @@ const FEEDS = ['value', 'place', undefined] as const;
 /** The closest part that a hunk has in a difference. */
 export const feedOf = ({ rows }: Hunk): Row['feeds'] => FEEDS.find((feed) => rows.some((row) => row.feeds === feed));
 
-/**
- * Those that feed a differing value, then those that decide its place, and among each those with a title. Otherwise the
- * order of the file stands, since a difference starts upstream.
- */
-function byInterest(hunks: readonly Hunk[]): Hunk[] {
-  const ranked = hunks.map((hunk) => ({
-    hunk,
-    rank: 2 * FEEDS.indexOf(feedOf(hunk)) + (hunk.changes.length > 0 ? 0 : 1),
-  }));
+/** Lower for a row that matters more. */
+type Interest = (row: Row) => number;
+
+const byFeed: Interest = ({ feeds }) => FEEDS.indexOf(feeds);
+
+/** What leads to a difference matters most, or else what no launch reached. */
+function interestIn({ behaviour }: ItemDiff): Interest {
+  const unreached = behaviour?.kind === 'unknown' ? behaviour.unreached : undefined;
+  if (!unreached) return byFeed;
+  const lines = both((side) => new Set(unreached[side]));
+  return ({ mark, oldLine, newLine }) =>
+    (mark === '-' ? lines.old.has(oldLine!) : mark === '+' && lines.new.has(newLine!)) ? 0 : 1;
+}
+
+const bestIn = ({ rows }: Hunk, interest: Interest) =>
+  rows.reduce((best, row) => Math.min(best, interest(row)), Infinity);
+
+/** Among equals, those with a title come first. Otherwise the order of the file stands, as a difference starts upstream. */
+function byInterest(hunks: readonly Hunk[], interest: Interest): Hunk[] {
+  const ranked = hunks.map((hunk) => ({ hunk, rank: 2 * bestIn(hunk, interest) + (hunk.changes.length > 0 ? 0 : 1) }));
   return ranked.sort((a, b) => a.rank - b.rank).map(({ hunk }) => hunk);
 }
 
 /** As in the file, unless a difference was traced to some. */
-export const inReadingOrder = (hunks: Hunk[]): Hunk[] => (hunks.some(feedOf) ? byInterest(hunks) : hunks);
+export const inReadingOrder = (hunks: Hunk[]): Hunk[] => (hunks.some(feedOf) ? byInterest(hunks, byFeed) : hunks);
 
 /** A sentence has said how the interface changed, so its lines would only put off those of the body. */
 export function withoutInterface({ hunks, reasons }: ItemDiff): Hunk[] {
@@ -45,10 +57,10 @@ export function withoutInterface({ hunks, reasons }: ItemDiff): Hunk[] {
 const heightOf = ({ mark, segments }: Row) => (mark !== ' ' && segments.some(({ differs }) => differs) ? 2 : 1);
 const heightOfAll = (rows: Row[]) => rows.reduce((sum, row) => sum + heightOf(row), 1);
 
-/** The part that fits, from just above the first row that leads to a difference. */
-function cut(hunk: Hunk, room: number): Hunk {
-  const feed = feedOf(hunk);
-  const first = hunk.rows.findIndex((row) => row.feeds === feed);
+/** The part that fits, from just above the first row that matters most. */
+function cut(hunk: Hunk, room: number, interest: Interest): Hunk {
+  const best = bestIn(hunk, interest);
+  const first = hunk.rows.findIndex((row) => interest(row) === best);
   const rows = hunk.rows.slice(Math.max(0, first - CONTEXT));
   let left = room;
   const end = rows.findIndex((row) => {
@@ -59,17 +71,18 @@ function cut(hunk: Hunk, room: number): Hunk {
 }
 
 /** The most telling hunks in about `mostLines`, and how many marked rows that leaves out. */
-export function excerptOf(hunks: Hunk[], mostLines: number): { shown: Hunk[]; hiddenRows: number } {
+export function excerptOf(item: ItemDiff, hunks: Hunk[], mostLines: number): { shown: Hunk[]; hiddenRows: number } {
+  const interest = interestIn(item);
   const parts = new Map<Hunk, Hunk>();
   let room = mostLines;
   // Where not all fit, no one hunk may take all the room.
   const share =
     hunks.length > 1 && heightOfAll(hunks.flatMap(({ rows }) => rows)) > mostLines ? (2 * mostLines) / 3 : mostLines;
-  for (const hunk of byInterest(hunks)) {
+  for (const hunk of byInterest(hunks, interest)) {
     const allowed = Math.min(room, share);
     const isWhole = heightOfAll(hunk.rows) <= allowed;
     if (!isWhole && allowed < FEWEST_ROWS) break;
-    parts.set(hunk, isWhole ? hunk : cut(hunk, allowed));
+    parts.set(hunk, isWhole ? hunk : cut(hunk, allowed, interest));
     room -= heightOfAll(parts.get(hunk)!.rows);
   }
   const shown = inReadingOrder(hunks).flatMap((hunk) => parts.get(hunk) ?? []);

@@ -5,7 +5,7 @@
 //   gemm<Tile<128, 32>, float, RowMajor>(Params)   gemm<...32...float...>
 import { groupBy } from '@asmgold/base';
 import type { ItemDiff } from '@asmgold/diff';
-import { asWritten, baseOf, shorten } from './names.js';
+import { asWritten, baseOf, shorten, withoutParameters } from './names.js';
 import type { RenderOptions } from './options.js';
 
 /** An item's readable name, with its module where the file has several. */
@@ -44,9 +44,11 @@ function distinguished(names: string[], width: number): string[] {
 /** Names each of `items` in about `width` characters, and in more where it takes more to tell them apart. */
 export function labeller(items: readonly ItemDiff[], width: number, { demangle = asWritten }: RenderOptions): Label {
   const names = new Set(items.map(({ name }) => demangle(name)));
-  const labels = new Map(Array.from(names, (name) => [name, shorten(name, width).replace(/\(\.\.\.\)$/, '')]));
+  const labels = new Map(Array.from(names, (name) => [name, shorten(withoutParameters(name), width)]));
   for (const namesakes of groupBy(names, baseOf).values()) {
-    if (new Set(namesakes.map((name) => labels.get(name))).size === namesakes.length) continue;
+    const plain = new Set(namesakes.map((name) => labels.get(name)!));
+    const isClear = plain.size === namesakes.length && ![...plain].some((label) => label.includes('<...>'));
+    if (isClear || namesakes.length === 1) continue;
     distinguished(namesakes, width).forEach((label, index) => void labels.set(namesakes[index]!, label));
   }
   return ({ name, module }) => labels.get(demangle(name)) + (module === undefined ? '' : ` [${shorten(module, 40)}]`);

@@ -88,7 +88,7 @@ export function listing(item: ItemDiff, options: RenderOptions, mostLines = Infi
   }
   const distinct = withoutTwins(withoutInterface(item));
   const { hunks, repeats } = withoutRepeats(distinct.hunks);
-  const { shown, hiddenRows } = excerptOf(hunks, mostLines);
+  const { shown, hiddenRows } = excerptOf(item, hunks, mostLines);
   const folds = [
     ...distinct.twins.map((twins) => ({ note: twinNote(twins), rows: markedRows(twins.slice(1)).length })),
     ...repeats.map((edits) => ({ note: repeatNote(edits), rows: 2 * edits.length })),

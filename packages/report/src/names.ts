@@ -65,6 +65,8 @@ export function labelOf({ name, module }: ItemDiff, width: number, { demangle = 
   return shorten(demangle(name), width) + (module === undefined ? '' : ` [${shorten(module, 40)}]`);
 }
 
+export const withoutParameters = (name: string): string => elideBrackets(name, '()', 0).replace(/\((?:\.\.\.)?\)$/, '');
+
 /** A readable name without its template arguments and parameters. */
 export const baseOf = (name: string): string =>
   elideBrackets(elideBrackets(name, '()', 0), '<>', 0).replace(/[<(](?:\.\.\.)?[>)]/g, '');

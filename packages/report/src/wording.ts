@@ -10,6 +10,7 @@ import type { RenderOptions } from './options.js';
 import type { Entry, Outline, Repeated } from './outline.js';
 
 const MOST_PLACES = 5;
+const MOST_TITLES = 2;
 
 export const pathOf = (file: FileDiff): string => (file.new ?? file.old)!;
 
@@ -48,6 +49,8 @@ export class Wording {
       .filter(({ kind, title }) => (kind === 'reason' || kind === 'dependency') && !this.saidOnce.has(title))
       .map(({ title }) => title);
     const assumed = assumptionsOf(item);
+    // Many titles are read better at their hunks.
+    const hasFewTitles = item.hunks.flatMap(({ changes }) => changes).length <= MOST_TITLES;
     const isSaid = causes.every(({ kind, title }) => kind !== 'code' && this.saidOnce.has(title));
     const counts = countsOf(behaviour);
     return [
@@ -55,7 +58,7 @@ export class Wording {
       ...reasons.filter((title) => !assumed.includes(title)),
       ...(census?.appeared ?? []).slice(0, 1).map(({ observed }) => `finding appeared: ${observed}`),
       counts && countChanges(counts).length > 0 && `when run: ${countChanges(counts).join(', ')}`,
-      !isSaid && reasons.length === 0 && describeChanges(item.hunks, this.options),
+      behaviour?.kind !== 'proved' && !isSaid && hasFewTitles && describeChanges(item.hunks, this.options),
       ...reasons.filter((title) => assumed.includes(title)),
     ]
       .filter(Boolean)

@@ -69,6 +69,11 @@ describe('a long function', () => {
     expect((await text([long], { verbose: true })).match(/mov\.u32/g)).toHaveLength(40);
   });
 
+  test('that is unknown shows what no launch reached', async () => {
+    const behaviour = { ...BEHAVIOURS.unknown, unreached: { old: [], new: [351] } };
+    expect(await text([item('k', 'changed', { hunks, behaviour })])).toMatch(/never reached: new line 351.*%r1, 35;/s);
+  });
+
   test('that differs leads with what makes the value, and then with what places it', async () => {
     const feeding = (feeds, nth, changes = []) => hunk([row(`+xor.b32 %r1, ${feeds}${nth};`, { feeds })], changes);
     const traced = [...hunks, feeding('place', 1), feeding('value', 9), feeding('value', 4, ['constant: 3 to 4'])];

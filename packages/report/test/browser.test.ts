@@ -68,8 +68,8 @@ describe.skipIf(!CHROMIUM)('the html report in Chromium', () => {
 
   test('opens on the worst change, filters the list and switches to the raw diff', async () => {
     const { page, texts, shown } = await open(sample);
-    expect(await shown()).toBe('changed kernel scale<float>(float*)');
-    expect(await texts('.list .title')).toEqual(['scale<float>(float*)', 'copy']);
+    expect(await shown()).toBe('changed kernel scale<float>');
+    expect(await texts('.list .title')).toEqual(['scale<float>', 'copy']);
     expect(await texts('.list .count')).toEqual(['×2']);
     expect(await texts('mark')).toEqual(['.rn', '.rz']);
     expect(await page.textContent('figcaption')).toContain('66.6% churn in a raw diff of 12 lines');
@@ -101,9 +101,9 @@ describe.skipIf(!CHROMIUM)('the html report in Chromium', () => {
     await page.keyboard.type('r');
     expect(await texts('.plus')).toHaveLength(2);
     await page.keyboard.type('k/double\n');
-    expect(await shown()).toBe('changed kernel scale<double>(double*)');
+    expect(await shown()).toBe('changed kernel scale<double>');
     await page.reload();
-    expect(await shown()).toBe('changed kernel scale<double>(double*)');
+    expect(await shown()).toBe('changed kernel scale<double>');
     await page.keyboard.type('j');
     expect(await shown()).toBe('renamed kernel copy');
   });

@@ -79,7 +79,7 @@ describe('a recurring change', () => {
   test('is shown once for the instances of a template', async () => {
     const report = await text(instances);
     expect(report).toContain('changed kernel scale<float>(float*)');
-    expect(report).toContain('the same in 1 more: scale<double>(double*)');
+    expect(report).toContain('the same in 1 more: scale<double>\n');
     expect(report.match(/@@/g)).toHaveLength(1);
   });
 

@@ -61,15 +61,18 @@ export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note
   function changesOf(shown: Aligned[]): string[] {
     const edits: Edit[] = [];
     const reasons: string[] = [];
+    let isPlain = false;
     for (const aligned of shown) {
-      const { mark, partner, moved, reason, steers } = aligned;
+      const { mark, partner, moved, reason, steers, hasMarkedUser } = aligned;
       if (mark === ' ' || (mark === '-' && partner && !moved)) continue;
       const edit = editOf(aligned);
       const isAlike = readsAlike(edit);
-      if (!isAlike && (mark === '+' || !partner)) edits.push({ ...edit, hasMarkedUser: aligned.hasMarkedUser });
-      if (reason && (isAlike || steers || moved)) reasons.push(reason);
+      if (!isAlike && (mark === '+' || !partner)) edits.push({ ...edit, hasMarkedUser });
+      if (reason && (isAlike || steers)) reasons.push(reason);
+      else if (!isAlike) isPlain = true;
     }
-    return (describe?.(edits) ?? []).concat(reasons);
+    // Where the text itself shows a change, the reason for a statement that reads the same is left to its row.
+    return (describe?.(edits) ?? []).concat(isPlain ? [] : reasons);
   }
 
   return hunksOf(alignment.listing, print, changesOf);

@@ -84,7 +84,7 @@ class StepReader {
     } else if (formula?.form === 'comparison') step.operation += ` ${semantics.relation}`;
 
     if (category === 'load' || category === 'store' || category === 'atomic' || category === 'async-copy') {
-      step.access = { space, stores: category !== 'load', address: this.addressOf(sources) };
+      step.access = { space, stores: category !== 'load', addresses: this.addressesOf(sources) };
     }
     this.passThroughParameter(step, semantics);
     this.addImpliedOperands(step, decoded);
@@ -97,9 +97,12 @@ class StepReader {
     return token.local ?? token;
   }
 
-  private addressOf(sources: readonly Operand[]): Local | undefined {
-    const base = sources.find((source) => source.kind === 'address')?.base;
-    return base?.kind === 'name' ? this.code.mentionOf(base.symbol).local : undefined;
+  private addressesOf(sources: readonly Operand[]): Local[] {
+    return sources.flatMap((source) =>
+      source.kind === 'address' && source.base?.kind === 'name'
+        ? (this.code.mentionOf(source.base.symbol).local ?? [])
+        : [],
+    );
   }
 
   /** Sorts an operand's names and numbers into the step's reads and writes, and spells what is left. */
@@ -152,7 +155,7 @@ class StepReader {
 
   /** A parameter is no memory that anything else could reach: it is written and read like a register. */
   private passThroughParameter(step: FlowStep, { space, effect }: Semantics): void {
-    const parameter = space?.startsWith('param') ? step.access?.address : undefined;
+    const parameter = space?.startsWith('param') ? step.access?.addresses[0] : undefined;
     if (!parameter || (effect !== 'load' && effect !== 'store')) return;
     const symbol = symbolOf(parameter);
     if (symbol.kind !== 'variable' || this.code.syntax.results.includes(symbol)) return;
