@@ -4,7 +4,7 @@ import type { PtxSymbol } from '@asmgold/ptx';
 import { Graph, Memory, RULE_FAMILIES } from '@asmgold/terms';
 import { Edits } from './edits.js';
 import { Equality } from './equality.js';
-import { setOut } from './evaluate/evaluate.js';
+import { previewCounts, setOut } from './evaluate/evaluate.js';
 import type { Evaluation } from './evaluate/evaluation.js';
 import type { Program } from './evaluate/program.js';
 import { type Context, keepTerm, type Trace } from './evaluate/trace.js';
@@ -104,6 +104,7 @@ export class Attempt {
 
   evaluate(onLoop?: () => void): void {
     const { lockstep, walks } = this;
+    onSide('new', () => previewCounts(walks.new));
     const journeys = both((side) => {
       lockstep.equality.lastOldId = this.graph.size;
       return setOut(walks[side]);

@@ -25,12 +25,12 @@ function end(thread: Thread, kind: Ending['kind'], condition: Condition): void {
 export function leave(
   thread: Thread,
   { exit, targets, next }: Block,
-  restate?: (guard: Condition) => Condition,
+  restate?: (guard: Condition, path: Condition) => Condition,
 ): [Block, Condition][] {
   const { graph, trace, path, line, loop } = thread;
   const { conditions } = graph;
   if (exit === undefined) return next ? [[next, path]] : [];
-  const guard = restate && exit.guard ? restate(thread.guard) : thread.guard;
+  const guard = restate && exit.guard ? restate(thread.guard, path) : thread.guard;
   const active = conditions.and(path, guard);
   thread.active = active;
   const edges: [Block, Condition][] = next ? [[next, conditions.andNot(path, active)]] : [];

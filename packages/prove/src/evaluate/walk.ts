@@ -27,7 +27,8 @@ export interface Edge {
 export interface Restatement {
   /** The position of the comparison that it stands for. */
   test: number;
-  guard(written: Condition): Condition;
+  /** It need agree with the written one only on the branch's path. */
+  guard(written: Condition, path: Condition): Condition;
 }
 
 /** For each copy of a loop's body that is run, another way to put its tests, where there is one. */

@@ -78,13 +78,12 @@ const valueIn = (graph: Graph, { start, step }: Progression, trip: Term) =>
 export function restatement(graph: Graph, count: Count, trip: Term, stays: Condition): Restatement {
   const { conditions } = graph;
   const own = count.staysIn(trip);
-  const leaves = conditions.not(own);
-  const guard = (written: Condition) =>
+  const guard = (written: Condition, path: Condition) =>
     own === stays || own.subject === undefined
       ? written
       : conditions.or(
-          conditions.and(stays, conditions.constrain(written, own)),
-          conditions.andNot(conditions.constrain(written, leaves), stays),
+          conditions.and(stays, conditions.constrain(written, conditions.and(path, own))),
+          conditions.andNot(conditions.constrain(written, conditions.andNot(path, own)), stays),
         );
   return { test: count.test, guard };
 }

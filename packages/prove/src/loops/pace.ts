@@ -92,7 +92,9 @@ export class Pace {
     if (leftover === undefined) {
       // Either side may come to test the other's terms, which are equal to its own.
       const restate = both((each) => restatement(graph, counts[each]!, trip, continues));
-      return [{ ...restate[side], guard: (written) => restate.new.guard(restate.old.guard(written)) }];
+      return [
+        { ...restate[side], guard: (written, path) => restate.new.guard(restate.old.guard(written, path), path) },
+      ];
     }
     if (side !== leftover.side) return [restatement(graph, counts[side]!, trip, continues)];
     const goesOn = graph.conditions.or(continues, differs(graph, leftover.trips, graph.constant(TRIP_WIDTH, 0n)));
