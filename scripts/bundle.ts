@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { dirname, join, posix } from 'node:path';
 import { bundleModules } from './bundle/modules.js';
 import { licenceNotices } from './bundle/notices.js';
-import { configJsonSchema } from './bundle/schema.js';
+import { configJsonSchema, launchJsonSchema } from './bundle/schema.js';
 import { bundleVerify } from './bundle/verify.js';
 
 function copyDeclarations(): void {
@@ -29,4 +29,5 @@ rmSync('dist', { recursive: true, force: true });
 const metafile = await bundleModules();
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([metafile, await bundleVerify()]));
 writeFileSync('dist/asmgold.schema.json', configJsonSchema());
+writeFileSync('dist/launch.schema.json', launchJsonSchema());
 copyDeclarations();

@@ -1,10 +1,11 @@
 // Real compilers' output, against what its source says.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bytesOfType, readElement, runPtx } from '@asmgold/execute';
+import { runPtx } from '@asmgold/execute';
 import { describe, expect, test } from 'vitest';
 import { ROOT, scratchFolder } from '../support/cli.js';
+import { CASES, differences, inputsOf, keptFile, PLAIN_CASES } from './hardware.js';
 import { K, LIBRARY, M, N, PLAIN, PRODUCTS } from './launches.js';
 
 const fixture = (path) => readFileSync(join(ROOT, 'fixtures', path), 'utf8');
@@ -14,11 +15,7 @@ const sum = (values) => values.reduce((all, value) => all + value, 0);
 const near = (value, share) =>
   expect.toSatisfy((actual) => Math.abs(actual - value) <= share * Math.max(1, Math.abs(value)), `near ${value}`);
 
-/** The buffers before any thread has run. */
-function inputsOf(launch) {
-  const { outputs } = runPtx('.entry k() {}', { grid: [1], block: [1], buffers: launch.buffers });
-  return [...outputs.values()];
-}
+const valuesIn = (launch) => [...inputsOf(launch).values()].map(valuesOf);
 
 const HAS_COMPILER = spawnSync('g++', ['--version']).status === 0;
 
@@ -26,7 +23,8 @@ test.skipIf(!HAS_COMPILER)('four compilers give what the source gives when it is
   const cwd = scratchFolder();
   const launches = Object.entries(PLAIN).flatMap(([source, all]) => all.map((launch) => ({ source, launch })));
   const calls = launches.map(({ launch }) => {
-    for (const input of inputsOf(launch)) writeFileSync(join(cwd, `${launch.kernel}.${input.name}`), input.bytes());
+    for (const input of inputsOf(launch).values())
+      writeFileSync(join(cwd, `${launch.kernel}.${input.name}`), input.bytes());
     const args = launch.args.map((each) =>
       each.buffer ? `Buffer("${launch.kernel}.${each.buffer}")` : Object.values(each)[0],
     );
@@ -40,21 +38,15 @@ test.skipIf(!HAS_COMPILER)('four compilers give what the source gives when it is
   execFileSync('g++', ['-std=c++20', '-pthread', '-w', 'main.cpp', '-o', 'main'], { cwd });
   execFileSync(join(cwd, 'main'), { cwd });
 
-  for (const compiler of ['clang-19', 'clang-23', 'nvrtc-12.0', 'nvrtc-13.3']) {
-    for (const { source, launch } of launches) {
-      const result = runPtx(fixture(`ptx/${compiler}/${source}.ptx`), launch);
-      expect(result.problems, `${compiler} ${launch.kernel}`).toEqual([]);
-      for (const [name, { type }] of Object.entries(launch.buffers)) {
-        const view = new DataView(Uint8Array.from(readFileSync(join(cwd, `${launch.kernel}.${name}`))).buffer);
-        const expected = range(view.byteLength / bytesOfType(type), (at) =>
-          readElement(type, view, at * bytesOfType(type)),
-        );
-        // Device compilers fuse multiplies with adds.
-        const tolerant = type === 'f32' ? expected.map((value) => near(value, 1e-6)) : expected;
-        expect(valuesOf(result.outputs.get(name)), `${compiler} ${launch.kernel} ${name}`).toEqual(tolerant);
-      }
-    }
+  for (const each of PLAIN_CASES) {
+    const { kernel, buffers } = each.launch;
+    const expected = Object.keys(buffers).map((name) => [name, readFileSync(join(cwd, `${kernel}.${name}`), 'hex')]);
+    expect(differences(each, Object.fromEntries(expected)), each.name).toEqual([]);
   }
+});
+
+test.for(CASES.filter((each) => existsSync(keptFile(each))))('$name gives what a GPU gave', (each) => {
+  expect(differences(each, JSON.parse(readFileSync(keptFile(each), 'utf8')))).toEqual([]);
 });
 
 const tile = (rows, columns, depth, x, y) => (a, b, c) =>
@@ -90,7 +82,7 @@ const EXPECTED = {
 
 describe("CUDA's library", () => {
   test.each(Object.entries(LIBRARY))('%s', (name, launch) => {
-    const expected = EXPECTED[name](...inputsOf(launch).map(valuesOf));
+    const expected = EXPECTED[name](...valuesIn(launch));
     for (const noise of name === 'functions' ? [undefined] : [undefined, 1]) {
       const { problems, outputs } = runPtx(fixture('run/library.ptx'), launch, { noise });
       expect(problems).toEqual([]);
@@ -117,7 +109,7 @@ describe.each(Object.entries(PRODUCTS))("Triton's product by %s", (name, launch)
   const text = fixture(`run/${name}.ptx`);
 
   test('is exact, and has no race', () => {
-    const [a, b] = inputsOf(launch).map(valuesOf);
+    const [a, b] = valuesIn(launch);
     const isTransposed = name === 'mma-bf16' || name === 'wgmma-f16';
     const term = (m, n, k) => (isTransposed ? a[k * M + m] * b[k * N + n] : a[m * K + k] * b[n * K + k]);
     const { problems, outputs } = runPtx(text, launch);

@@ -69,6 +69,20 @@ export {
 } from '@asmgold/diff';
 export { type FileStats, type FunctionStats, type StatsOptions, type StatsResult, stats } from '@asmgold/diff/stats';
 export {
+  type Argument,
+  type Contents,
+  type ElementType,
+  type Launch,
+  type Output,
+  type Problem,
+  parseLaunch,
+  type RunPtxOptions,
+  type RunResult as LaunchResult,
+  type RunStatus as LaunchStatus,
+  runPtx,
+  UnsupportedInstruction,
+} from '@asmgold/execute';
+export {
   DIALECT_NAMES,
   type DialectName,
   detectDialect,
@@ -108,6 +122,7 @@ export {
   type RenderOptions as DiffRenderOptions,
   renderDiff,
 } from '@asmgold/report';
+export { type LaunchRenderOptions, renderLaunch } from '@asmgold/report/launch';
 export { renderStats, type StatsFormat, type StatsRenderOptions } from '@asmgold/report/stats';
 export { type GuessOptions, guessLaunch } from '@asmgold/witness';
 export { diffCompilers, diffGitBuilds } from './diff/builds.js';

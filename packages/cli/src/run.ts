@@ -3,7 +3,6 @@ import { LaunchError, type RunPtxOptions, runPtx } from '@asmgold/execute';
 import type { ReadOptions } from '@asmgold/host/files';
 import { readCode, readInput } from '@asmgold/host/io';
 import { readLaunchFile, writeOutputs } from '@asmgold/host/launches';
-import { checkMemory } from '@asmgold/host/memory';
 import { renderLaunch } from '@asmgold/report/launch';
 import { wantsColor } from './color.js';
 import { EXIT } from './exit-status.js';
@@ -19,9 +18,14 @@ interface RunFlags extends ReadOptions, RunPtxOptions {
   maxMemoryMb: number;
 }
 
+/** The check loads every language's reader, which takes longer than most runs, and so short a text always fits. */
+async function checkMemory(file: string, text: string): Promise<void> {
+  if (text.length > 2 ** 16) (await import('@asmgold/host/memory')).checkMemory(file, text);
+}
+
 async function printGuess(path: string, flags: RunFlags): Promise<void> {
   const { file, text } = await readInput(path, flags);
-  checkMemory(file, text);
+  await checkMemory(file, text);
   const { guessLaunch } = await import('@asmgold/witness');
   const launch = guessLaunch(text, { ...flags, file });
   print(forOutput(`${JSON.stringify(launch, null, 2)}\n`));
@@ -38,7 +42,7 @@ export async function runKernel(path: string, flags: RunFlags): Promise<void> {
   const { file, text } = await readCode(path, { ...flags, language: 'ptx' });
   const json = await readInput(flags.launch, flags);
   const { launch, arrays, readFile } = readLaunchFile(json.file, flags, json.text);
-  checkMemory(file, text);
+  await checkMemory(file, text);
   const result = await withProgress((show) => {
     show(`reading ${file}`, text.length);
     const onProgress: RunPtxOptions['onProgress'] = ({ instructions, blocksDone, blocks }) =>

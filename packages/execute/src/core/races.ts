@@ -82,6 +82,18 @@ class Checker {
     return equal(this.fieldOf(segment, SEGMENT.agent), IN_FLIGHT);
   }
 
+  /** Asks the host, unless the cell before had the same question. */
+  private clockCovers({ segment, detail }: Stamp): Word {
+    const last = this.scope.locals(I32, 'segment', 'lanes', 'answer');
+    const lanes = or(shl(laneOf(this.at.detail), 5), laneOf(detail));
+    const asking = [
+      last.segment.set(segment),
+      last.lanes.set(lanes),
+      last.answer.set(ask('knows', shr(last.lanes, 5), segment, laneOf(detail))),
+    ];
+    return [when(or(differ(segment, last.segment), differ(lanes, last.lanes)), asking), last.answer];
+  }
+
   /** Whether there was such an access, and nothing says that it happened before this one. */
   isConcurrent(other: Stamp): Word {
     const { entry, state } = this;
@@ -93,10 +105,7 @@ class Checker {
       and(atMost(time, state.blockSyncedAt), below(sub(warp, state.firstWarp), load(STATE.warpsInBlock))),
       and(equal(warp, state.warp), or(isSameLane, atMost(time, load(STATE.warpSyncedAt)))),
     );
-    const isKnown = all(
-      load(STATE.hasClocks),
-      ask('knows', laneOf(this.at.detail), other.segment, laneOf(other.detail)),
-    );
+    const isKnown = all(load(STATE.hasClocks), this.clockCovers(other));
     const isEarlier = [
       entry.set(add(state.segments, mul(other.segment, SEGMENT.bytes))),
       any(all(not(load(entry, SEGMENT.agent)), isSynced), isKnown),
