@@ -311,3 +311,16 @@ test.each(['e4m3', 'e5m2'])('every %s widens to the value that its format gives 
   const result = run(body, { threads: 128, input, out: { type: 'f16' } });
   expect(elements(result, 256)).toEqual(elements(result, 256, 'in'));
 });
+
+test.each([
+  'setp.ne.s64 !%p1, 1, !%p1;',
+  'neg.f32 %d1, %r1|%p1;',
+  'min.s32 %r1, {%h1, %h2}, %r1;',
+  'shf.r.wrap.u64 %d2, %h1, %h1, %h1;',
+  'sqrt.rn.e2m1x2 %h1, %h1;',
+  'mov.u32 5, %r1;',
+  'ld.global.u64 %r1, [%out];',
+])('%s is refused, and later kernels still run', (statement) => {
+  expect(() => run(statement)).toThrow(UnsupportedInstruction);
+  expect(elements(run(`mad.hi.u32 %r0, %t, -1, 7; ${KEEP}`), 3)).toEqual([7, 7, 8]);
+});

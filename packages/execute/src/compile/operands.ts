@@ -194,6 +194,7 @@ export class Operands {
       case 'name': {
         if (operand.symbol.kind !== 'register') return [this.addressOf(operand.symbol, 0, type.width)];
         const slots = this.register(operand.symbol);
+        if (operand.negated && slots[0]!.width !== 1) break;
         if (operand.selector === undefined) return operand.negated ? [{ ...slots[0]!, isNegated: true }] : slots;
         const slot = operand.selector.length === 1 ? slots['xyzwrgba'.indexOf(operand.selector) % 4] : undefined;
         if (slot) return [slot];

@@ -69,7 +69,7 @@ export function callFloatFunction(compute: FloatFunction, doubles: readonly Code
 }
 
 const routines = new Map<string, number>();
-let unlinked: WasmFunction[] = [];
+const unlinked: WasmFunction[] = [];
 
 /** The number of the routine that has this key. It can be called once `linkRoutines` has been. */
 export function routineFor(key: string, generate: () => WasmFunction): number {
@@ -88,6 +88,6 @@ export function linkRoutines(): void {
   instance ??= create();
   const { table, imports } = instance;
   const first = table.grow(unlinked.length);
-  for (const [at, routine] of instantiate(SIGNATURES, imports, unlinked).entries()) table.set(first + at, routine);
-  unlinked = [];
+  for (const [at, routine] of instantiate(SIGNATURES, imports, unlinked.splice(0)).entries())
+    table.set(first + at, routine);
 }

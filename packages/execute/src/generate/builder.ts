@@ -6,7 +6,7 @@ import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/
 import { conversion, floatFunction } from '../floats/operations.js';
 import { NotRunnable } from '../unsupported.js';
 import { branch, type Code, F64, f32, f64, I32, I64, i32, i64, select } from '../wasm/encoder.js';
-import { IntegerBuilder, opsFor, type Value } from './integers.js';
+import { expectWidth, IntegerBuilder, opsFor, type Value } from './integers.js';
 
 const WIDE_NAN = 0xfff8_0000_0000_0000n;
 const TO_WHOLE: Partial<Record<Rounding, number>> = { rn: f64.nearest, rz: f64.trunc, rm: f64.floor, rp: f64.ceil };
@@ -29,12 +29,14 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
   private flushed(x: Value, format: FloatFormat): Value {
     const { width, code } = x;
     const ops = opsFor(width);
+    if (format !== 'f64' && !isInline(format)) throw new NotRunnable();
     const exponent = format === 'f64' ? 0x7ffn << 52n : FORMATS[format].infinity! << FORMATS[format].padding;
     const isTiny = [code, ops.constant(exponent), ops.and, ops.eqz];
     return this.value(width, select(isTiny, [code, ops.constant(1n << BigInt(width - 1)), ops.and], code));
   }
 
   widened(x: Value, format: FloatFormat, flushes = false): Code {
+    expectWidth(widthOf(format), x);
     const { code } = flushes ? this.flushed(x, format) : x;
     const single = (bits: Code) => this.keep(F64, [bits, f32.reinterpret, f64.promote]);
     if (format === 'f64') return this.keep(F64, [code, f64.reinterpret]);
@@ -124,6 +126,7 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
 
   float(operation: FloatOperation, operands: readonly Value[], mode: FloatMode): Value {
     const { format } = mode;
+    if (format !== 'f64' && !isInline(format)) throw new NotRunnable();
     const doubles = operands.map((operand) => this.widened(operand, format, mode.flushes));
     const chosen = this.chosen(operation, doubles, mode);
     if (chosen) return this.finished(this.narrowed(this.keep(F64, chosen), format, true), mode);

@@ -1,6 +1,7 @@
 // The bit-vector half of the builder. A value sits in an i32 or an i64, with zeros above its width.
 import type { IntegerOperation, Space } from '@asmgold/isa';
 import { originOf, WINDOW, WINDOW_BYTES } from '../memory/addresses.js';
+import { NotRunnable } from '../unsupported.js';
 import { branch, type Code, I32, I64, i32, i64, select, type ValueType } from '../wasm/encoder.js';
 import type { Scope } from '../wasm/words.js';
 
@@ -16,6 +17,12 @@ export interface Value {
 export const opsFor = (width: number) => (width > 32 ? i64 : i32);
 export const typeFor = (width: number) => (width > 32 ? I64 : I32);
 const isFull = (width: number) => width === 32 || width === 64;
+
+/** PTX that ptxas would refuse can give a meaning any widths, and must not become an invalid module. */
+export function expectWidth(width: number, ...values: Value[]): void {
+  if (width > 64 || values.some((value) => value.width !== width))
+    throw new NotRunnable('an operand is not of its type');
+}
 
 export class IntegerBuilder {
   readonly body: Code[] = [];
@@ -59,6 +66,7 @@ export class IntegerBuilder {
 
   integer(operation: IntegerOperation, x: Value, y: Value): Value {
     const { width } = x;
+    expectWidth(width, y);
     const ops = opsFor(width);
     const isSigned = operation[0] === 's' && operation !== 'sub';
     const [a, b] = isSigned ? [this.signed(x), this.signed(y)] : [x.code, y.code];
@@ -88,6 +96,7 @@ export class IntegerBuilder {
 
   multiplyHigh(x: Value, y: Value, isSigned: boolean): Value {
     const { width } = x;
+    expectWidth(width, y);
     const product = (a: Value, b: Value, extendsSign = false) =>
       this.integer('mul', this.resize(a, 64, extendsSign), this.resize(b, 64, extendsSign));
     if (width <= 32) return this.extract(product(x, y, isSigned), width, width);
@@ -104,6 +113,8 @@ export class IntegerBuilder {
 
   shift(operation: 'shl' | 'lshr' | 'ashr', x: Value, amount: Value): Value {
     const { width } = x;
+    expectWidth(width);
+    expectWidth(32, amount);
     const ops = opsFor(width);
     const fits = [amount.code, i32.constant(width), i32.lt_u];
     const count = width > 32 ? [amount.code, i64.extend_u] : amount.code;
@@ -115,18 +126,24 @@ export class IntegerBuilder {
   }
 
   count(what: 'ones' | 'leading zeros', { width, code }: Value): Value {
+    expectWidth(width);
     const ops = opsFor(width);
     return this.value(32, [code, what === 'ones' ? ops.popcnt : ops.clz, width > 32 ? i32.wrap : []]);
   }
 
   compare(relation: 'eq' | 'ult' | 'slt', x: Value, y: Value): Value {
+    expectWidth(x.width, y);
     const ops = opsFor(x.width);
     if (relation === 'slt') return this.value(1, [this.signed(x), this.signed(y), ops.lt_s]);
     return this.value(1, [x.code, y.code, relation === 'eq' ? ops.eq : ops.lt_u]);
   }
 
   select(condition: Value, ifTrue: Value, ifFalse: Value): Value {
-    if (ifTrue.width <= 64) return this.value(ifTrue.width, select(condition.code, ifTrue.code, ifFalse.code));
+    if (ifTrue.width <= 64) {
+      expectWidth(1, condition);
+      expectWidth(ifTrue.width, ifFalse);
+      return this.value(ifTrue.width, select(condition.code, ifTrue.code, ifFalse.code));
+    }
     const half = (from: number) =>
       this.select(condition, this.extract(ifTrue, from, 64), this.extract(ifFalse, from, 64));
     return this.concat([half(0), half(64)]);
@@ -135,6 +152,7 @@ export class IntegerBuilder {
   resize(x: Value, width: number, isSigned: boolean): Value {
     if (width === x.width) return x;
     if (x.parts) return this.extract(x, 0, width);
+    if (width > 64) return this.concat([this.resize(x, 64, isSigned), this.constant(width - 64, 0n)]);
     if (x.constant !== undefined)
       return this.constant(width, isSigned ? BigInt.asIntN(x.width, x.constant) : x.constant);
     const code = isSigned ? this.signed(x) : x.code;

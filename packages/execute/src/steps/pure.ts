@@ -37,7 +37,7 @@ function shapeOf(meaning: Meaning, sources: Parts[], destinations: Parts[], isSi
       const results = compute(meaning, builder, values);
       return destinations.flatMap(({ slots, width }, index) =>
         slots.map(({ storage }, part) => {
-          const result = results[index]!;
+          const result = required(results[index], 'it has too many destinations');
           return builder.resize(
             slots.length > 1 ? builder.extract(result, part * width, width) : result,
             storage,
@@ -77,6 +77,7 @@ export const pure: Lower = (lowering) => {
   const all: number[] = [];
   const partsOf = (slots: Slot[], type: DataType | undefined): Parts => {
     for (const slot of slots) {
+      required(type === undefined || (type.width === 1) === (slot.width === 1), 'an operand is not of its type');
       key += slot.isNegated ? '!' : ` ${slot.width}`;
       all.push(slot.at);
     }
@@ -89,11 +90,16 @@ export const pure: Lower = (lowering) => {
       const terms = [operands.one(operand.base, type), operands.constant(operand.offset, type?.width ?? 32)];
       return { ...partsOf(terms, type), width: (type ?? B32).width, isSum: true };
     }
-    if (lowering.meaning)
-      return partsOf(operands.all(operand, type ?? (instruction.opcode === 'isspacep' ? B64 : B32)), type);
+    if (lowering.meaning) {
+      const slots = operands.all(operand, type ?? (instruction.opcode === 'isspacep' ? B64 : B32));
+      const fits = isMove
+        ? [1, 2, 4].includes(slots.length) && semantics.types[0]!.width >= (slots.length > 1 ? 8 * slots.length : 1)
+        : slots.length === 1;
+      return partsOf(required(fits && slots, 'an operand is not of its size'), type);
+    }
     // A meaning for runs takes whole registers, and has dealt with their selectors.
     if (operand.kind === 'name') key += operand.selector ?? '';
-    return partsOf(operands.all(operand.kind === 'name' ? { kind: 'name', symbol: operand.symbol } : operand), B32);
+    return partsOf([operands.one(operand.kind === 'name' ? { kind: 'name', symbol: operand.symbol } : operand)], B32);
   };
   const carry = () => partsOf([operands.scratch('carry', 1)], PRED);
 
