@@ -13,7 +13,7 @@ const diff = spawnSync(process.execPath, ['../../dist/cli.js', 'diff', ...PAIR, 
 if (diff.status !== 1) throw new Error(`the diff found no change: ${diff.stderr}`);
 
 const browser = await chromium.launch({ executablePath: CHROMIUM });
-const page = await browser.newPage({ viewport: { width: 1200, height: 430 }, deviceScaleFactor: 1.25 });
+const page = await browser.newPage({ viewport: { width: 1200, height: 560 }, deviceScaleFactor: 1.25 });
 await page.setContent(diff.stdout);
 await page.locator('.plus .register').first().hover();
 await page.screenshot({ path: 'docs/images/report.png' });

@@ -14,7 +14,7 @@ import type { DiffResult, FileDiff, ItemDiff, Skipped } from './result.js';
 import { scrubNames } from './scrub.js';
 import { pairsInShare } from './shares.js';
 import { reasonsOf, verdictOf, worstVerdict } from './verdict.js';
-import { addSlice } from './witness-slice.js';
+import { addSlice, witnessLines } from './witness-slice.js';
 
 /** A part of a file's diff. It is plain data, so it can come from another thread. */
 export interface DiffShare {
@@ -59,7 +59,7 @@ function addRaw(diff: ItemDiff, pair: Pair<Item>, lines: Both<string[]>): void {
   const excerpts = both((side) => ({
     lines: lines[side],
     numbers: lineNumbers(pair[side]),
-    cited: parting?.[`${side}Line`],
+    cited: witnessLines(diff)?.[side] ?? parting?.[`${side}Line`],
   }));
   diff.raw = rawHunks(excerpts.old, excerpts.new);
 }

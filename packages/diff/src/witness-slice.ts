@@ -3,14 +3,15 @@ import { type Both, both } from '@asmgold/base';
 import type { Item, Language } from '@asmgold/languages';
 import type { ItemDiff } from './result.js';
 
-/** Notes on the hunks of a function that differs which of their statements lead to the difference. */
-export function addSlice({ behaviour, hunks }: ItemDiff, items: Partial<Both<Item>>, language: Language): void {
-  if (behaviour?.kind !== 'differs' || hunks.length === 0) return;
-  const { difference } = behaviour;
-  if (difference.kind === 'printed') return;
-  const lines =
-    difference.kind === 'value'
-      ? both((side) => difference.storedBy[side]?.line)
-      : { old: undefined, new: difference.problem.threads.at(-1)?.line };
-  traceDifference(hunks, items as Both<Item>, lines, language);
+/** For a function that differs, each side's line of the statement that stored the value or went wrong. */
+export function witnessLines({ behaviour }: ItemDiff): Both<number | undefined> | undefined {
+  const difference = behaviour?.kind === 'differs' ? behaviour.difference : undefined;
+  if (difference?.kind === 'value') return both((side) => difference.storedBy[side]?.line);
+  return difference?.kind === 'status' ? { old: undefined, new: difference.problem.threads.at(-1)?.line } : undefined;
+}
+
+/** Notes on the hunks which of their statements lead to the difference. */
+export function addSlice(diff: ItemDiff, items: Partial<Both<Item>>, language: Language): void {
+  const lines = witnessLines(diff);
+  if (lines && diff.hunks.length > 0) traceDifference(diff.hunks, items as Both<Item>, lines, language);
 }

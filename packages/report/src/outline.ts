@@ -88,6 +88,10 @@ function entryKey({ item, causes }: Entry): string {
   ]);
 }
 
+/** The edits of a proved function are what its reasons describe. */
+const isToldByReason = ({ cause, places }: Repeated) =>
+  cause.kind === 'edit' && places.every(({ item }) => item.behaviour?.kind === 'proved');
+
 /** The items that need a look, worst first, with a recurring change said once. */
 export function outline(files: readonly FileDiff[], options: RenderOptions): Outline {
   const { verbose, accept = 'equivalent' } = options;
@@ -107,5 +111,8 @@ export function outline(files: readonly FileDiff[], options: RenderOptions): Out
   ]
     .filter(({ length }) => length > 1)
     .map((each) => ({ cause: each[0]!.cause, places: each.flatMap(({ entry }) => [entry, ...entry.repeats]) }));
-  return { entries, repeated: repeated.sort((a, b) => b.places.length - a.places.length) };
+  return {
+    entries,
+    repeated: repeated.filter((each) => !isToldByReason(each)).sort((a, b) => b.places.length - a.places.length),
+  };
 }

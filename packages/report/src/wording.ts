@@ -8,6 +8,7 @@ import type { Located } from './items.js';
 import { labeller } from './labels.js';
 import type { RenderOptions } from './options.js';
 import type { Entry, Outline, Repeated } from './outline.js';
+import { describeCost } from './ptxas.js';
 
 const MOST_PLACES = 5;
 const MOST_TITLES = 2;
@@ -44,25 +45,25 @@ export class Wording {
 
   /** For an entry that takes one line: what is its own, and what it costs. */
   gist({ item, causes }: Entry): string {
-    const { behaviour, census } = item;
-    const reasons = causes
-      .filter(({ kind, title }) => (kind === 'reason' || kind === 'dependency') && !this.saidOnce.has(title))
-      .map(({ title }) => title);
+    const { behaviour, census, hunks } = item;
+    const own = causes.filter(({ title }) => !this.saidOnce.has(title));
+    const sentences = own.filter(({ kind }) => kind === 'reason' || kind === 'dependency').map(({ title }) => title);
     const assumed = assumptionsOf(item);
-    // Many titles are read better at their hunks.
-    const hasFewTitles = item.hunks.flatMap(({ changes }) => changes).length <= MOST_TITLES;
-    const isSaid = causes.every(({ kind, title }) => kind !== 'code' && this.saidOnce.has(title));
     const counts = countsOf(behaviour);
-    return [
+    const costs = counts ? countChanges(counts) : [];
+    // A proof's reasons say what differs, and many titles are read better at their hunks.
+    const hasTitles =
+      behaviour?.kind !== 'proved' && own.length > 0 && hunks.flatMap(({ changes }) => changes).length <= MOST_TITLES;
+    const parts = [
       behaviour && 'runs' in behaviour && counted(behaviour.runs, 'launch'),
-      ...reasons.filter((title) => !assumed.includes(title)),
-      ...(census?.appeared ?? []).slice(0, 1).map(({ observed }) => `finding appeared: ${observed}`),
-      counts && countChanges(counts).length > 0 && `when run: ${countChanges(counts).join(', ')}`,
-      behaviour?.kind !== 'proved' && !isSaid && hasFewTitles && describeChanges(item.hunks, this.options),
-      ...reasons.filter((title) => assumed.includes(title)),
-    ]
-      .filter(Boolean)
-      .join('; ');
+      ...sentences.filter((sentence) => !assumed.includes(sentence)),
+      census?.appeared[0] && `finding appeared: ${census.appeared[0].observed}`,
+      ...describeCost(item.ptxas),
+      costs.length > 0 && `when run: ${costs.join(', ')}`,
+      hasTitles && describeChanges(hunks, this.options),
+      ...sentences.filter((sentence) => assumed.includes(sentence)),
+    ].filter(Boolean);
+    return parts.join('; ') || (own.length < causes.length ? 'see "in several places"' : '');
   }
 
   /** `a, b (other.ptx) and 3 more`. A file is named where it is not `home`, or where the name alone would not do. */

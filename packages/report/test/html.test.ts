@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { measureChurn } from '../src/html/churn.js';
 import { sideBySide } from '../src/html/page/sides.js';
 import { tokenize } from '../src/html/page/tokens.js';
+import { RULE_MEANINGS } from '../src/html/rules.js';
 import { renderDiff } from '../src/index.js';
 import { added, file, hunk, item, result, rounding } from './results.js';
 
@@ -51,4 +53,10 @@ test("the input cannot end the page's data", async () => {
   const html = await renderDiff(result(file([rounding(name)])), 'html');
   expect(html.match(/<\/?script|<!--/g)).toEqual(['<script', '</script', '<script', '</script']);
   expect(JSON.parse(html.match(/id="page">(.*)<\/script>/)[1]).entries[0].symbol).toBe(name);
+});
+
+test('every family of rules that the manual lists is explained', () => {
+  const page = readFileSync(new URL('../../../docs/verdicts.md', import.meta.url), 'utf8');
+  const rows = page.slice(page.indexOf('| Family')).split('\n\n')[0].split('\n').slice(2);
+  expect([...RULE_MEANINGS.keys()].sort()).toEqual(rows.map((row) => row.split('|')[1].trim()).sort());
 });

@@ -134,7 +134,12 @@ export class Matcher {
     const isLoose = (node: FlowNode) => node.kind === 'copy' && !node.partner;
     const [olds, news] = [this.graphs.old.nodes.filter(isLoose), this.graphs.new.nodes.filter(isLoose)];
     const isOld = new Set(olds);
-    const sourceOf = (node: FlowNode) => (isOld.has(node) ? node.reads[0]!.root : node.reads[0]!.root.partner);
+    const sourceOf = (node: FlowNode) => {
+      const { root } = node.reads[0]!;
+      const source = isOld.has(node) ? root : root.partner;
+      // One constant serves every width.
+      return source && mix(node.operation, this.tagOf(source));
+    };
     for (const node of olds) {
       const other = node.writes[0]!.partner?.writer;
       if (other && isLoose(other) && sourceOf(node) === sourceOf(other)) pair(node, other);
