@@ -103,7 +103,7 @@ export class Obligations {
       const mismatch = this.equality.mismatch(old, terms.new[index]!, condition, steps);
       return mismatch ? this.locate(mismatch, lines) : [];
     });
-    this.partings.push(...partings.sort((a, b) => (a.newLine ?? 0) - (b.newLine ?? 0)));
+    for (const parting of partings.sort((a, b) => (a.newLine ?? 0) - (b.newLine ?? 0))) this.partings.push(parting);
   }
 
   /** The new side may promise that a branch is uniform only where the old side did. */

@@ -6,7 +6,7 @@
 //
 // A fact holds only where its instruction runs. Otherwise an index that was narrowed would pass on the word of a branch
 // that is never taken.
-import { append, cached } from '@asmgold/base';
+import { cached } from '@asmgold/base';
 import { type Alternative, alternativesOf, choose, select } from './choices.js';
 import { assuming } from './facts.js';
 import type { Graph } from './graph.js';
@@ -24,6 +24,8 @@ interface Fact {
 
 class Overflow {
   private readonly facts = new Map<Term, Fact[]>();
+  /** Each term that a fact was given for, with those that it had before. */
+  private readonly journal: [Term, Fact[] | undefined][] = [];
   /** These were extended before any fact was known. They stay whole, so that every extension of one is one node. */
   private readonly closed = new Set<Term>();
 
@@ -32,9 +34,23 @@ class Overflow {
   /** Says that where `when` holds, `term` extended by its sign is `wide`. */
   assume(term: Term, wide: Term, when: Condition): void {
     if (this.closed.has(term) || wide === this.graph.apply('sext', WIDE, [term])) return;
-    const fact = this.facts.get(term)?.find((each) => each.wide === wide);
-    if (fact) fact.when = this.graph.conditions.or(fact.when, when);
-    else append(this.facts, term, { wide, when });
+    const earlier = this.facts.get(term);
+    const facts = earlier ?? [];
+    const index = facts.findIndex((each) => each.wide === wide);
+    const fact = { wide, when: index === -1 ? when : this.graph.conditions.or(facts[index]!.when, when) };
+    this.journal.push([term, earlier]);
+    this.facts.set(term, index === -1 ? [...facts, fact] : facts.with(index, fact));
+  }
+
+  /** Gives a way to take back what is assumed from now on, in case it comes from a wrong guess at what runs. */
+  checkpoint(): () => void {
+    const { length } = this.journal;
+    return () => {
+      for (const [term, earlier] of this.journal.splice(length).reverse()) {
+        if (earlier) this.facts.set(term, earlier);
+        else this.facts.delete(term);
+      }
+    };
   }
 
   /** Equal to the sign extension of `term` wherever `where` holds. */

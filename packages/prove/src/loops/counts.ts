@@ -102,6 +102,7 @@ class Race {
   private readonly graph: Graph;
   private readonly isRising: boolean;
   private readonly pace: bigint;
+  private readonly isPowerOfTwo: boolean;
 
   constructor(
     private readonly circuit: Circuit,
@@ -113,6 +114,7 @@ class Race {
     this.graph = circuit.graph;
     this.isRising = counter.step > 0n;
     this.pace = this.isRising ? counter.step : -counter.step;
+    this.isPowerOfTwo = (this.pace & (this.pace - 1n)) === 0n;
   }
 
   count(): Count | undefined {
@@ -156,7 +158,8 @@ class Race {
   private origin(order: Order, stop: Term): Term | undefined {
     const { start } = this.counter;
     const previous = this.advanced(start, -this.pace);
-    if (this.onEntry(this.precedes(order, previous, stop))) return previous;
+    // Any other step could wrap on its way to the start, and still land on the stop by going all the way round.
+    if (this.isPowerOfTwo && this.onEntry(this.precedes(order, previous, stop))) return previous;
     return this.onEntry(this.graph.conditions.not(this.precedes(order, stop, start))) ? start : undefined;
   }
 
@@ -197,7 +200,7 @@ class Race {
       return isExact ? graph.constant(TRIP_WIDTH, total) : undefined;
     }
     const zeros = trailingZeros(pace);
-    if (pace !== 1n << BigInt(zeros)) return undefined;
+    if (!this.isPowerOfTwo) return undefined;
     if (zeros > 0 && !this.onEntry(within(graph, resize(graph, distance, zeros), 0n, 1n))) return undefined;
     const paces = (length: Term) =>
       resize(graph, graph.apply('lshr', length.width, [length, graph.constant(32, BigInt(zeros))]), TRIP_WIDTH);

@@ -5,7 +5,7 @@
 //
 // One joint trip is one of the new loop and four copies of the old body. The counts show that the old loop cannot end
 // between those copies, and that it has `n & 3` trips left over when the new one ends.
-import { type Both, both, type Side } from '@asmgold/base';
+import { type Both, both, SIDES, type Side } from '@asmgold/base';
 import { ALWAYS, type Condition, type Graph, maxOf, type Term } from '@asmgold/terms';
 import { sealedCondition } from '../evaluate/sealed.js';
 import type { Copies } from '../evaluate/walk.js';
@@ -74,7 +74,10 @@ export class Pace {
     this.continues = total ? differs(graph, plus(graph, this.trip, 1n), total) : ALWAYS;
     // It stays in every later path condition, where one test costs less than several.
     if (total && this.continues.subject) this.continues = sealedCondition(graph, this.continues);
-    for (const side of ['old', 'new'] as const) for (const trip of this.ownTrips(side)) counts[side]?.widen(trip);
+    for (const side of SIDES) {
+      // Only the counts can show that the later copies' trips are not past the last.
+      for (const trip of this.ownTrips(side).slice(0, leftover ? undefined : 1)) counts[side]?.widen(trip);
+    }
   }
 
   /** The number of the side's own trip that each copy of its body makes. */

@@ -112,6 +112,7 @@ export function pairLoops(matcher: Matcher, entrants: Both<Entrant>, plan: Plan,
   const outer = both((side) => entrants[side].walk);
 
   for (;;) {
+    const forgetFacts = overflowOf(graph).checkpoint();
     const walks = branchBoth(matcher, outer, identity);
     const trips = both((side) =>
       beginTrip(walks[side], entrants[side].arrival, new Map([...starts[side].counters, ...variables.values(side)])),
@@ -123,7 +124,10 @@ export function pairLoops(matcher: Matcher, entrants: Both<Entrant>, plan: Plan,
     );
     const back = backs.old?.condition ?? NEVER;
     const slots = both((side) => backs[side]?.slots);
-    if (!variables.settle(slots, back)) continue;
+    if (!variables.settle(slots, back)) {
+      forgetFacts();
+      continue;
+    }
 
     const isLast = conditions.not(pace.continues);
     const finishes = both((side): Finish => {
