@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, readFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -220,6 +220,17 @@ test('shards write no comment, and the job that merges them writes the one that 
   const whole = await runAction(pull, github, { comment: 'false' });
   expect(await runAction(pull, github, { merge })).toMatchObject({ status: 0, outputs: { level: 'changed' } });
   expect(github.comments.map(({ body }) => body)).toEqual([`<!-- asmgold: -->\n${whole.summary}`]);
+});
+
+test('the outputs tell of behaviour, and the witness is saved', async () => {
+  const [github, pull] = [await mockGitHub(), pullRequest({ 'a.ptx': EDITED })];
+  const { outputs } = await runAction(pull, github, { comment: 'false', accept: 'rounding' });
+  expect(outputs).toMatchObject({ level: 'changed', accepted: 'false', differs: '1' });
+  expect(readdirSync(outputs.witnesses).filter((name) => name.endsWith('.json'))).toHaveLength(2);
+  expect((await runAction(pull, github, { comment: 'false', run: 'false' })).outputs).toMatchObject({
+    differs: '0',
+    witnesses: '',
+  });
 });
 
 test('a push is compared with what came before it, and built folders with each other', async () => {

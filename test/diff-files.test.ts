@@ -221,6 +221,7 @@ describe('two folders', () => {
     ['lower.sass', 'scale:\n  fadd r1, r4, r5\n', false],
     ['k.ttgir', 'tt.func @k() {\n  %0 = arith.constant 1 : i32\n  tt.return\n}\n', false],
     ['dump.txt', '.version 8.0\n.target sm_80\n.entry k() { st.global.u32 [0], 1; }\n', false],
+    ['CMakeFiles/3.25.1/CompilerIdCUDA/tmp/id.s', 'f:\n\taddl $1, %eax\n', true],
     ['page.txt', `It compiles to this.\n\n${BASE}`, true],
     ['by-hand.sass', '--:-:-:-:6 IADD R0, R0, 1;\n', false],
   ])('a change in %s is passed over only if the file is plainly of another kind', (name, text, isPassedOver) => {

@@ -71,6 +71,8 @@ export interface FileDiff {
   unseen?: Unseen[];
   /** For an entry of a Triton cache: whether the TTIR that it was compiled from differs, names and locations aside. */
   ttir?: 'same' | 'changed';
+  /** It has a witness, but no file for `run` to replay it on: the new side came from a build, a binary or a revision. */
+  isUnsaved?: boolean;
   functions: ItemDiff[];
   /** Module-level items that are not `identical`. */
   items: ItemDiff[];

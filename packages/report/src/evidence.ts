@@ -86,6 +86,7 @@ function differenceFacts(difference: Difference): [Fact, ...Fact[]] {
 function replayFact({ launches, files, code }: Differs, file: FileDiff): Fact {
   const run = `asmgold run ${shellWord(code?.new ?? file.new!)} --launch`;
   if (files) return { text: 'replay:', code: `${run} ${shellWord(files.new)}` };
+  if (file.isUnsaved) return { text: 'replay: give --witnesses DIR, which saves the launch and this code' };
   const launch = JSON.stringify({ ...launches.new, $schema: undefined });
   if (launch.length <= LONGEST_INLINE_LAUNCH) return { text: 'replay:', code: `echo ${shellWord(launch)} | ${run} -` };
   return { text: 'replay: save the launch with --witnesses DIR, then', code: `${run} DIR/FILE` };

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '@asmgold/base';
+import { parseJson } from '@asmgold/base/schema';
 import { split } from 'shlex';
 import { readText } from '../files.js';
 
@@ -51,18 +52,15 @@ function commandOf(entry: Record<string, unknown> | null, folder: string): Compi
 }
 
 export function readCompileCommands(file: string): CompileCommand[] {
-  const text = readText(file);
-  let place = '';
-  try {
-    const entries: unknown = JSON.parse(text);
-    if (!Array.isArray(entries)) throw new InputError('is not a list of compile commands');
-    return entries.map((entry, index) => {
-      place = `entry ${index + 1}: `;
+  const entries = parseJson(readText(file), file);
+  if (!Array.isArray(entries)) throw new InputError('is not a list of compile commands', { file });
+  return entries.map((entry, index) => {
+    try {
       return commandOf(entry, dirname(file));
-    });
-  } catch (error) {
-    throw new InputError(place + (error as Error).message, { file });
-  }
+    } catch (error) {
+      throw new InputError(`entry ${index + 1}: ${(error as Error).message}`, { file });
+    }
+  });
 }
 
 const BUILD_FOLDER = /^(?:_?build|out$|cmake-build)/;

@@ -12,6 +12,8 @@ export const isCompiled = (kind?: FileKind): kind is 'assembly' | 'binary' => ki
 const SOURCE_NAME = /\.(?:cuh?|hip|[ch](?:c|h|pp|xx|\+\+)?|in[cl]|[it]pp|cl|rs|mojo|jl|f(?:90)?|cuf)$/i;
 const BINARY_NAME =
   /\.(?:so(?:\.\d+)*|a|k?o|obj|r?lib|dll|dylib|exe|pyd|cubin|fatbin|hsaco|co|bc|spv|wasm|mlirbc|whl)$/i;
+/** What CMake compiles to learn which compiler it has. */
+const CMAKE_PROBE = /(?:^|[/\\])CMakeFiles[/\\]\d+\.\d+[^/\\]*[/\\]/;
 const COMPRESSED = /\.(?:gz|bz2|xz|zst|lz4)$/i;
 /** Not worth opening, which in a partial clone means a download. */
 const OTHER_NAME = /\.(?:md|rst|html?|css|[cm]?[jt]s|json|ya?ml|toml|xml|png|jpe?g|gif|svg|pdf|csv|lock|cmake|sh|py)$/i;
@@ -51,6 +53,7 @@ export function languageOfFile(path: string): string | undefined {
 
 /** Nothing where the name does not tell. */
 export function kindOfName(file: string): FileKind | undefined {
+  if (CMAKE_PROBE.test(file)) return 'other';
   if (languageOfFile(file)) return 'assembly';
   if (BINARY_NAME.test(file)) return 'binary';
   if (COMPRESSED.test(file) && isCompiled(kindOfName(file.replace(COMPRESSED, '')))) return 'binary';

@@ -12,7 +12,7 @@ import { doShareJob, type ShareJob } from '../workers/share-job.js';
 import { withOptionChanges } from './option-changes.js';
 import { type CompareOptions, nameOf, type Pair } from './pair.js';
 import { textOf } from './source.js';
-import { saveWitnesses } from './witnesses.js';
+import { noteUnsaved, saveWitnesses } from './witnesses.js';
 
 /** In characters, both sides together. Less than this takes about as long as a worker does to start and warm up. */
 const WORTH_WORKERS = 500_000;
@@ -129,7 +129,8 @@ export function startShares(pair: Pair, options: CompareOptions, position = '', 
         { ...options, hints },
       );
     }
-    if (options.witnesses !== undefined) saveWitnesses(options.witnesses, pair, shares);
+    if (options.witnesses === undefined) noteUnsaved(pair, shares);
+    else saveWitnesses(options.witnesses, pair, shares);
     return shares;
   };
 }

@@ -2,13 +2,22 @@ import { basename, join } from 'node:path';
 import { both, encodeText } from '@asmgold/base';
 import type { DiffShare } from '@asmgold/diff';
 import { writeAtomically } from '../atomic.js';
-import { nameOf, type Pair } from './pair.js';
-import { blobId, textOf, withExtension } from './source.js';
+import { hasSameBytes, nameOf, type Pair } from './pair.js';
+import { blobId, diskSource, follow, textOf, withExtension } from './source.js';
 
 /** Safe in a path and in a shell, and told apart by a hash of `identity`, since names repeat and may be very long. */
 function fileName(name: string, identity: unknown[]): string {
   const hash = blobId(0, [encodeText(JSON.stringify(identity))]).slice(0, 8);
   return `${name.replace(/[^\w-]+|^-/g, '_').slice(0, 60)}-${hash}`;
+}
+
+const hasWitness = ({ entries }: DiffShare) => entries.some(({ diff }) => diff.behaviour?.kind === 'differs');
+
+/** Notes where the name in the report would not lead `run` to the new side. */
+export function noteUnsaved({ new: now }: Pair, shares: DiffShare[]): void {
+  if (!now || !shares.some(hasWitness)) return;
+  const named = follow(now.file)?.isFile() ? diskSource(now.file, {}) : null;
+  if (!hasSameBytes({ old: named, new: now })) for (const share of shares) share.file.isUnsaved = true;
 }
 
 /** Saves the launches on which functions differ, with each side that is not a file for `run` to read, and notes where. */
