@@ -142,6 +142,11 @@ test.each([
   ['vset4.u32.u32.gt %r0, %r1, %r2, %r3', 0x01010001],
   ['add.u32 %r0, %r3+1, %r3+-2', 9],
   ['mov.b16 %h0, 0x4000; fma.rn.f32.f16 %r0, %h0, %h0, 0f3F800000', 0x40a00000],
+  ['.reg .b8 %c; cvt.rn.satfinite.e2m1x2.f32 %c, 2.6, -100.0; cvt.rn.f16x2.e2m1x2 %r0, %c', 0x4200c600],
+  ['cvt.rn.satfinite.e2m3x2.f32 %h0, 7.4, 0.13; cvt.rn.f16x2.e2m3x2 %r0, %h0', 0x47803000],
+  ['cvt.rn.satfinite.e3m2x2.f32 %h0, 99.0, -0.07; cvt.rn.f16x2.e3m2x2 %r0, %h0', 0x4f00ac00],
+  ['cvt.rp.ue8m0x2.f32 %h0, 3.0, 0.5; cvt.rn.bf16x2.ue8m0x2 %r0, %h0', 0x40803f00],
+  ['mov.b64 %d1, {0f3F800000, 0f40000000}; mul.f32x2 %d1, %d1, %d1; mov.b64 {_, %r0}, %d1', 0x40800000],
   ['cvt.rna.tf32.f32 %r0, 0f3F801000', 0x3f802000],
   ['cvt.rn.satfinite.e4m3x2.f32 %h0, 1e9, -0.002; cvt.u32.u16 %r0, %h0', 0x7e81],
   ['cvt.rn.relu.bf16x2.f32 %r0, -1.0, 1.00390625', 0x00003f80],
@@ -323,4 +328,27 @@ test.each([
 ])('%s is refused, and later kernels still run', (statement) => {
   expect(() => run(statement)).toThrow(UnsupportedInstruction);
   expect(elements(run(`mad.hi.u32 %r0, %t, -1, 7; ${KEEP}`), 3)).toEqual([7, 7, 8]);
+});
+
+test.each([
+  [
+    'a multicast',
+    '@%p0 cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster [tile], [%in], 128, [ready], 3;',
+    'and.pred %p0, %p0, %p2;',
+    (t) => t % 32,
+  ],
+  [
+    'a store that signals',
+    'mapa.shared::cluster.u32 %r2, %cell, %r1; mov.u32 %r3, ready; mapa.shared::cluster.u32 %r3, %r3, %r1; st.async.shared::cluster.mbarrier::complete_tx::bytes.u32 [%r2], %b, [%r3];',
+    '',
+    (t) => 1 - (t >> 5),
+  ],
+])('%s reaches the other block of a cluster', (_, send, choose, expected) => {
+  const body = `setp.eq.u32 %p0, %t, 0; setp.eq.u32 %p2, %b, 0; xor.b32 %r1, %b, 1;
+    @%p0 mbarrier.init.shared.b64 [ready], 1; @%p0 mbarrier.arrive.expect_tx.shared.b64 _, [ready], 128;
+    barrier.cluster.arrive; barrier.cluster.wait; ${choose} ${send}
+    W: mbarrier.try_wait.parity.shared.b64 %p1, [ready], 0; @!%p1 bra W;
+    ld.shared.u32 %r0, [%cell]; mad.wide.u32 %own, %b, 128, %own; ${KEEP}`;
+  const result = run(body, { blocks: 2, launch: { cluster: [2] } });
+  expect([outcome(result), elements(result, 64)]).toEqual(['finished', range(64, expected)]);
 });

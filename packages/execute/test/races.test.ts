@@ -108,6 +108,10 @@ test.each([
     'neighbouring bytes',
     'cvt.u64.u32 %d0, %t; add.u64 %d0, %d0, %out; ld.global.u8 %r0, [%d0]; st.global.u8 [%d0], %t;',
   ],
+  [
+    'two halves of a counted barrier, one of which exits',
+    `${WRITE} ${WARP_0} @%p0 ret; bar.sync 0, 64; ${readOther(32)}`,
+  ],
   ['volatile accesses', 'st.volatile.shared.u32 [tile], %t; ld.volatile.shared.u32 %r0, [tile];'],
   ['a barrier after threads have exited', `${WRITE} ${WARP_0} @%p0 ret; bar.sync 0; ${readOther(32)}`],
 ])('%s are no race', (_, body) => {

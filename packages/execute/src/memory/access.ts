@@ -50,6 +50,9 @@ export interface Request {
   isGlobal: boolean;
 }
 
+/** About what the engine spends on an entry of a clock. A new clock costs four more. */
+const BYTES_PER_KEY = 24;
+
 const detailOf = ({ site, isStrong }: Request) => (site << DETAIL.siteShift) | (isStrong ? DETAIL.strong : 0);
 
 export const actorOf = (warp: number, detail: number): Actor => ({
@@ -145,7 +148,10 @@ export class Access implements Host {
     for (let rest = clock ? mask : 0; rest !== 0; rest &= rest - 1) {
       const [region, word] = [this.regionOf(firstLane(rest)), Math.floor(this.offsetOf(firstLane(rest)) / 4)];
       region.released ??= new Map();
-      region.released.set(word, join(region.released.get(word), clock)!);
+      const before = region.released.get(word);
+      const after = join(before, clock)!;
+      region.pool.charge(BYTES_PER_KEY * (after.size - (before?.size ?? -4)));
+      region.released.set(word, after);
     }
   }
 

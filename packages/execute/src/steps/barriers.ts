@@ -9,28 +9,30 @@ import { actorAt, allowOnly, has, illegal, type Lower, PRED } from './lowering.j
 /** One use of a barrier, from the first arrival until all have come. */
 class Phase implements Wait {
   readonly waiting: WarpOrder[] = [];
-  /** Warps, with those that went on. */
+  /** A bit for each warp, with those that went on. */
   arrived = 0;
+  arrivals = 0;
   clock: Clock | undefined = undefined;
   /** For `bar.red`. */
   votes = 0;
   ayes = 0;
   isComplete = false;
 
-  /** Without a count, it waits for the warps that have not exited. */
+  /** A barrier of the whole block does not wait for warps that have exited. */
   constructor(
     private readonly block: Block,
-    readonly warps: number | undefined,
+    readonly warps: number,
   ) {}
 
   isOver(): boolean {
     if (this.isComplete) return true;
     let live = 0;
-    for (const { order } of this.block.warps) if (order.live !== 0) live++;
-    if (this.arrived < (this.warps ?? live)) return false;
+    for (const { order, index } of this.block.warps) if (order.live !== 0) live |= 1 << index;
+    const isWhole = this.warps === this.block.warps.length;
+    if (isWhole ? (live & ~this.arrived) !== 0 : this.arrivals < this.warps) return false;
     this.isComplete = true;
     const { waiting } = this;
-    if (waiting.length === live) waiting[0]?.block.sync(waiting);
+    if (waiting.length === countLanes(live)) waiting[0]?.block.sync(waiting);
     else for (const order of waiting) this.clock = join(this.clock, order.release(order.live));
     for (const order of waiting) order.acquire(order.live, this.clock);
     return true;
@@ -67,9 +69,9 @@ const blockBarrier: Lower = (lowering) => {
       warp.machine.problems.stop('deadlock', 'lanes of one warp wait at different barriers', actors);
     }
     const { phases } = block.state.get(Barriers);
-    if (phases[id]?.isComplete !== false) phases[id] = new Phase(block, threads === 0 ? undefined : threads / 32);
+    if (phases[id]?.isComplete !== false) phases[id] = new Phase(block, threads / 32 || block.warps.length);
     const phase = phases[id]!;
-    phase.arrived++;
+    phase.arrived |= 1 << warp.index;
     if (waits) phase.waiting.push(order);
     else phase.clock = join(phase.clock, order.release(mask));
     if (reduces) {
@@ -77,7 +79,7 @@ const blockBarrier: Lower = (lowering) => {
       phase.ayes += countLanes(lanesSet(base, slots[2]!) & mask);
       warp.state.get(LastPhase).phase = phase;
     }
-    if (phase.arrived === phase.warps) phase.isOver();
+    if (++phase.arrivals === phase.warps) phase.isOver();
     return waits ? phase : undefined;
   };
   const isAligned = instruction.opcode === 'bar' || has(lowering, 'aligned');
