@@ -5,5 +5,5 @@ export {
   type PtxasFigures,
   type PtxasMeasure,
   readPtxasLog,
-} from './log.js';
-export { occupancyOf, withOccupancy } from './occupancy.js';
+} from './ptxas/log.js';
+export { occupancyOf, withOccupancy } from './ptxas/occupancy.js';
