@@ -29,7 +29,10 @@ function placedWords(name: string): Map<string, string> {
   return words;
 }
 
-function distinguished(names: string[], width: number): string[] {
+function distinguished(fullNames: string[], width: number): string[] {
+  const bare = fullNames.map(withoutParameters);
+  const names = new Set(bare).size === bare.length ? bare : fullNames;
+  if (names === bare && bare.every((name) => name.length - baseOf(name).length <= width)) return bare;
   const words = names.map(placedWords);
   const shared = new Set([...words[0]!.keys()].filter((place) => words.every((each) => each.has(place))));
   const own = words.map((each) => [...new Set([...each].flatMap(([place, word]) => (shared.has(place) ? [] : word)))]);

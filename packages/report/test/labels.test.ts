@@ -27,6 +27,13 @@ test('overloads differ by their parameters', () => {
   ]);
 });
 
+test('a few template arguments stay whole, though the name before them is long', () => {
+  expect(labels(['scale_rows_with_a_bias<half, 32>(half*)', 'scale_rows_with_a_bias<float, 32>(float*)'])).toEqual([
+    'scale_rows_with_a_bias<half, 32>',
+    'scale_rows_with_a_bias<float, 32>',
+  ]);
+});
+
 test('names that differ when shortened are only shortened', () => {
   expect(labels(['k<1>(float const*, float*, int)', 'k<2>(float const*, float*, int)'])).toEqual(['k<1>', 'k<2>']);
 });
