@@ -17,7 +17,7 @@ export interface RunCosts extends Both<Counts & { instructions: number }> {
 interface Runs {
   /** How many launches the old side finished cleanly, and so were compared. */
   runs: number;
-  /** How many statements are marked, on both sides together, and how many of them those launches ran. */
+  /** How many statements are marked or store what those compute, on both sides together, and how many of them those launches ran. */
   coverage: { marked: number; reached: number };
   counts?: RunCosts;
 }
@@ -85,7 +85,7 @@ export interface Differs {
 export interface Unknown {
   kind: 'unknown';
   why: string;
-  /** The lines of the marked statements that no launch reached. */
+  /** The lines of the statements that had to run, and that no launch reached. */
   unreached?: Both<number[]>;
 }
 

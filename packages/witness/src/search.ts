@@ -5,21 +5,22 @@
 //   3. Other data on the base, then the edges: odd sizes, special values, overlapping buffers.
 //   4. Random variations of every launch that ran something new, until all marked statements have run.
 import { both, counted, InputError, listed, SIDES } from '@asmgold/base';
-import { type RunResult, UnsupportedInstruction } from '@asmgold/execute';
+import { type RunResult, type Scalar, UnsupportedInstruction } from '@asmgold/execute';
 import { NO_OVERFLOW } from '@asmgold/prove';
 import type { Behaviour, Differs, Rounded, Unknown } from './behaviour.js';
 import type { Discrepancy } from './compare/outputs.js';
-import { type Compared, Runner } from './compare/runner.js';
+import { type Compared, Runner, readsUnwritten } from './compare/runner.js';
 import { BlindSpots } from './evidence/blind-spots.js';
 import { Coverage } from './evidence/coverage.js';
 import { costsOf, differenceOf, largestErrorIn, launchText } from './evidence/findings.js';
 import { Inexactness } from './evidence/inexact.js';
-import { NEEDS } from './launches/data.js';
+import { type Landmarks, NEEDS } from './launches/data.js';
 import { landmarksOf } from './launches/landmarks.js';
 import { Proposals } from './launches/proposals.js';
 import { Launcher } from './launches/realise.js';
 import { threadsIn } from './launches/shapes.js';
-import { needsOf, type Trial } from './launches/trial.js';
+import { HUGE_SIZE, needsOf, type Trial } from './launches/trial.js';
+import { type Input, roleOf } from './roles/regions.js';
 import { type Signature, signatureOf } from './roles/signature.js';
 import { shrink } from './shrink.js';
 import type { Subject } from './subject.js';
@@ -31,7 +32,7 @@ const VARIATION_SHARE = 0.006;
 const PATIENCE = 120;
 /** With fewer launches than this, agreement is not worth the name. */
 const FEWEST_RUNS = 4;
-/** A variation may take this many steps, or a few times what the costliest useful launch took. */
+/** A launch that may reach more code is allowed this many steps. */
 const USUAL_STEPS = 3_000_000;
 
 /** A launch of up to this many steps takes about as long as setting it up. */
@@ -58,6 +59,7 @@ const looksBehind = ({ problems }: RunResult) =>
 
 class Search {
   private readonly proposals: Proposals;
+  private readonly landmarks: Landmarks;
   private readonly runner: Runner;
   private readonly coverage: Coverage;
   private readonly inexactness: Inexactness;
@@ -80,6 +82,7 @@ class Search {
     private readonly budget: number,
   ) {
     const landmarks = landmarksOf(subject);
+    this.landmarks = landmarks;
     this.proposals = new Proposals(subject, signature, landmarks);
     this.runner = new Runner(subject, new Launcher(subject, signature, landmarks));
     this.coverage = new Coverage(subject);
@@ -100,7 +103,7 @@ class Search {
   private explore(): void {
     const { proposals, subject, coverage, runner } = this;
     for (const launch of subject.launches) this.attempt(proposals.given(launch), this.budget);
-    for (const launch of subject.launches) this.attempt(proposals.seededBy(launch));
+    for (const launch of subject.launches) this.attempt(proposals.seededBy(launch), this.budget / 16);
     for (const trial of this.kept.some(({ compared }) => !compared.trial.given) ? [] : proposals.starts()) {
       const compared = this.attempt(trial, this.budget / 16);
       if (this.unsupported || (compared?.hasEffect && !compared.results.old.problems.length)) break;
@@ -133,6 +136,12 @@ class Search {
     if (!this.hasRounded && !this.inexactness.mayDiffer) this.attemptAll(proposals.extremes(small));
   }
 
+  /** The most steps for the old side in one more launch. Long launches are worth it only to reach more code. */
+  private get allowance(): number {
+    const costliest = Math.max(...this.kept.map(({ steps }) => steps));
+    return Math.max(this.coverage.isComplete ? 3 * CHEAP_STEPS : USUAL_STEPS, 3 * costliest);
+  }
+
   /** Of the launches that are cheap enough to vary, the one that ran the most code. */
   private best(): Kept {
     const merit = ({ compared: { hasEffect, results }, lines, steps }: Kept) =>
@@ -157,10 +166,7 @@ class Search {
   }
 
   /** Tries a launch, mended if the old side fails on it in a way that is likely the launch's fault. */
-  private attempt(
-    trial: Trial,
-    most = Math.max(USUAL_STEPS, ...this.kept.map(({ steps }) => 2 * steps)),
-  ): Compared | undefined {
+  private attempt(trial: Trial, most = this.allowance): Compared | undefined {
     const outcome =
       this.runner.spent < this.budget ? this.compareOnce(trial, Math.min(most, this.budget), this.runs) : undefined;
     if (outcome?.kind !== 'discarded') return outcome && this.weigh(outcome);
@@ -204,8 +210,37 @@ class Search {
     return element ?? ((roundsAlike && linesOf(results.old.printed) !== linesOf(results.new.printed)) || undefined);
   }
 
+  /**
+   * A huge size is there to take the old side far into a buffer. Where it went nowhere near, its own arithmetic wrapped,
+   * which compilers take never to happen; unless the code tests for such a size.
+   */
+  private mayHaveOverflowed({ trial, results }: Compared): boolean {
+    const wraps = ([input, value]: [Input, Scalar]) =>
+      (input.isIndex || input.isCompared) &&
+      input.bytes === 4 &&
+      Math.abs(Number(value)) >= (input.isMultiplied ? HUGE_SIZE : 2 ** 30);
+    const wentFar = [...results.old.outputs.values()].some(
+      ({ read, written }) => Math.max(read?.end ?? 0, written?.end ?? 0) >= 2 ** 31,
+    );
+    const testsHugeSizes = this.landmarks.integers.some(
+      (value) => Math.abs(value) >= HUGE_SIZE && Math.abs(value) < 2 ** 31 - 2,
+    );
+    return (
+      !wentFar &&
+      !testsHugeSizes &&
+      [...trial.values].some((entry) => roleOf(entry[0]).kind !== 'float' && wraps(entry))
+    );
+  }
+
   private weigh(compared: Compared): Compared {
-    if (this.witnessIn(compared)) throw new Found(compared);
+    // A block that is too small for its kernel leaves shared memory unwritten, and such results say nothing.
+    const suited = this.kept.find((it) => !readsUnwritten(it.compared.results.old))?.compared.trial.block;
+    if (suited && suited !== compared.trial.block && readsUnwritten(compared.results.old)) return compared;
+    if (this.witnessIn(compared)) {
+      if (!this.mayHaveOverflowed(compared)) throw new Found(compared);
+      this.hasDiscardedHugeSize = true;
+      return compared;
+    }
     const { results, comparison, hasEffect } = compared;
     if (!comparison || comparison.unexplained.length > 0) {
       if (!compared.trial.redirected)
@@ -234,7 +269,11 @@ class Search {
     const most = Math.max(USUAL_STEPS, 32 * found.results.old.instructions);
     const witness = shrink(found, this.proposals, (trial) => {
       const outcome = this.compareOnce(trial, most);
-      return outcome?.kind === 'compared' && this.witnessIn(outcome) ? outcome : undefined;
+      return outcome?.kind === 'compared' &&
+        readsUnwritten(outcome.results.old) <= readsUnwritten(found.results.old) &&
+        this.witnessIn(outcome)
+        ? outcome
+        : undefined;
     });
     // The launches as a user will get them: through JSON, with the buffers at their final lengths.
     const launches = both((side) => JSON.parse(JSON.stringify(witness.launches[side])));
@@ -272,7 +311,7 @@ class Search {
       const unreached = both((side) => [...coverage.unreached[side]].sort((a, b) => a - b));
       return {
         ...unknown(
-          `${counted(runs, 'launch')} agreed, but none ran ${marked - reached} of the ${marked} marked statements`,
+          `${counted(runs, 'launch')} agreed, but none ran ${marked - reached} of the ${marked} statements that are marked or store their results`,
         ),
         unreached,
       };

@@ -34,6 +34,9 @@ export interface Compared {
   hasEffect: boolean;
 }
 
+export const readsUnwritten = ({ problems }: RunResult): boolean =>
+  problems.some(({ kind }) => kind === 'uninitialized');
+
 /** A warp takes as long for one lane as for all. */
 const idleFactor = ({ block }: Launch) => 32 / Math.min(threadsIn(block), 32);
 
@@ -53,7 +56,12 @@ export class Runner {
     if (old.status !== 'finished' || (!trial.given && Math.max(0, ...written) > MOST_OUTPUT_BYTES))
       return { kind: 'discarded', result: old };
 
-    return this.against(trial, trial.given ? boundless : both((side) => sizedTo(boundless[side], old)), old, junk);
+    return this.against(
+      trial,
+      trial.given ? boundless : both((side) => sizedTo(boundless[side], old)),
+      old,
+      readsUnwritten(old) ? 0 : junk,
+    );
   }
 
   /** Equal for trials that make the same launch. */

@@ -1,9 +1,10 @@
-// Which marked statements have run.
-import { type Both, Budget, both, SIDES } from '@asmgold/base';
+// Which marked statements have run, and which stores of their results.
+import { append, type Both, Budget, both, SIDES } from '@asmgold/base';
 import type { RunResult } from '@asmgold/execute';
+import { decode, type Instruction, type PtxSymbol } from '@asmgold/isa';
 import { evaluateAlone } from '@asmgold/prove';
 import type { PtxFunction, Statement } from '@asmgold/ptx';
-import type { Subject, Version } from '../subject.js';
+import type { Subject } from '../subject.js';
 import { ifModelled, onCleanPaths, pastOverflow } from './paths.js';
 
 const STEPS_PER_STATEMENT = 20;
@@ -21,8 +22,22 @@ function impossibleLines(fn: PtxFunction): Set<number> {
   return new Set(linesOf(fn.body!).filter((line) => !possible.has(line)));
 }
 
-const markedIn = ({ reach, marked }: Version) =>
-  linesOf(reach.flatMap(onCleanPaths)).filter((line) => marked.has(line));
+/** The marked instructions, and those that store or pass on what they compute: until then, a change cannot show. */
+function wantedIn(fn: PtxFunction, marked: ReadonlySet<number>): number[] {
+  const instructions = onCleanPaths(fn);
+  const readers = new Map<PtxSymbol, Instruction[]>();
+  for (const instruction of instructions)
+    for (const register of decode(instruction).reads) append(readers, register, instruction);
+  const affected = new Set(instructions.filter(({ line }) => marked.has(line)));
+  for (const instruction of affected) {
+    for (const register of decode(instruction).writes) {
+      for (const reader of readers.get(register) ?? []) affected.add(reader);
+      readers.delete(register);
+    }
+  }
+  const shows = (instruction: Instruction) => ['store', 'atomic'].includes(decode(instruction).semantics.category);
+  return linesOf([...affected].filter((instruction) => marked.has(instruction.line) || shows(instruction)));
+}
 
 export class Coverage {
   readonly unreached: Both<Set<number>>;
@@ -33,7 +48,7 @@ export class Coverage {
   private hasPruned = false;
 
   constructor(private readonly subject: Subject) {
-    this.unreached = both((side) => new Set(markedIn(subject[side])));
+    this.unreached = both((side) => new Set(subject[side].reach.flatMap((fn) => wantedIn(fn, subject[side].marked))));
   }
 
   get isComplete(): boolean {

@@ -114,7 +114,9 @@ export function fillOf({ kind, type }: Role, data: Data, seed: number, landmarks
   const { float, integer, index = indices }: Kind = DATA[data];
   if (kind === 'index' && data === 'positive') return { type, repeat: ASCENDING };
   const draw = { float, index, integer, bits: anyBits, flag: between(0, 1), pointer: between(0, 0) }[kind];
-  return { type, random: { seed, ...draw(type, landmarks) } };
+  // A range of numbers cannot cover 64 bits, so those are drawn in halves.
+  const drawn = draw === anyBits && bytesOfType(type) === 8 ? 's32' : type;
+  return { type: drawn, random: { seed, ...draw(drawn, landmarks) } };
 }
 
 export function needOf({ kind }: Role, data: Data): string | undefined {

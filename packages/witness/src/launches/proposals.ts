@@ -59,8 +59,11 @@ export class Proposals {
     if (kind === 'float') return range ? Math.min(Math.max(Number(value) || 0, range[0]), range[1]) : value;
     if (kind === 'flag') return Number(value) === 0 ? 0 : 1;
     const [least, greatest] = range ?? rangeOf(type);
+    // Clamping would turn every long number into one of two.
+    const number =
+      range || Number(value) === greatest || Number(value) === least ? Number(value) : Number(value) % (greatest + 1);
     const within = Math.min(
-      Math.max(Math.ceil(Number(value) / multipleOf), Math.ceil(least / multipleOf)),
+      Math.max(Math.ceil(number / multipleOf), Math.ceil(least / multipleOf)),
       Math.floor(greatest / multipleOf),
     );
     return within * multipleOf + 0;
@@ -244,6 +247,7 @@ export class Proposals {
       () => near(this.pick(others)),
       () => this.pick([16, ...this.landmarks.integers]),
       () => hash(2, this.draws++) >> this.pick([0, 0, 8, 16]),
+      () => hash(2, this.draws++) * 2 ** 20 + this.below(2 ** 20),
     ])();
   }
 

@@ -178,7 +178,12 @@ export class Launcher {
             repeat: Array.from({ length: ROWS }, (_, row) => this.pointerTo(role.pointee, trial, row * ROW_BYTES)),
           }
         : // What is only written starts as numbers too, so that a store which is lost shows even if it stored zero.
-          fillOf(role, region.isRead ? dataOf(trial, region) : 'plain', trial.seed * 100 + place, landmarks);
+          fillOf(
+            region.isRead || role.kind === 'float' ? role : { ...role, kind: 'integer' },
+            region.isRead ? dataOf(trial, region) : 'plain',
+            trial.seed * 100 + place,
+            landmarks,
+          );
     return isStruct(region) && region.fields.size > 0 ? { ...fill, fields: this.fieldsOf(region, trial) } : fill;
   }
 }

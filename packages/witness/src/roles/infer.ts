@@ -27,6 +27,8 @@ const NOTHING = emptyTrail();
 const MOST_PASSES = 12;
 /** More inputs than this are left unexplored, and so get zeros. */
 const MOST_INPUTS = 512;
+/** A buffer that is read at more fixed offsets than this is an array under an unrolled loop. */
+const MOST_FIELDS = 48;
 /** Pointers in a linked structure would lead on for ever. */
 const MOST_DEPTH = 3;
 
@@ -40,6 +42,7 @@ const itemsOf = (operand: Operand): readonly Operand[] => ('items' in operand ? 
 export class Inference {
   /** The module variables that are read or written, by the name that both sides know them by. */
   readonly variables = new Map<string, Region>();
+  private readonly parameterRegions: Set<Region>;
   private readonly inputs: Input[] = [];
   private readonly trails = new Map<unknown, Trail>();
   private readonly ownTrails = new Map<Input, Trail>();
@@ -56,7 +59,9 @@ export class Inference {
   constructor(
     private readonly parameters: Map<PtxSymbol, Region>,
     private readonly keyOf: (variable: PtxSymbol, side: Side) => string,
-  ) {}
+  ) {
+    this.parameterRegions = new Set(parameters.values());
+  }
 
   run(code: { side: Side; functions: readonly PtxFunction[] }[]): void {
     for (let pass = 0; pass === 0 || (pass < MOST_PASSES && this.hasChanged); pass++) {
@@ -233,7 +238,9 @@ export class Inference {
     return isKnown && input.bytes === 8 && (input.isSurelyPointer || !input.isMultiplied);
   }
 
-  private inputAt(region: Region, offset: number | undefined, bytes: number): Input {
+  private inputAt(region: Region, place: number | undefined, bytes: number): Input {
+    const isArray = !this.parameterRegions.has(region) && region.fields.size >= MOST_FIELDS;
+    const offset = isArray && !region.fields.has(place!) ? undefined : place;
     let input = offset === undefined ? region.element : region.fields.get(offset);
     if (!input) {
       input = new Input(bytes);
