@@ -1,4 +1,4 @@
-import { counted, groupBy, grouped, printable, runsOf } from '@asmgold/base';
+import { counted, grouped, printable, runsOf } from '@asmgold/base';
 import type { DiffResult, FileDiff, ItemDiff } from '@asmgold/diff';
 import { factsOf } from './explain.js';
 import { type Fact, factText } from './fact.js';
@@ -8,6 +8,7 @@ import { asWritten, labelOf } from './names.js';
 import type { RenderOptions } from './options.js';
 import { type Entry, type Outline, outline, worstFilesFirst, worstFirst } from './outline.js';
 import { palette } from './palette.js';
+import { type Section, sectionsOf, sharedNotesOf } from './sections.js';
 import { foldedCounts, summarize, summarizeBehaviours } from './summary.js';
 import { Wording } from './wording.js';
 
@@ -17,8 +18,6 @@ const MOST_BODIES = 8;
 const MOST_LINES = 60;
 const MOST_LINES_OF_ROUNDING = 30;
 const LONGEST_GIST = 300;
-/** A note that so many files have is said once. */
-const FEWEST_SHARING = 3;
 
 const BRIEF_HINT = '--verbose, --format patch and --format html show the hunks of what takes one line here';
 
@@ -44,6 +43,12 @@ class TextReport {
     this.outline = outline(files, options);
     this.wording = new Wording(files, this.outline, options);
     this.colours = palette(options);
+  }
+
+  section({ file, entries, notes }: Section): Paragraph[] {
+    const paragraphs = [this.error(file), ...this.entries(entries), ...(notes ? this.churn(file, notes) : [])];
+    const [first = [], ...rest] = paragraphs.filter(({ length }) => length > 0);
+    return [[this.colours.underline(`=== ${printable(fileTitle(file))}`), ...first], ...rest];
   }
 
   /** Neighbouring entries of one file. */
@@ -134,44 +139,19 @@ export function renderFileText(file: FileDiff, options: RenderOptions = {}): str
   ]);
 }
 
-/** A file is named again wherever the order of the entries comes back to it. Its churn closes its last section. */
 export function renderText({ files, skipped }: DiffResult, options: RenderOptions): string {
   const { bold, dim, underline } = palette(options);
   const shown = worstFilesFirst(options.verbose ? files : files.filter((file) => !isQuiet(file)));
   const report = new TextReport(shown, options);
   const { entries } = report.outline;
-  const runs = runsOf(entries, ({ file }) => file).map((run) => ({ file: run[0]!.file, run }));
-  const withEntries = new Set(runs.map(({ file }) => file));
-  const bare = shown.filter((file) => !withEntries.has(file)).map((file) => ({ file, run: [] }));
-  const sections = [...bare.filter(({ file }) => file.error), ...runs, ...bare.filter(({ file }) => !file.error)];
-  const lastSections = new Map(sections.map((section) => [section.file, section]));
-  const repeatsIn = groupBy(
-    entries.flatMap(({ file, repeats }) => repeats.filter((it) => it.file !== file)),
-    ({ file }) => file,
-  );
-  const noted = groupBy(
-    shown.flatMap(({ notes }) => notes),
-    (note) => note,
-  );
-  const sharedNotes = new Map([...noted].filter(([, { length }]) => length >= FEWEST_SHARING && !options.verbose));
-
-  let isDense = false;
-  const body: Paragraph[] = [];
-  for (const section of sections) {
-    const { file, run } = section;
-    const elsewhere = repeatsIn.has(file) ? [`${grouped(repeatsIn.get(file)!.length)} changed as shown above`] : [];
-    const notes = [...elsewhere, ...file.notes.filter((note) => !sharedNotes.has(note))];
-    const churn = lastSections.get(file) === section ? report.churn(file, notes) : [];
-    const [first = [], ...rest] = [report.error(file), ...report.entries(run), ...churn].filter(
-      ({ length }) => length > 0,
-    );
-    const title = underline(`=== ${printable(fileTitle(file))}`);
-    // Sections of one-liners stand close together.
-    const wasDense = isDense;
-    isDense = !options.verbose && !file.error && run.every(({ isBrief }) => isBrief);
-    if (isDense) body.push((wasDense ? body.pop()! : []).concat(title, first, ...rest));
-    else for (const paragraph of [[title, ...first], ...rest]) body.push(paragraph);
-  }
+  const sharedNotes = sharedNotesOf(options.verbose ? [] : shown);
+  // Sections of one-liners stand close together.
+  const isDense = (section: Section) =>
+    !options.verbose && !section.file.error && section.entries.every((it) => it.isBrief);
+  const body = runsOf(sectionsOf(shown, entries, sharedNotes), isDense).flatMap((run) => {
+    const paragraphs = run.flatMap((section) => report.section(section));
+    return isDense(run[0]!) ? [paragraphs.flat()] : paragraphs;
+  });
 
   const repeated = report.repeated();
   const quiet = files.length > 1 ? files.length - shown.length : 0;
@@ -180,7 +160,7 @@ export function renderText({ files, skipped }: DiffResult, options: RenderOption
     ...body,
     repeated.length > 0 ? [underline('=== in several places'), ...repeated] : [],
     [
-      ...Array.from(sharedNotes, ([note, { length }]) => printable(`${note}, in ${counted(length, 'file')}`)),
+      ...Array.from(sharedNotes, ([note, count]) => printable(`${note}, in ${counted(count, 'file')}`)),
       ...(quiet > 0 ? [counted(quiet, 'identical file')] : []),
       ...(entries.some(({ isBrief, item }) => isBrief && item.hunks.length > 0) ? [BRIEF_HINT] : []),
     ].map(dim),

@@ -106,7 +106,7 @@ describe('a cause', () => {
       'text',
     );
     expect(report.match(/atom/g)).toHaveLength(1);
-    expect(report).toMatch(/the same in 1 more: b \(b.ptx\).*=== b.ptx\n1 changed as shown above/s);
+    expect(report).toMatch(/the same in 1 more: b \(b.ptx\).*=== b.ptx\n1 shown above, with the same change/s);
   });
 
   test('is the same wherever it occurs, and hides no other', () => {

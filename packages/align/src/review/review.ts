@@ -7,7 +7,7 @@ import { hunksOf } from './hunks.js';
 import type { Hunk, Row, Segment } from './rows.js';
 import { compact, flagDifferences, loudTokens, segmentsOf } from './segments.js';
 
-export type Wording = Pick<Language, 'describe' | 'note'>;
+export type ReadingAids = Pick<Language, 'describe' | 'note'>;
 
 function rowOf({ mark, statement, partner, inHeader }: Aligned, segments: Segment[]): Row {
   const row: Row = { mark, segments: compact(segments) };
@@ -39,7 +39,7 @@ function translator({ listing, oldLocals }: Alignment, keyOf: KeyOf): (statement
 }
 
 /** The marked statements with their context, the new side in the old side's names. */
-export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note }: Wording): Hunk[] {
+export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note }: ReadingAids): Hunk[] {
   const translated = translator(alignment, keyOf);
   const editOf = ({ mark, statement, partner }: Aligned): Edit =>
     mark === '-'
@@ -79,7 +79,7 @@ export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note
 }
 
 /** An item that is on one side only. */
-export function wholeHunks(item: Item, mark: '-' | '+', { note }: Wording): Hunk[] {
+export function wholeHunks(item: Item, mark: '-' | '+', { note }: ReadingAids): Hunk[] {
   const listing = statementsOf(item).map((statement): Aligned => ({ statement, mark }));
   return hunksOf(listing, (aligned) => rowOf(aligned, segmentsOf(aligned.statement, note)));
 }
