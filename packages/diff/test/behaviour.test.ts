@@ -196,6 +196,18 @@ describe('what a kernel reaches', () => {
   });
 });
 
+test('a kernel that takes nothing has one launch, and the search ends', () => {
+  const counter = (step) =>
+    ptxModule(
+      '.global .u32 n = 1;',
+      `.entry k()\n{ .reg .b32 %r<3>;\nld.global.u32 %r1, [n];\n${step};\nst.global.u32 [n], %r2;\nret; }`,
+    );
+  expect(behaviourOf(counter('add.s32 %r2, %r1, 1'), counter('add.s32 %r2, %r1, 2')).kind).toBe('differs');
+  expect(behaviourOf(counter('brev.b32 %r2, %r1;\nbrev.b32 %r2, %r2'), counter('mov.b32 %r2, %r1')).kind).toBe(
+    'tested',
+  );
+});
+
 test('without runs, or without the steps for them, it is unknown', () => {
   for (const options of [{ run: false }, { runBudget: 1 }])
     expect(behaviourOf(map(TWICE), map(SWAPPED), options).kind).toBe('unknown');

@@ -56,7 +56,6 @@ class Search {
   private readonly ledger: Ledger;
   /** The launches that ran something new. */
   private readonly kept: Kept[] = [];
-  private readonly tried = new Set<string>();
 
   constructor(
     private readonly subject: Subject,
@@ -166,9 +165,7 @@ class Search {
   }
 
   private compareOnce(trial: Trial, most: number, junk = 0): ReturnType<Runner['compare']> | undefined {
-    const key = this.runner.keyOf(trial);
-    if (this.tried.has(key)) return undefined;
-    this.tried.add(key);
+    if (!this.runner.isNew(trial)) return undefined;
     try {
       return this.runner.compare(trial, most, junk);
     } catch (error) {
@@ -183,11 +180,14 @@ class Search {
     // A block that is too small for its kernel leaves shared memory unwritten, and such results say nothing.
     const suited = this.kept.find((it) => !readsUnwritten(it.compared.results.old))?.compared.trial.block;
     if (suited && suited !== trial.block && readsUnwritten(results.old)) return compared;
-    if (!this.ledger.witnessIn(compared)) {
-      const lines = this.ledger.record(compared);
-      if (lines !== undefined) this.kept.push({ compared, lines, steps: results.old.instructions });
-    } else if (mayHaveOverflowed(compared, this.landmarks)) this.ledger.assumesNoOverflow = true;
-    else throw new Found(compared);
+    const isWitness = this.ledger.witnessIn(compared) !== undefined;
+    if ((isWitness || compared.comparison?.explained.length) && mayHaveOverflowed(compared, this.landmarks)) {
+      this.ledger.assumesNoOverflow = true;
+      return compared;
+    }
+    if (isWitness) throw new Found(compared);
+    const lines = this.ledger.record(compared);
+    if (lines !== undefined) this.kept.push({ compared, lines, steps: results.old.instructions });
     return compared;
   }
 

@@ -42,6 +42,7 @@ const idleFactor = ({ block }: Launch) => 32 / Math.min(threadsIn(block), 32);
 
 export class Runner {
   spent = 0;
+  private readonly tried = new Set<string>();
 
   constructor(
     private readonly subject: Subject,
@@ -64,9 +65,12 @@ export class Runner {
     );
   }
 
-  /** Equal for trials that make the same launch. */
-  keyOf(trial: Trial): string {
-    return JSON.stringify(this.launcher.launchOf(trial, 'old'));
+  /** False for a launch that was asked about before. That is charged too, so a search with nothing left to vary ends. */
+  isNew(trial: Trial): boolean {
+    const { size } = this.tried;
+    this.tried.add(JSON.stringify(this.launcher.launchOf(trial, 'old')));
+    if (this.tried.size === size) this.spent += STEPS_PER_RUN;
+    return this.tried.size > size;
   }
 
   /** Runs a comparison's launches again from the start. */
