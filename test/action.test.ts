@@ -66,6 +66,7 @@ async function runAction({ folder, sha = '', event }, github, inputs = {}) {
     ...ENV,
     ...inputEnvironment(inputs),
     RUNNER_TEMP: runner,
+    ASMGOLD_CACHE: join(runner, 'cache'),
     GITHUB_API_URL: github.url,
     GITHUB_REPOSITORY: 'o/r',
     GITHUB_SHA: sha,
@@ -231,6 +232,13 @@ test('the outputs tell of behaviour, and the witness is saved', async () => {
     differs: '0',
     witnesses: '',
   });
+});
+
+test('"build" compiles the pull request, without the token in its environment', async () => {
+  const suites = [{ fixtures: ['*.cu'], build: ['sh', '-c', 'test -z "$INPUT_TOKEN" && cat "$0"', '{fixture}'] }];
+  const pull = pullRequest({ 'k.cu': BASE, 'asmgold.config.json': JSON.stringify({ suites }) });
+  const run = await runAction(pull, await mockGitHub(), { build: 'true' });
+  expect(run).toMatchObject({ status: 0, summary: expect.stringContaining('1 kernel added') });
 });
 
 test('a push is compared with what came before it, and built folders with each other', async () => {

@@ -1,8 +1,9 @@
-import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { scratchFolder } from './support/cli.js';
+import { describe, expect, test, vi } from 'vitest';
+import { CLI, scratchFolder, writeFiles } from './support/cli.js';
 import { diffIn, ENV, repository } from './support/git.js';
 import { BASE } from './support/kernel.js';
 
@@ -104,6 +105,21 @@ describe.skipIf(!has('cc'))('--git --build', () => {
     });
   });
 
+  test('a database from another tool serves both sides, through links, and stays as it was', () => {
+    const [tools, elsewhere] = [toolchain(), scratchFolder()];
+    const repo = repository({ 'src/a.c': SOURCES['a.c'], 'include/n.h': SOURCES['n.h'] });
+    const alias = join(elsewhere, 'alias');
+    symlinkSync(repo.folder, alias);
+    const command = `${tools.cc} -I${alias}/include -c ${alias}/src/a.c`;
+    const database = JSON.stringify([{ directory: alias, file: `${alias}/src/a.c`, command }]);
+    writeFiles(elsewhere, { 'build/compile_commands.json': database });
+    symlinkSync(join(elsewhere, 'build'), join(repo.folder, 'build'));
+    const suites = [{ fixtures: ['src/*.c'], compileCommands: 'build/compile_commands.json' }];
+    repo.write({ 'include/n.h': '#define N 13\n', 'asmgold.config.json': JSON.stringify({ suites }) });
+    expect(tools.diff(repo.folder, '--git', 'HEAD', '--build').files).toEqual(['src/a.c: changed']);
+    expect(readFileSync(join(elsewhere, 'build/compile_commands.json'), 'utf8')).toBe(database);
+  });
+
   test('shards build a part each', () => {
     const tools = toolchain();
     const repo = repository({ ...SOURCES, 'asmgold.config.json': compiling(tools.cc) });
@@ -144,6 +160,24 @@ test('a script is run on both sides, and an option for ptxas is a change', () =>
   expect(run()).toMatchObject({ status: 0, result: { files: [{ functions: [{ verdict: 'identical' }] }] } });
   repo.write({ 'asmgold.config.json': config(...script, '-maxrregcount', '32') });
   expect(run().result.files[0].items[0].reasons[0].detail).toBe('flags for ptxas: gained -maxrregcount 32');
+});
+
+test('Ctrl-C stops the build and removes the copies', async () => {
+  const cache = scratchFolder();
+  const started = join(cache, 'pid');
+  const repo = repository({
+    'k.c': '',
+    'asmgold.config.json': config('sh', '-c', 'echo $$ > "$0"; exec sleep 100', started),
+  });
+  const child = spawn(process.execPath, [CLI, 'diff', '--git', 'HEAD', '--build'], {
+    cwd: repo.folder,
+    env: { ...ENV, ASMGOLD_CACHE: cache },
+  });
+  await vi.waitFor(() => expect(readFileSync(started, 'utf8')).toMatch(/\n/), { timeout: 60_000 });
+  child.kill('SIGINT');
+  expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
+  expect(() => process.kill(Number(readFileSync(started, 'utf8')), 0)).toThrow();
+  expect(readdirSync(join(cache, 'checkouts'))).toEqual([]);
 });
 
 test.skipIf(!has('nvcc'))('an edit that only the GPU sees is compiled, with no config', () => {

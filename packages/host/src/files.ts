@@ -1,4 +1,5 @@
 import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { decodeText, InputError } from '@asmgold/base';
 
@@ -50,4 +51,11 @@ export function addMissingLines(file: string, lines: string[]): boolean {
     throw fileError(error, file);
   }
   return true;
+}
+
+/** An absolute path, and each folder around it, the nearest first. */
+export function foldersAbove(folder: string): string[] {
+  const folders = [folder];
+  while (dirname(folders.at(-1)!) !== folders.at(-1)) folders.push(dirname(folders.at(-1)!));
+  return folders;
 }

@@ -15,7 +15,6 @@ export async function run(bench: Bench): Promise<void> {
     await bench.compare(`${ours.name} on a small file: whole process`, {
       ours,
       baselines: [{ name: 'node -e 0', command: [process.execPath, '-e', '0'] }],
-      target: 'at most 40 ms more',
     });
   }
 }

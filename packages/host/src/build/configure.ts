@@ -5,17 +5,18 @@
 //   option       the user's   old default   new default
 //   FAST_MATH    OFF          OFF           ON             not passed on: the change shows
 //   WITH_TESTS   OFF          ON            ON             passed on to both
-import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { type Both, InputError, SIDES, type Side } from '@asmgold/base';
 import { CommandError, runCommand } from '../command.js';
-import { readText } from '../files.js';
+import { foldersAbove, readText } from '../files.js';
 import type { BuildOptions } from './compile.js';
-import { COMPILE_COMMANDS, readCompileCommands } from './compile-commands.js';
+import { COMPILE_COMMANDS, type CompileCommand, readCompileCommands } from './compile-commands.js';
 import type { Stage } from './stage.js';
 
 /** It may fetch dependencies. */
 const TIMEOUT_SECONDS = 3600;
+const CMAKE_CACHE = 'CMakeCache.txt';
 const CACHE_ENTRY = /^([^#/\s:][^:\n]*):(\w+)=(.*?)\r?$/gm;
 /** What describes the machine, without which a project may not configure at all. */
 const TOOLING = /^CMAKE_(?:TOOLCHAIN_FILE|PREFIX_PATH|\w+_COMPILER)$/;
@@ -31,34 +32,20 @@ export interface Database {
 }
 
 function settingsIn(folder: string): Settings {
-  const file = join(folder, 'CMakeCache.txt');
+  const file = join(folder, CMAKE_CACHE);
   const entries = existsSync(file) ? readText(file).matchAll(CACHE_ENTRY) : [];
   return new Map(Array.from(entries, ([, name, type, value]) => [name!, { type: type!, value: value! }]));
 }
 
-/** Makes the paths in a text that lead into the working tree lead into the stage. */
-function mover(root: string, stage: Stage): (text: string) => string {
-  const [from, to] = [root, stage.sources].map((path) => path.replaceAll(sep, '/'));
-  const pattern = new RegExp(`${from!.replace(/[^\w/]/g, '\\$&')}(?![\\w.-])`, 'g');
-  return (text) => text.replace(pattern, () => to!);
-}
-
 /** Flags that only the working tree knows, from Bear or Meson, must serve for both sides. */
-function borrow(original: string, copy: string, moved: (text: string) => string): void {
-  const entries = readCompileCommands(original).map(({ source, directory, words }) => ({
+function borrowed(commands: CompileCommand[], moved: (text: string) => string): string {
+  const entries = commands.map(({ source, directory, words }) => ({
     file: moved(source),
     directory: moved(directory),
     arguments: words.map(moved),
   }));
   for (const { directory } of entries) mkdirSync(directory, { recursive: true });
-  place(copy, (file) => writeFileSync(file, JSON.stringify(entries)));
-}
-
-/** What is there may be a link into the working tree. */
-function place(file: string, write: (file: string) => void): void {
-  mkdirSync(dirname(file), { recursive: true });
-  rmSync(file, { force: true });
-  write(file);
+  return JSON.stringify(entries);
 }
 
 /** Writes a database for each side in `sides`. Says whether its flags are the revision's own. */
@@ -68,13 +55,23 @@ export async function configure(
   { sides, labels }: { sides: Side[]; labels: Both<string> },
   { signal, onStatus }: BuildOptions,
 ): Promise<boolean> {
-  const [original, copy, moved] = [join(root, path), join(stage.sources, path), mover(root, stage)];
-  const theirFolder = dirname(existsSync(original) ? realpathSync(original) : original);
+  const [original, copy] = [join(root, path), join(stage.sources, path)];
+  const commands = existsSync(original) ? readCompileCommands(original) : [];
+  const moved = stage.mover(
+    root,
+    commands.map(({ source }) => source),
+  );
+  // Editors want the database at the root, so it is often a copy of the build folder's.
+  const theirFolder =
+    [dirname(original), ...foldersAbove(commands[0]?.directory ?? root)].find((each) =>
+      existsSync(join(each, CMAKE_CACHE)),
+    ) ?? dirname(original);
   const theirs = settingsIn(theirFolder);
   if (theirs.size === 0 && existsSync(original)) {
     for (const side of sides) {
       stage.show(side);
-      borrow(existsSync(copy) ? copy : original, copy, moved);
+      const own = existsSync(copy) ? readCompileCommands(copy) : commands;
+      stage.write(path, borrowed(own, moved));
     }
     return false;
   }
@@ -102,7 +99,7 @@ export async function configure(
       if (!(error instanceof InputError)) throw error;
       throw new CommandError(`cannot configure ${labels[side]}: ${error.message}`, (error as CommandError).log ?? '');
     });
-    place(copy, (file) => copyFileSync(join(folder, COMPILE_COMMANDS), file));
+    stage.write(path, readText(join(folder, COMPILE_COMMANDS)));
     return settingsIn(folder);
   }
 

@@ -1,10 +1,11 @@
 // Builds two states of a git repository, each as its own files say, in copies of them.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { type Both, both, groupBy, InputError, SIDES, type Side } from '@asmgold/base';
 import { type Plan, planComparison } from '../compare/plan.js';
 import { changedPairs, type GitOptions, rangeOf } from '../compare/revisions.js';
 import type { ShardResult } from '../compare/shards.js';
+import { foldersAbove } from '../files.js';
 import { listFiles } from '../git/changes.js';
 import { exportRevision, exportStaged, exportWorkTree } from '../git/export.js';
 import { git, workTreeRoot } from '../git/run.js';
@@ -35,11 +36,9 @@ export interface Planner {
 
 const CMAKE_INPUT = /^CMakeLists\.txt$|\.cmake$/;
 
-/** The folder, from `root`, of the nearest config at or above `cwd`. With none, `cwd` itself if it is a CMake project. */
+/** The folder, from `root`, of the nearest config at or above `cwd`. With none, that of the outermost CMake project. */
 function projectFolder(root: string, cwd: string, configName: string): string {
-  const folders = [cwd];
-  while (relative(root, folders.at(-1)!) !== '' && dirname(folders.at(-1)!) !== folders.at(-1))
-    folders.push(dirname(folders.at(-1)!));
+  const folders = foldersAbove(cwd).filter((folder) => !relative(root, folder).startsWith('..'));
   const holds = (name: string) => (folder: string) => existsSync(join(folder, name));
   return relative(root, folders.find(holds(configName)) ?? folders.findLast(holds('CMakeLists.txt')) ?? root);
 }
