@@ -12,7 +12,7 @@ import { count } from './traffic.js';
 
 type Stage = (a: number, b: number, c: number, d: number, e: number, f: number) => number;
 
-export type Core = Record<'locate' | 'read' | 'write' | 'count' | 'runSteps' | 'runRoutine', Stage>;
+export type Core = Record<'locate' | 'read' | 'readWords' | 'write' | 'count' | 'runSteps' | 'runRoutine', Stage>;
 
 const floatFunctions: FloatFunction[] = [];
 let answers: ((...values: number[]) => number)[] = [];
@@ -32,7 +32,8 @@ function create() {
   const passOn = new Scope(4).finish(SIGNATURE.float, call(FUNCTION.float, get(0), get(1), get(2), get(3)));
   const stages = {
     locate: locate(),
-    read: read(),
+    read: read(false),
+    readWords: read(true),
     write: write(),
     count: count(),
     runSteps: runSteps(),
@@ -45,7 +46,9 @@ function create() {
   );
   const core = Object.fromEntries(Object.keys(stages).map((name, at) => [name, exported[at]])) as Core;
   // A routine never asks the host itself, so any stage can hold that place.
-  const imports = [exported.at(-1), core.count, core.locate, core.read, core.write, core.count].map(imported);
+  const imports = [exported.at(-1), core.count, core.locate, core.read, core.write, core.count, core.readWords].map(
+    imported,
+  );
   return { core, table, imports: [...imports, memory] };
 }
 

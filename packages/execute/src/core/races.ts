@@ -15,6 +15,7 @@ import {
   drop,
   equal,
   type Local,
+  leave,
   load,
   loadLong,
   long,
@@ -31,7 +32,7 @@ import {
   when,
   xor,
 } from '../wasm/words.js';
-import { ask, SIGNATURE, STAGE_PARAMETERS } from './calls.js';
+import { ask, type Host, SIGNATURE, STAGE_PARAMETERS } from './calls.js';
 import {
   DATA,
   DETAIL,
@@ -70,6 +71,18 @@ class Checker {
   private readonly state = this.scope.locals(I32, 'segment', 'segments', 'warp', 'firstWarp', 'blockSyncedAt');
   private readonly entry = this.scope.local();
 
+  private readonly rest = this.scope.local();
+
+  /**
+   * The engine keeps little in registers in a function that calls another. So a quick one does only whole words, and
+   * where it would have to ask the host, it gives back the lanes that are still to do.
+   */
+  constructor(readonly isQuick: boolean) {}
+
+  ask(question: keyof Host, ...values: Word[]): Code[] {
+    return this.isQuick ? [leave(this.rest)] : ask(question, ...values);
+  }
+
   private fieldOf(segment: Word, field: number): Word {
     return load(add(this.state.segments, mul(segment, SEGMENT.bytes)), field);
   }
@@ -84,12 +97,13 @@ class Checker {
 
   /** Asks the host, unless the cell before had the same question. */
   private clockCovers({ segment, detail }: Stamp): Word {
+    if (this.isQuick) return this.ask('knows');
     const last = this.scope.locals(I32, 'segment', 'lanes', 'answer');
     const lanes = or(shl(laneOf(this.at.detail), 5), laneOf(detail));
     const asking = [
       last.segment.set(segment),
       last.lanes.set(lanes),
-      last.answer.set(ask('knows', shr(last.lanes, 5), segment, laneOf(detail))),
+      last.answer.set(this.ask('knows', shr(last.lanes, 5), segment, laneOf(detail))),
     ];
     return [when(or(differ(segment, last.segment), differ(lanes, last.lanes)), asking), last.answer];
   }
@@ -118,7 +132,7 @@ class Checker {
   }
 
   race(other: Stamp): Code {
-    return drop(ask('race', this.at.page, this.at.cell, other.segment, other.detail, this.at.detail));
+    return drop(this.ask('race', this.at.page, this.at.cell, other.segment, other.detail, this.at.detail));
   }
 
   stamp(address: Word, { segment, detail }: Stamp = { segment: this.given.segment, detail: this.at.detail }): Code {
@@ -133,33 +147,30 @@ class Checker {
   /** `stamps` is the field of the page that the access will write to. `visit` gives the code for one lane's cells. */
   finish(stamps: number, visit: (lane: Local, eachCell: (body: Code) => Code) => Code): WasmFunction {
     const { scope, given, state, at } = this;
+    const { isQuick } = this;
+    const findStamps = [at.write.set(add(load(at.page, PAGE.writes), mul(at.cell, STAMP_BYTES))), this.findReads()];
     const eachCell = (body: Code) =>
-      doWhile(
-        [
-          at.write.set(add(load(at.page, PAGE.writes), mul(at.cell, STAMP_BYTES))),
-          this.findReads(),
-          body,
-          at.cell.set(add(at.cell, 1)),
-        ],
-        below(at.cell, at.end),
-      );
-    const lanes = scope.eachLane(given.mask, (lane) => [
+      isQuick ? [findStamps, body] : doWhile([findStamps, body, at.cell.set(add(at.cell, 1))], below(at.cell, at.end));
+    const cellsFit = isQuick ? equal(load(at.page, PAGE.shift), 2) : shr(given.size, load(at.page, PAGE.shift));
+    const visitLane = (lane: Local) => [
       at.page.set(load(shl(lane, 2), PAGES)),
       at.place.set(load(shl(lane, 2), PLACES)),
-      at.detail.set(or(given.detail, choose(equal(given.actor, EACH_LANE), lane, given.actor))),
+      at.detail.set(or(given.detail, isQuick ? lane : choose(equal(given.actor, EACH_LANE), lane, given.actor))),
       when(
-        or(equal(load(at.page, stamps), NO_STAMPS), not(shr(given.size, load(at.page, PAGE.shift)))),
-        drop(ask('prepare', at.page, given.size, at.detail)),
+        any(equal(load(at.page, stamps), NO_STAMPS), not(cellsFit)),
+        drop(this.ask('prepare', at.page, given.size, at.detail)),
       ),
-      at.shift.set(load(at.page, PAGE.shift)),
+      at.shift.set(isQuick ? 2 : load(at.page, PAGE.shift)),
       at.cell.set(shr(sub(at.place, at.page, PAGE.bytes), at.shift)),
       at.end.set(add(at.cell, shr(given.size, at.shift))),
       visit(lane, eachCell),
-    ]);
+    ];
+    const lanes = scope.eachLane(given.mask, visitLane, this.rest);
     return scope.finish(SIGNATURE.stage, [
+      this.rest.set(given.mask),
       when(
         not(given.segment),
-        given.segment.set(choose(load(STATE.segment), load(STATE.segment), ask('beginSegment'))),
+        given.segment.set(choose(load(STATE.segment), load(STATE.segment), this.ask('beginSegment'))),
       ),
       (['segment', 'segments', 'warp', 'firstWarp', 'blockSyncedAt'] as const).map((name) =>
         state[name].set(load(STATE[name])),
@@ -170,8 +181,8 @@ class Checker {
   }
 }
 
-export function read(): WasmFunction {
-  const checker = new Checker();
+export function read(isQuick: boolean): WasmFunction {
+  const checker = new Checker(isQuick);
   const { at, given, scope } = checker;
   const [write, first, second] = [stampAt(at.write), stampAt(at.reads), stampAt(at.reads, STAMP_BYTES)];
   // Its own warp has stored that value, and many others may have: whichever it reads is the same.
@@ -186,7 +197,10 @@ export function read(): WasmFunction {
     when(
       write.segment,
       when(all(checker.isConcurrent(write), not(checker.areBothStrong(write)), not(isOwnEcho)), checker.race(write)),
-      when(atMost(PAGE_KIND.shared, load(at.page, PAGE.kind)), drop(ask('unwritten', at.page, at.cell, at.detail))),
+      when(
+        atMost(PAGE_KIND.shared, load(at.page, PAGE.kind)),
+        drop(checker.ask('unwritten', at.page, at.cell, at.detail)),
+      ),
     ),
     when(
       checker.isConcurrent(first),
@@ -204,12 +218,12 @@ export function read(): WasmFunction {
     storeLong(at.reads, offset, loadLong(sub(at.reads, 2 * STAMP_BYTES), offset)),
   );
   const cell = when(isAsBefore, copy, [now.map((stamp, index) => before[index]!.set(stamp)), hasBefore.set(1), check]);
-  return checker.finish(PAGE.reads, (_, eachCell) => [hasBefore.set(0), eachCell(cell)]);
+  return checker.finish(PAGE.reads, (_, eachCell) => (isQuick ? eachCell(check) : [hasBefore.set(0), eachCell(cell)]));
 }
 
 /** Also stores the lanes' `DATA`. */
 export function write(): WasmFunction {
-  const checker = new Checker();
+  const checker = new Checker(false);
   const { at, scope } = checker;
   const { from, flips, changed, isDisplacing } = scope.locals(I32, 'from', 'flips', 'changed', 'isDisplacing');
   const last = stampAt(at.write);
@@ -229,7 +243,10 @@ export function write(): WasmFunction {
     checkRead(stampAt(at.reads, STAMP_BYTES)),
     // A later write must come after the displaced one too, just as after a read.
     when(isDisplacing, [
-      when(equal(load(at.page, PAGE.reads), NO_STAMPS), [drop(ask('prepare', at.page, 4, 0)), checker.findReads()]),
+      when(equal(load(at.page, PAGE.reads), NO_STAMPS), [
+        drop(checker.ask('prepare', at.page, 4, 0)),
+        checker.findReads(),
+      ]),
       checker.stamp(add(at.reads, choose(load(at.reads), STAMP_BYTES, 0)), last),
     ]),
     checker.stamp(at.write),

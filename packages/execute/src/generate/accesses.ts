@@ -1,12 +1,26 @@
 // The routines of loads and stores. They work out addresses and move the data; the core's stages do the rest.
 import { callStage, SIGNATURE } from '../core/calls.js';
-import { ADDRESSES, DATA, DETAIL, LANE_WORDS, PAGE, PAGE_KIND, PAGES, PLACES, RECORD, STATE } from '../core/heap.js';
+import {
+  ADDRESSES,
+  DATA,
+  DETAIL,
+  LANE_WORDS,
+  LOW_WORDS,
+  PAGE,
+  PAGE_KIND,
+  PAGES,
+  PLACES,
+  RECORD,
+  STATE,
+} from '../core/heap.js';
 import { EACH_LANE, OWN_SEGMENT } from '../core/races.js';
-import { ALL_LANES } from '../lanes.js';
+import { ALL_LANES, LANES } from '../lanes.js';
 import { type Code, f64, i32, i64, V128, type WasmFunction } from '../wasm/encoder.js';
 import {
   add,
   all,
+  and,
+  atMost,
   choose,
   differ,
   drop,
@@ -25,6 +39,7 @@ import {
   store,
   storeDouble,
   storeVector,
+  sub,
   type Word,
   when,
 } from '../wasm/words.js';
@@ -51,6 +66,7 @@ const END_LANES = 0x80000001 | 0;
 class AccessScope extends RoutineScope {
   readonly size: number;
   readonly registers: Local[];
+  readonly isDense = this.local();
   private readonly addresses: Local;
   private readonly detail = shl(load(this.given.record, RECORD.site), DETAIL.siteShift);
 
@@ -95,9 +111,48 @@ class AccessScope extends RoutineScope {
     return [lanes, drop(callStage('locate', mask, this.size, this.detail, Number(isGlobal), EACH_LANE))];
   }
 
+  /** Neighbouring addresses that are in one page need only the first to be found. Sets `isDense`. */
+  locateAll(): Code {
+    const { size, isDense } = this;
+    const [page, row] = [this.local(), this.local(V128)];
+    const steps = (lanes: (at: number) => number) =>
+      vectorOf(new Int32Array(4).map((_, at) => size * lanes(at)).buffer);
+    const isInPage = [
+      this.locate(1),
+      page.set(load(PAGES)),
+      and(
+        differ(load(page, PAGE.kind), PAGE_KIND.local),
+        atMost(add(sub(load(PLACES), page, PAGE.bytes), LANES * size), load(page, PAGE.limit)),
+      ),
+    ];
+    const [fourLanes, spread] = [
+      steps(() => 4),
+      vectorAdd(
+        splat(load(PLACES)),
+        steps((at) => at),
+        32,
+      ),
+    ];
+    const rows = Array.from({ length: LANES / 4 }, (_, at) => [
+      row.set(at === 0 ? spread : vectorAdd(row, fourLanes, 32)),
+      storeVector(PLACES, 16 * at, row),
+      storeVector(PAGES, 16 * at, splat(page)),
+    ]);
+    const last = store(LOW_WORDS, 4 * (LANES - 1), add(load(LOW_WORDS), (LANES - 1) * size));
+    return [
+      isDense.set(this.isStrided(size)),
+      when(all(isDense, isInPage), [rows, last], this.locate(this.given.mask)),
+    ];
+  }
+
   check(stage: 'read' | 'write', mask: Word, marks: Word = 0): Code {
     const detail = add(this.detail, stage === 'write' ? DETAIL.write : marks);
-    return this.form.isChecked ? drop(callStage(stage, mask, this.size, detail, OWN_SEGMENT, EACH_LANE)) : [];
+    const checking = (name: typeof stage | 'readWords', lanes: Word) =>
+      callStage(name, lanes, this.size, detail, OWN_SEGMENT, EACH_LANE);
+    if (!this.form.isChecked) return [];
+    if (stage === 'write' || this.size !== 4) return drop(checking(stage, mask));
+    const rest = this.local();
+    return [rest.set(checking('readWords', mask)), when(rest, drop(checking('read', rest)))];
   }
 
   count(mask: Word, isDense: Word): Code {
@@ -139,9 +194,9 @@ export function loading(form: AccessForm): WasmFunction {
   return scope.finish(SIGNATURE.routine, [
     scope.prologue,
     registers.includes(128) ? [] : broadcast,
-    scope.locate(mask),
+    scope.locateAll(),
     scope.check('read', mask),
-    scope.count(mask, scope.isStrided(scope.size)),
+    scope.count(mask, scope.isDense),
     scope.eachLane(mask, copyLane),
   ]);
 }
@@ -164,9 +219,9 @@ export function storing(form: AccessForm): WasmFunction {
   );
   return scope.finish(SIGNATURE.routine, [
     scope.prologue,
-    scope.locate(mask),
+    scope.locateAll(),
     stage,
     scope.check('write', mask),
-    scope.count(mask, scope.isStrided(scope.size)),
+    scope.count(mask, scope.isDense),
   ]);
 }

@@ -9,13 +9,10 @@ export const F64 = 0x7c;
 export const V128 = 0x7b;
 export type ValueType = typeof V128 | typeof I32 | typeof I64 | typeof F32 | typeof F64;
 
-export function unsigned(value: number): number[] {
-  const bytes: number[] = [];
-  for (let rest = value; ; rest >>>= 7) {
-    if (rest < 128) return [...bytes, rest];
-    bytes.push((rest & 127) | 128);
-  }
-}
+export const unsigned = (value: number): Code => (value < 128 ? value : [(value & 127) | 128, unsigned(value >>> 7)]);
+
+const signedWord = (value: number): Code =>
+  value >= -64 && value < 64 ? value & 127 : [(value & 127) | 128, signedWord(value >> 7)];
 
 function signed(value: bigint): number[] {
   const bytes: number[] = [];
@@ -47,7 +44,7 @@ export const i32 = {
   ...integers(0x45, 0x67),
   constant: (value: number | bigint): Code => [
     0x41,
-    typeof value === 'number' && value >= 0 && value < 64 ? value : signed(BigInt.asIntN(32, BigInt(value))),
+    signedWord(typeof value === 'number' ? value | 0 : Number(BigInt.asIntN(32, value))),
   ],
   wrap: 0xa7,
   reinterpret: 0xbc,
@@ -99,7 +96,14 @@ export type Import = { value: unknown } & ({ kind: 'function'; signature: number
 
 function flattened(code: Code, bytes: number[] = []): number[] {
   if (typeof code === 'number') bytes.push(code);
-  else for (const part of code) flattened(part, bytes);
+  else {
+    // This runs before the engine has optimized anything, when an iterator and a call for each byte are slow.
+    for (let at = 0; at < code.length; at++) {
+      const part = code[at]!;
+      if (typeof part === 'number') bytes.push(part);
+      else flattened(part, bytes);
+    }
+  }
   return bytes;
 }
 

@@ -109,9 +109,9 @@ export class Scope {
     return Object.fromEntries(names.map((name) => [name, this.local(type)])) as Record<Name, Local>;
   }
 
-  /** The mask is not empty. */
-  eachLane(mask: Word, body: (lane: Local) => Code): Code {
-    const [rest, lane] = [this.local(), this.local()];
+  /** The mask is not empty. `rest` has the lane in hand and those after it. */
+  eachLane(mask: Word, body: (lane: Local) => Code, rest = this.local()): Code {
+    const lane = this.local();
     return [rest.set(mask), doWhile([lane.set(lowestBit(rest)), body(lane), rest.set(and(rest, sub(rest, 1)))], rest)];
   }
 
