@@ -2,8 +2,8 @@
 const MAX_SHIFT = 16;
 
 interface Candidate<T> {
-  before: T;
-  after: T;
+  old: T;
+  now: T;
   weight: number;
   /** On the first candidate for a thing, the others. Most things have none, and a map for each would be costly. */
   rivals: Map<T, Candidate<T>> | undefined;
@@ -13,16 +13,16 @@ interface Candidate<T> {
 export class Ballot<T> {
   private readonly firsts = new Map<T, Candidate<T>>();
 
-  vote(before: T, after: T, weight = 1): void {
-    const first = this.firsts.get(before);
-    const known = first?.after === after ? first : first?.rivals?.get(after);
+  vote(old: T, now: T, weight = 1): void {
+    const first = this.firsts.get(old);
+    const known = first?.now === now ? first : first?.rivals?.get(now);
     if (known) known.weight += weight;
-    else if (!first) this.firsts.set(before, { before, after, weight, rivals: undefined });
-    else first.rivals = (first.rivals ?? new Map()).set(after, { before, after, weight, rivals: undefined });
+    else if (!first) this.firsts.set(old, { old, now, weight, rivals: undefined });
+    else first.rivals = (first.rivals ?? new Map()).set(now, { old, now, weight, rivals: undefined });
   }
 
   /** From each old thing to a new one, one to one, the best supported first. */
-  winners(allowed: (before: T, after: T) => boolean = () => true): Map<T, T> {
+  winners(allowed: (old: T, now: T) => boolean = () => true): Map<T, T> {
     const candidates: Candidate<T>[] = [];
     for (const first of this.firsts.values()) {
       candidates.push(first);
@@ -30,10 +30,10 @@ export class Ballot<T> {
     }
     const taken = new Set<T>();
     const winners = new Map<T, T>();
-    for (const { before, after } of candidates.sort((a, b) => b.weight - a.weight)) {
-      if (winners.has(before) || taken.has(after) || !allowed(before, after)) continue;
-      taken.add(after);
-      winners.set(before, after);
+    for (const { old, now } of candidates.sort((a, b) => b.weight - a.weight)) {
+      if (winners.has(old) || taken.has(now) || !allowed(old, now)) continue;
+      taken.add(now);
+      winners.set(old, now);
     }
     return winners;
   }
@@ -46,14 +46,14 @@ export class Ballot<T> {
     const winners = this.winners();
     if (winners.size === this.firsts.size) return winners;
     const holders = new Map<T, T>();
-    winners.forEach((after, before) => void holders.set(after, before));
+    winners.forEach((now, old) => void holders.set(now, old));
     for (const start of this.firsts.keys()) {
       if (winners.has(start)) continue;
-      for (const [before, after] of this.bestShift(start, holders)) {
-        const loser = holders.get(after);
+      for (const [old, now] of this.bestShift(start, holders)) {
+        const loser = holders.get(now);
         if (loser !== undefined) winners.delete(loser);
-        winners.set(before, after);
-        holders.set(after, before);
+        winners.set(old, now);
+        holders.set(now, old);
       }
     }
     return winners;
@@ -66,13 +66,13 @@ export class Ballot<T> {
     for (let mover: T | undefined = start; mover !== undefined && moves.length < MAX_SHIFT; ) {
       const first: Candidate<T> = this.firsts.get(mover)!;
       const all = (first.rivals?.size ?? 0) >= MAX_SHIFT ? [] : [first, ...(first.rivals?.values() ?? [])];
-      const open = all.filter(({ after }) => !moves.some((move) => move[1] === after));
+      const open = all.filter(({ now }) => !moves.some((move) => move[1] === now));
       const choice = open.sort((a, b) => b.weight - a.weight)[0];
       if (!choice) break;
-      moves.push([mover, choice.after]);
-      mover = holders.get(choice.after);
+      moves.push([mover, choice.now]);
+      mover = holders.get(choice.now);
       const held = mover === undefined ? undefined : this.firsts.get(mover)!;
-      gain += choice.weight - ((held?.rivals?.get(choice.after) ?? held)?.weight ?? 0);
+      gain += choice.weight - ((held?.rivals?.get(choice.now) ?? held)?.weight ?? 0);
       if (gain > bestGain) [bestGain, bestLength] = [gain, moves.length];
     }
     return moves.slice(0, bestLength);

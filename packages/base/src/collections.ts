@@ -52,15 +52,11 @@ export function numbering<K>(): (key: K) => number {
 }
 
 /** Pairs the k-th of one side with the k-th of the other among the values that share a key. */
-export function pairsByKey<K, V>(
-  before: Iterable<V>,
-  after: Iterable<V>,
-  keyOf: (value: V) => K | undefined,
-): [V, V][] {
-  const waiting = groupBy(after, keyOf);
+export function pairsByKey<K, V>(old: Iterable<V>, now: Iterable<V>, keyOf: (value: V) => K | undefined): [V, V][] {
+  const waiting = groupBy(now, keyOf);
   for (const group of waiting.values()) group.reverse();
   const pairs: [V, V][] = [];
-  for (const value of before) {
+  for (const value of old) {
     const key = keyOf(value);
     const partner = key === undefined ? undefined : waiting.get(key)?.pop();
     if (partner !== undefined) pairs.push([value, partner]);

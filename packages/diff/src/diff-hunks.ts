@@ -39,13 +39,11 @@ export function diffHunks(oldFile: string | null, newFile: string | null, hunks:
   const sides = [sideOf(hunks, 'oldStart', '-'), sideOf(hunks, 'newStart', '+')];
   const language = detectLanguage('', newFile ?? oldFile ?? undefined) ?? 'text';
   const name = '(hunks)';
-  const [before, after] = sides.map(
+  const [old, now] = sides.map(
     (lines): Item => ({ kind: 'function', name, header: [], body: readFragment(lines, language), lines: [0, 0] }),
   );
   const keyOf = (key: string) => key;
-  const shown = reviewHunks(align({ old: before!, new: after! }, { language: {}, keyOf }), keyOf, {}).flatMap(
-    splitAtGaps,
-  );
+  const shown = reviewHunks(align({ old: old!, new: now! }, { language: {}, keyOf }), keyOf, {}).flatMap(splitAtGaps);
   const reasons = [{ kind: 'code' as const, detail: 'its lines differ in more than names' }];
   return {
     old: oldFile,

@@ -20,13 +20,13 @@ function namesLike(language: Language, earlier: Module[], modules: Module[]): Ma
   const wanted = new Map<Local | Item, string>();
   for (const module of pairModules(earlier, modules)) {
     const { pairs, keyOf } = pairItems(module.old?.items ?? [], module.new?.items ?? []);
-    for (const { old: before, new: after } of pairs) {
-      if (!before || !after) continue;
-      if (after.stem !== undefined && after.stem === before.stem) wanted.set(after, before.name);
-      if (!statementsOf(after).some(({ tokens }) => tokens.some(({ local }) => local))) continue;
+    for (const { old, new: now } of pairs) {
+      if (!old || !now) continue;
+      if (now.stem !== undefined && now.stem === old.stem) wanted.set(now, old.name);
+      if (!statementsOf(now).some(({ tokens }) => tokens.some(({ local }) => local))) continue;
       const renaming = new Renaming(keyOf);
-      const isRenamed = renaming.firstDifference(statementsOf(before), statementsOf(after)) === undefined;
-      const oldLocals = isRenamed ? renaming.oldLocals : reusableLocals([before, after], { language, keyOf });
+      const isRenamed = renaming.firstDifference(statementsOf(old), statementsOf(now)) === undefined;
+      const oldLocals = isRenamed ? renaming.oldLocals : reusableLocals([old, now], { language, keyOf });
       for (const [local, { name }] of oldLocals) wanted.set(local, name);
     }
   }

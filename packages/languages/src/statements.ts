@@ -29,12 +29,11 @@ export function referencesOf(item: Item): string[] {
 }
 
 /** Whether the bodies are known to be the same without a look at their statements. */
-export function isSameAsWritten(before: Item, after: Item, keyOf: KeyOf): boolean {
-  const [left, right] = [before.written, after.written];
-  if (!left || left.text !== right?.text || before.name !== after.name) return false;
-  const isSame = (name: string, at: number) =>
-    name === right.references[at] && keyOf(name, 'old') === keyOf(name, 'new');
-  return left.references.length === right.references.length && left.references.every(isSame);
+export function isSameAsWritten(old: Item, now: Item, keyOf: KeyOf): boolean {
+  const [had, has] = [old.written, now.written];
+  if (!had || had.text !== has?.text || old.name !== now.name) return false;
+  const isSame = (name: string, at: number) => name === has.references[at] && keyOf(name, 'old') === keyOf(name, 'new');
+  return had.references.length === has.references.length && had.references.every(isSame);
 }
 
 /** All that can be said of a statement from its tokens: it keeps its place. */

@@ -168,11 +168,11 @@ export interface Language<I extends Item = Item> {
   /** One for each statement of the header and then the body. Without it, every statement is an effect. */
   steps?(item: I, headerOnly?: boolean): FlowStep[];
   /** A quick look: true only if no renaming can make the bodies agree. */
-  plainlyDiffer?(before: I, after: I): boolean;
+  plainlyDiffer?(old: I, now: I): boolean;
   /** For two items whose headers differ. Without it, or with nothing to say, their first difference is quoted. */
   compareInterfaces?(items: Both<I>): InterfaceChanges | undefined;
   /** Judges two bodies, taking parameters by position. Its value numbers are indexed like `body`. */
-  prove?(before: I, after: I, request: ProofRequest): Proof;
+  prove?(old: I, now: I, request: ProofRequest): Proof;
   /** Names the changes of a hunk in the field's terms. */
   describe?(edits: Edit[]): string[];
   /** Where two bodies differ in one narrow way and no other, says so: `only its scheduling bits differ`. */

@@ -12,18 +12,18 @@ export function shortened(lines: string[], most = MAX_SHOWN): string[] {
   return hidden > 1 ? [...lines.slice(0, most), `… ${hidden} more lines`] : lines;
 }
 
-function fromFirstDifference(before: string[], after: string[]): string[] {
+function fromFirstDifference(old: string[], now: string[]): string[] {
   let start = 0;
-  while (start < before.length && before[start] === after[start]) start++;
+  while (start < old.length && old[start] === now[start]) start++;
   const marked = (mark: string, lines: string[]) =>
     lines.slice(start, start + MAX_SHOWN / 2).map((line) => mark + line);
-  return [`@@ -${start + 1} +${start + 1} @@`, ...marked('-', before), ...marked('+', after), '… and many more'];
+  return [`@@ -${start + 1} +${start + 1} @@`, ...marked('-', old), ...marked('+', now), '… and many more'];
 }
 
 /** The start of a unified diff of two texts that end in a newline. */
-export function linePatch(before: string, after: string): string[] {
-  const patch = structuredPatch('', '', before, after, '', '', { context: CONTEXT, maxEditLength: MAX_EDITS });
-  if (!patch) return fromFirstDifference(before.split('\n'), after.split('\n'));
+export function linePatch(old: string, now: string): string[] {
+  const patch = structuredPatch('', '', old, now, '', '', { context: CONTEXT, maxEditLength: MAX_EDITS });
+  if (!patch) return fromFirstDifference(old.split('\n'), now.split('\n'));
   return shortened(
     patch.hunks.flatMap((hunk) => [
       `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,

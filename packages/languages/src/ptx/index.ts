@@ -76,18 +76,18 @@ export const ptx: Language<PtxItem> = {
     };
   },
   steps: stepsOf,
-  plainlyDiffer({ code: before }, { code: after }) {
-    if (!before || !after) return false;
+  plainlyDiffer({ code: old }, { code: now }) {
+    if (!old || !now) return false;
     const operation = (statement: Statement) => (statement.kind === 'instruction' ? statement.opcode : statement.kind);
     return (
-      before.body.length !== after.body.length ||
-      before.body.some((statement, index) => operation(statement) !== operation(after.body[index]!))
+      old.body.length !== now.body.length ||
+      old.body.some((statement, index) => operation(statement) !== operation(now.body[index]!))
     );
   },
   compareInterfaces: ({ old, new: now }) =>
     old.code && now.code && compareInterfaces({ old: old.code.syntax, new: now.code.syntax }),
-  prove(before, after, { keyOf, ...options }) {
-    const syntax = { old: before.code!.syntax, new: after.code!.syntax };
+  prove(old, now, { keyOf, ...options }) {
+    const syntax = { old: old.code!.syntax, new: now.code!.syntax };
     const proof = prove(syntax.old, syntax.new, { symbolKey: ({ name }, side) => keyOf(name, side), ...options });
     if (!proof.values) return proof;
     const ofCode = <Row extends Int32Array | Uint8Array>(rows: Both<Row>) =>
