@@ -280,5 +280,13 @@ describe('library, on a source that is not called example', () => {
     ['"/app/example.c"', '"/app/included.c"'],
   ])('keeps %s and drops %s', (own, other) => expect(kept(unit(own, other))).toEqual(['f0:']));
 
+  test.each([
+    ['(Debian 12.2.0-14) 12.2.0', ['f0:']],
+    ['(GCC-Explorer-Build) 8.1.0', []],
+  ])('of DWARF 4 for an absolute path from gcc %s, it keeps %j', (release, labels) => {
+    const files = unit('"/tmp/foo.cc"', '"/usr/include/stdio.h"');
+    expect(kept(['\t.file "foo.cc"', ...files, `\t.ident "GCC: ${release}"`])).toEqual(labels);
+  });
+
   test('keeps all where only headers have code', () => expect(kept(unit('"a.h"', '"b.h"'))).toEqual(['f0:', 'f1:']));
 });

@@ -4,11 +4,16 @@ import { isLiveDefinition } from './labels.js';
 import { Fate, type Fates, type Listing, Trait } from './listing.js';
 import type { Positions } from './positions.js';
 
+/** The compilers that Compiler Explorer builds name themselves so, and take their headers from its folder. */
+const SITES_COMPILER =
+  /^[ \t]*\.(?:ident[ \t]+"GCC: \((?:GCC|Compiler)-Explorer-Build|file[ \t]+\d+[ \t]+"\/opt\/compiler-explorer\/)/m;
+
 /**
- * gcc before DWARF 5, given an absolute path: it names the unit `foo.cc`, its file 1 `/src/foo.cc`, and has no file 0.
- * Compiler Explorer's goldens hold such a listing, with none of its code.
+ * On Compiler Explorer only the editor's file is the user's, so its goldens hold a listing of `/tmp/foo.cc` with no code.
+ * Its compilers also run elsewhere, so this takes in no more than that listing's form: gcc before DWARF 5, given an
+ * absolute path, names the unit `foo.cc`, its file 1 `/tmp/foo.cc`, and has no file 0.
  */
-function isGoldenWithoutOwnCode(text: string): boolean {
+function isSiteListingOfOtherFile(text: string): boolean {
   const unit = /^\s*\.file\s+"([^"\n]+)"/.exec(text)?.[1];
   const first = /^[ \t]*\.file[ \t]+(\d+)[ \t]+"(\/[^"\n]+)"(.*)/m.exec(text);
   return (
@@ -16,14 +21,15 @@ function isGoldenWithoutOwnCode(text: string): boolean {
     first?.[1] === '1' &&
     first[2]!.endsWith(`/${unit}`) &&
     first[3] === '' &&
-    !text.includes('.file 0')
+    !text.includes('.file 0') &&
+    SITES_COMPILER.test(text)
   );
 }
 
 /** For each position, whether it is in the user's own code. */
 function ownPositions({ text }: Listing, { all, paths }: Positions, { warn }: Settings): boolean[] {
   let own = ownSourcesAmong(paths.filter((path) => path !== undefined));
-  if (![...own].some(isMainSource) && isGoldenWithoutOwnCode(text)) {
+  if (![...own].some(isMainSource) && isSiteListingOfOtherFile(text)) {
     own = new Set();
     warn(
       "'library' takes all code for a library's here, as Compiler Explorer does; compile with -gdwarf-5 or a relative path",
