@@ -22,13 +22,15 @@ function squeezeBlanks(line: string): string {
 export function readAsText(source: string, file: string | undefined, plainBecause: string): Document {
   refuseDamagedText(source, file);
   const lines = source.split('\n').map(squeezeBlanks);
+  // A blank line ends a statement that a backslash carried on.
+  const counts = (line: string, index: number) => line !== '' || lines[index - 1]?.endsWith('\\');
   const words = new Map<string, Token>();
   const tokenOf = (text: string) => cached(words, text, (): Token => ({ text, role: 'plain' }));
   const body = lines.flatMap((line, index): Statement[] =>
-    line === '' ? [] : [{ line: index + 1, tokens: line.split(/\b/).map(tokenOf) }],
+    counts(line, index) ? [{ line: index + 1, tokens: line.split(/\b/).map(tokenOf) }] : [],
   );
   if (body.length === 0) throw new InputError('holds no assembly', { file, line: 1, column: 1 });
-  const print = () => `${lines.filter(Boolean).join('\n')}\n`;
+  const print = () => `${lines.filter(counts).join('\n')}\n`;
   const item: Item = {
     kind: 'function',
     name: '(listing)',

@@ -14,6 +14,8 @@ export type Unseen =
   | 'relocations'
   /** An object file's strings, tables and variables. */
   | 'data'
+  /** Which part of an object file's data each variable is. */
+  | 'symbols'
   /** The length of a run of zeros that objdump left out. */
   | 'zeros'
   /** A binary's CPU code, where its GPU code was compared. */

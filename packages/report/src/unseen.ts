@@ -11,6 +11,7 @@ const WORDS: Record<Unseen, string> = {
   scheduling: 'scheduling bits',
   encodings: 'encodings',
   addresses: 'addresses',
+  symbols: 'where variables lie in the data',
   zeros: 'the length of runs of zeros',
 };
 

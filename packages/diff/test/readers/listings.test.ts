@@ -170,7 +170,7 @@ describe('objdump', () => {
     expect(unseen(linked)).toEqual(['data']);
     expect(unseen(normalize(linked))).toEqual(['data']);
     expect(unseen(listing({ one: [...one, '\t...'] }, 0x1000))).toEqual(['data', 'zeros']);
-    expect(unseen(linked + data)).toBeUndefined();
+    expect(unseen(linked + data)).toEqual(['symbols']);
     expect(verdictsOf(compare(linked + data, linked + edited(data, '690a', '6909')))['.rodata']).toBe('changed');
   });
 

@@ -72,6 +72,12 @@ export function metadataChunks(lines: SplitLine[]): Chunk[] {
   return chunks;
 }
 
+const REGISTER_COUNT = /^\.(?:amdgcn\.next_free_[sv]gpr|kernel\.[asv]gpr_count)$/;
+
+/** The assembler keeps these symbols at the most registers that it has seen so far, so what precedes the line counts. */
+export const readsRegisterCount = ({ kind, pieces }: AssemblyLine) =>
+  (kind === 'local' || kind === 'assignment') && pieces.some((piece) => REGISTER_COUNT.test(piece));
+
 const FIGURES: Record<keyof Resources, [metadata: string, descriptor?: string]> = {
   vectorRegisters: ['.vgpr_count', '.amdhsa_next_free_vgpr'],
   scalarRegisters: ['.sgpr_count', '.amdhsa_next_free_sgpr'],

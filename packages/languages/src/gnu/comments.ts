@@ -6,6 +6,7 @@
 // So the target is told from the statements first. Where they do not settle it, a mark counts only where every
 // target reads it as a comment, and the rest is compared as code.
 import { type Syntax, sampleOf } from '../listing/split.js';
+import { Unstructured } from './unstructured.js';
 
 export const ASSEMBLY_WORD = /[\w.$\u0080-\u009f\u00a1-\uffff]+/y;
 /** With the two symbols that COFF gives a leading `@`. */
@@ -48,6 +49,8 @@ const APPLE = anyLine('[ \\t]*\\.(?:section[ \\t]+__TEXT,|build_version|(?:macos
 const HASH_IS_OPERAND = anyLine(`${MNEMONIC}(?:${OPERANDS}, ?)?#[-$:<(]?\\w`, '[ \\t]*\\w+[ \\t]+\\.req\\b');
 const STRINGS_AND_BLOCKS = /"(?:[^"\\\n]|\\.)*"?|\/\*[\s\S]*?(?:\*\/|$)/g;
 const PREPROCESSOR = /#[ \t]*(?:include[ \t]*["<]|(?:define|undef|ifn?def)[ \t]+\w|(?:el)?if\b)/y;
+/** Where `;` parts statements, this is only an unused label, `https:`, and then a comment. */
+const LINK = /^;[ \t]*https?:\/\//;
 
 /** Undefined where the statements point to no target, or to several. */
 function markOf(text: string): Mark | undefined {
@@ -72,9 +75,13 @@ export function gnuSyntax(text: string): GnuSyntax {
     hasBlockComments: true,
     hasSeparator: own !== undefined && own !== ';',
     mayOpenComment: (before) => own === '//' || !before.slice(-64).some((piece) => doubtful.includes(piece)),
+    onCutStatement(line) {
+      // GNU's assembler reads two statements there, and LLVM's one.
+      throw new Unstructured(`a comment of several lines ends within the statement on line ${line}`);
+    },
     startsComment(line, at, before) {
       const mark = line[at];
-      if (mark === ';') return own === ';';
+      if (mark === ';') return own === ';' || (before.length === 0 && LINK.test(line.slice(at)));
       if (mark !== '#' && mark !== '@' && !line.startsWith('//', at)) return false;
       const startsStatement = before.length === 0 || (before.length === 2 && before[1] === ':');
       if (startsStatement && mark === '#') {
@@ -85,7 +92,7 @@ export function gnuSyntax(text: string): GnuSyntax {
       if (startsStatement)
         return mark === '/' || own === '@' || /^(?:\s|$|(?:NO_)?APP$)/.test(line.slice(at + 1, at + 8));
       const isApart = /\s/.test(line[at - 1]!);
-      if (mark === '/') return isApart || own === '//' || own === '@';
+      if (mark === '/') return isApart || own === '//' || own === '@' || ';:'.includes(before.at(-1)!);
       const last = before.at(-1)!;
       const isFirstOperand = before.length === 1 && /[^\s#]/.test(line[at + 1] ?? ' ');
       return mark === own && (isApart || mark === '#') && !isFirstOperand && !',[(='.includes(last);

@@ -1,7 +1,7 @@
-import { cached, groupBy } from '@asmgold/base';
+import { cached } from '@asmgold/base';
 import { allocates } from '@asmgold/filters/syntax/gnu';
 import { hasGeneratedPart } from '@asmgold/ptx';
-import { type Listing, type PrintedLine, stemOf } from '../listing/document.js';
+import { keepNamesakesApart, type Listing, type PrintedLine, stemOf } from '../listing/document.js';
 import { aliasItem, lineRange, plain, reference, remark, uniqueNames } from '../listing/tokens.js';
 import type { Item, Statement, Token } from '../view.js';
 import { resourcesOf } from './amdgpu.js';
@@ -43,7 +43,7 @@ export class ItemBuilder {
     const all = this.groups();
     const shared = this.namesSharedAmong(all);
     const groups = all.map((group) => ({ group, ...this.declare(group, shared) }));
-    this.keepNamesakesApart();
+    keepNamesakesApart(this.items.filter(({ name }) => this.symbols.isExported(name)));
     for (const { name, stem } of this.items) if (stem !== undefined) this.renamed.add(name);
     for (const { group, item, main } of groups) {
       for (const chunk of group) this.fill(item, chunk, chunk === main ? item.header : item.body);
@@ -138,14 +138,6 @@ export class ItemBuilder {
     if (!symbols.isDefined(name)) return undefined;
     const isOurs = symbols.isTemporary(name) || (!symbols.isExported(name) && isCounted(name));
     return isOurs || hasGeneratedPart(name, symbols.byJulia) ? stemOf(name, GNU_NAMING) : undefined;
-  }
-
-  /** Where only their hashes tell two exported variables apart, another file could not tell them by their values. */
-  private keepNamesakesApart(): void {
-    const exported = this.items.filter(({ kind, name }) => kind === 'variable' && this.symbols.isExported(name));
-    for (const namesakes of groupBy(exported, ({ stem }) => stem).values()) {
-      if (namesakes.length > 1) for (const item of namesakes) item.stem = undefined;
-    }
   }
 
   private fill(item: Item, chunk: Chunk, header: Statement[]): void {

@@ -23,7 +23,7 @@ export class Neighbours {
   private readonly reachable = new Set<string>();
   private readonly branchedTo = new Set<string>();
   private readonly sizes = new Map<Chunk, number>();
-  private readonly bytes = new Map<Chunk, number>();
+  private readonly bytes = new Map<AssemblyLine, number>();
   private readonly tables = new Map<Chunk, boolean>();
   private readonly wordBytes: number;
 
@@ -83,11 +83,27 @@ export class Neighbours {
     // The file's own `exit` need not be the C library's.
     const callsOwn =
       endsInCall(instructions) && last !== -1 && this.symbols.usedBy(lines[last]!).some(this.symbols.isDefined);
+    if (this.passesDelaySlot(lines, last)) return true;
     if (!fallsThrough(instructions) && !callsOwn) return false;
     // With its frame still on the stack, it cannot run on into code whose unwind data knows of none: so the call
     // does not return.
     const says = (directive: RegExp) => lines.some(({ kind, name }) => kind === 'local' && directive.test(name));
     return !(endsInCall(instructions) && says(OPENS_FRAME) && says(CLOSES_UNWINDING));
+  }
+
+  /** Whether the last jump's delay slot lies in the next chunk, or code can reach that slot without the jump. */
+  private passesDelaySlot(lines: AssemblyLine[], last: number): boolean {
+    const final = lines[last];
+    if (!final) return false;
+    if (!fallsThrough([final.pieces])) return final.mode!.includes('noreorder') && final === lines.findLast(isContent);
+    const previous = lines.findLastIndex(({ kind }, at) => at < last && kind === 'instruction');
+    if (previous === -1 || fallsThrough([lines[previous]!.pieces, final.pieces])) return false;
+    return lines.slice(previous, last).some(({ kind, name }) => kind === 'label' && this.isReachable(name));
+  }
+
+  /** Whether code may jump to the label or take its address. */
+  isReachable(name: string): boolean {
+    return this.reachable.has(name);
   }
 
   private dataRunsOn(chunk: Chunk, following: Chunk): boolean {
@@ -99,7 +115,7 @@ export class Neighbours {
     if (this.symbols.isTemporary(following.name) && !this.used.has(following.name!) && !this.sizes.has(following)) {
       return !this.isFunctionsTable(following);
     }
-    if (this.sizes.has(chunk)) return this.sizes.get(chunk)! > this.bytesIn(chunk);
+    if (this.sizes.has(chunk)) return this.sizes.get(chunk)! > bytesOf(lines, this.wordBytes);
     if (holds === 'unknown' || (this.symbols.hasAtoms && !following.name?.startsWith('L'))) return false;
     // No symbol has a size on Windows, so there its section keeps its order instead.
     if (!isTemporary) return this.symbols.isElf || !chunk.attributes.some((it) => it.name === '.globl');
@@ -121,9 +137,16 @@ export class Neighbours {
     return this.sizes.has(chunk);
   }
 
-  /** At least so many. */
-  bytesIn(chunk: Chunk): number {
-    return cached(this.bytes, chunk, () => bytesOf(chunk.lines, this.wordBytes));
+  /** At least so many lie between one of the chunk's lines and its end. */
+  bytesFrom(line: AssemblyLine, chunk: Chunk): number {
+    if (!this.bytes.has(line)) {
+      let bytes = 0;
+      for (const each of chunk.lines.toReversed()) {
+        bytes += bytesOf([each], this.wordBytes);
+        this.bytes.set(each, bytes);
+      }
+    }
+    return this.bytes.get(line) ?? 0;
   }
 
   /** A jump table or an exception table, whose bounds the function's own code or the table's header gives. */

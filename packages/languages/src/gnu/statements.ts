@@ -109,7 +109,8 @@ class Classifier {
       if (name === '.endef') this.described = undefined;
       return;
     }
-    const kind = name === '.set' ? 'mode' : directiveKind(name);
+    // With a comma, it defines a name that is more than one word, such as `_f@8`.
+    const kind = name === '.set' && !pieces.includes(',') ? 'mode' : directiveKind(name);
     if (kind === 'macro') throw new Unstructured(`it uses ${name}`);
     if (kind === 'lineInfo') this.addLineInfo(name, pieces);
     else if (kind === 'unknown') this.addOther(name, pieces);

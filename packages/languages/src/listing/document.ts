@@ -1,3 +1,4 @@
+import { groupBy } from '@asmgold/base';
 import { assignNames } from '@asmgold/ptx';
 import { isFunction, referencesOf } from '../statements.js';
 import type { Document, Item, Local, Module, Token } from '../view.js';
@@ -34,6 +35,14 @@ type Wishes = ReadonlyMap<Local | Item, string>;
 export function stemOf(name: string, naming: Naming): string | undefined {
   const stem = naming.item(name, 0);
   return stem === naming.item(name, 1) ? undefined : stem;
+}
+
+/** Where only their hashes tell two exported variables apart, another file could not tell them by their values. */
+export function keepNamesakesApart(exported: Item[]): void {
+  const variables = exported.filter(({ kind }) => kind === 'variable');
+  for (const namesakes of groupBy(variables, ({ stem }) => stem).values()) {
+    if (namesakes.length > 1) for (const item of namesakes) item.stem = undefined;
+  }
 }
 
 export function documentOf(listings: Listing[], naming: Naming): Document {

@@ -11,7 +11,7 @@ const LEAVES = new RegExp(
     '(?:blr|bctr|exit|end_function)$',
     // AMD and NVIDIA GPUs
     's_(?:endpgm|set_?pc_[bi]64|branch)(?: |$)',
-    '(?:EXIT|BRA `.*)$|RET\\b',
+    '(?:EXIT|BRA (?:`.*|\\w+))$|RET\\b',
   ]
     .map((pattern) => `^(?:${pattern})`)
     .join('|'),
@@ -27,6 +27,9 @@ const BREAKPOINT = /^(?:int3|brk|trap)(?: |$)/;
 /** MIPS and SPARC, told by their registers. The instruction after it runs before the jump is taken. */
 const HAS_DELAY_SLOT = /^jr \$/;
 const SPARC_RETURN = /^(?:ret\n(?:restore)|retl\n.*%[gilo][0-7]\b)/;
+/** AVR skips the instruction after these on a condition, and Z80 gives a condition as an operand. */
+const MAY_SKIP_NEXT = /^(?:sb[ri][cs]|cpse) /;
+const HAS_CONDITION = /^(?:ret|jr) (?:n?[zc]|p[oe]?|m)(?:,|$)/i;
 
 export const isPadding = (instruction: string) => PADDING.test(instruction);
 
@@ -36,6 +39,7 @@ export function fallsThrough(instructions: string[][]): boolean {
   let last = instructions.length - 1;
   while (isPadding(textAt(last))) last--;
   const [previous, final] = [textAt(last - 1), textAt(last)];
+  if (MAY_SKIP_NEXT.test(previous) || HAS_CONDITION.test(final)) return true;
   if (LEAVES.test(final) || NEVER_RETURNS.test(final)) return false;
   return !HAS_DELAY_SLOT.test(previous) && !SPARC_RETURN.test(`${previous}\n${final}`);
 }

@@ -14,6 +14,8 @@ export interface Syntax {
   hasBlockComments?: boolean;
   /** False where the line so far may already be a comment, in which `/*` opens nothing. */
   mayOpenComment?(before: string[]): boolean;
+  /** Called where a comment of several lines has code both before it and after it. */
+  onCutStatement?(line: number): void;
   /** Has character constants, and no blank after a comma within parentheses. */
   isAssembly?: boolean;
 }
@@ -31,6 +33,7 @@ export function splitLines(text: string, syntax: Syntax, file: string | undefine
 /** As `splitLines`, one line at a time. */
 export function* eachLine(text: string, syntax: Syntax, file: string | undefined): Generator<SplitLine> {
   let openComment: number | undefined;
+  let lastFilled = 0;
   for (let index = 0, start = 0; start < text.length; index++) {
     const feed = text.indexOf('\n', start);
     const line = text.slice(start, feed === -1 ? text.length : feed);
@@ -42,6 +45,8 @@ export function* eachLine(text: string, syntax: Syntax, file: string | undefined
       if (openComment !== undefined) {
         const end = line.indexOf('*/', at);
         if (end === -1) break;
+        const isCut = openComment === lastFilled && openComment <= index;
+        if (isCut && line.slice(end + 2).trim() !== '') syntax.onCutStatement?.(index + 1);
         openComment = undefined;
         at = end + 2;
       } else if (isBlank(line.charCodeAt(at))) {
@@ -53,7 +58,12 @@ export function* eachLine(text: string, syntax: Syntax, file: string | undefined
         at += 2;
       } else {
         const piece = line.slice(at, pieceEnd(line, at, syntax));
-        if (piece.length === 1 && syntax.startsComment(line, at, pieces)) break;
+        if (piece.length === 1 && syntax.startsComment(line, at, pieces)) {
+          // LLVM's and MLIR's lexers also end a comment at a carriage return.
+          at = line.indexOf('\r', at);
+          if (at === -1) break;
+          continue;
+        }
         if (piece.includes('\ufffd')) throw notUtf8({ file, line: index + 1, column: at + 1 });
         if (pieces.at(-1) === ',') blank = !syntax.isAssembly || depth <= 0;
         if (blank && pieces.length > 0 && piece !== ',') pieces.push(BLANK);
@@ -64,8 +74,10 @@ export function* eachLine(text: string, syntax: Syntax, file: string | undefined
         at += piece.length;
       }
     }
+    if (pieces.length === 0) continue;
+    lastFilled = index + 1;
     // A copy has no room to spare, which halves the memory of a short line.
-    if (pieces.length > 0) yield { line: index + 1, pieces: pieces.slice() };
+    yield { line: index + 1, pieces: pieces.slice() };
   }
   if (openComment !== undefined) throw new InputError('this comment is never closed', { file, line: openComment });
 }

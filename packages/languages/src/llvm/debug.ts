@@ -12,8 +12,10 @@ export function withoutDebugData(entities: SplitLine[][]): { entities: SplitLine
   const lines = entities.map((entity) => entity[0]!);
   const nodes = new Map(lines.filter(({ pieces }) => isNode(pieces[0])).map(({ pieces }) => [pieces[0]!, pieces]));
   const debugNodes = new Set<string>();
+  const flags = new Set(lines.flatMap(({ pieces }) => (pieces[0] === '!llvm.module.flags' ? pieces : [])));
   for (const [name, pieces] of nodes) {
-    if (pieces.some((piece) => piece === '!DILocation' || DEBUG_FLAG.test(piece))) debugNodes.add(name);
+    const isLocation = pieces.includes('!DILocation') && !pieces.includes('{');
+    if (isLocation || (flags.has(name) && pieces.some((piece) => DEBUG_FLAG.test(piece)))) debugNodes.add(name);
   }
   const ident = lines.find(({ pieces }) => pieces[0] === '!llvm.ident')?.pieces.find(isNode);
   const producer = nodes

@@ -1,5 +1,5 @@
-import { closerOf, depthChange } from '../listing/brackets.js';
-import { BLANK, type SplitLine, solid } from '../listing/split.js';
+import { depthChange } from '../listing/brackets.js';
+import { BLANK, type SplitLine } from '../listing/split.js';
 import { mention, plain } from '../listing/tokens.js';
 import type { Local, Statement, Token } from '../view.js';
 
@@ -24,8 +24,9 @@ const isResult = (pieces: string[]) => pieces[0]!.startsWith('%') && pieces[piec
 
 /** The statements of a `define`, from its first line to its `}`. */
 export function functionStatements(written: SplitLine[], context: FunctionContext): Statement[] {
-  const parameters = parametersOf(written[0]!.pieces).filter((piece) => !context.isType(piece));
-  const labelled = withEntryLabel(written, parameters);
+  const { header, names } = withNamedParameters(written[0]!);
+  const parameters = names.filter((piece) => !context.isType(piece));
+  const labelled = withEntryLabel(written.with(0, header), names);
   const locals = context.mayRename ? localsOf(labelled, parameters, context) : undefined;
   let depth = 0;
   return (locals ? labelled : written).map(({ line, pieces }, index) => {
@@ -47,21 +48,39 @@ export function functionStatements(written: SplitLine[], context: FunctionContex
   });
 }
 
-function parametersOf(header: string[]): string[] {
-  const start = header.indexOf(
+const nextNumber = (names: string[]) => Number(names.findLast((name) => /^%\d+$/.test(name))?.slice(1) ?? -1) + 1;
+
+/** A parameter with no name has the next number: `(i32, i32 %x, i32)` is `(i32 %0, i32 %x, i32 %1)`. */
+function withNamedParameters({ line, pieces }: SplitLine): { header: SplitLine; names: string[] } {
+  const open = pieces.indexOf(
     '(',
-    header.findIndex((piece) => piece.startsWith('@')),
+    pieces.findIndex((piece) => piece.startsWith('@')),
   );
-  const list = solid(header.slice(start, closerOf(header, start) + 1));
-  return list.filter((piece, at) => piece.startsWith('%') && (list[at + 1] === ',' || list[at + 1] === ')'));
+  const [named, names] = [pieces.slice(0, open + 1), [] as string[]];
+  let [at, depth, words, last] = [open + 1, 1, 0, ''];
+  for (; at < pieces.length && depth > 0; at++) {
+    const piece = pieces[at]!;
+    // A vector's or a packed structure's angle brackets hold no comma of their own.
+    depth += depthChange(piece);
+    if (depth === 0 || (depth === 1 && piece === ',')) {
+      const hasName = words > 1 && last.startsWith('%');
+      if (hasName) names.push(last);
+      else if (words > 0 && last !== '...') {
+        names.push(`%${nextNumber(names)}`);
+        named.push(BLANK, names.at(-1)!);
+      }
+      words = 0;
+    } else if (piece !== BLANK) [words, last] = [words + 1, piece];
+    named.push(piece);
+  }
+  return { header: { line, pieces: named.concat(pieces.slice(at)) }, names };
 }
 
 /** An entry block with no label takes the number after the unnamed parameters, and a `phi` may name it. */
 function withEntryLabel(lines: SplitLine[], parameters: string[]): SplitLine[] {
   const [header, first] = lines;
   if (!first || isLabel(first.pieces) || header!.pieces.at(-1) !== '{') return lines;
-  const number = parameters.filter((name) => /^%\d+$/.test(name)).length;
-  return lines.toSpliced(1, 0, { line: header!.line, pieces: [String(number), ':'] });
+  return lines.toSpliced(1, 0, { line: header!.line, pieces: [String(nextNumber(parameters)), ':'] });
 }
 
 /** Undefined unless each name is defined once: one that is numbered by its position alone pins all the others. */

@@ -1,9 +1,9 @@
 import { cached, InputError } from '@asmgold/base';
 import { hasGeneratedPart, isMadeByJulia, renumberMangled } from '@asmgold/ptx';
-import { documentOf, type Naming, type PrintedLine, stemOf } from '../listing/document.js';
-import { ARRAY_SECTION } from '../listing/sections.js';
+import { documentOf, keepNamesakesApart, type Naming, type PrintedLine, stemOf } from '../listing/document.js';
+import { noteSectionOrder } from '../listing/sections.js';
 import { type SplitLine, type Syntax, sampleOf, solid, splitLines } from '../listing/split.js';
-import { plain, reference, remark, uniqueNames } from '../listing/tokens.js';
+import { plain, reference, uniqueNames } from '../listing/tokens.js';
 import type { Item, Language, Statement, Token } from '../view.js';
 import { isNode, withoutDebugData } from './debug.js';
 import { splitEntities } from './entities.js';
@@ -124,23 +124,24 @@ function listingOf(entities: SplitLine[][]): { items: Item[]; lines: PrintedLine
     }
     return item;
   });
-  noteSectionOrder(entities, items);
+  const wordsAt = (index: number) => solid(entities[index]![0]!.pieces);
+  keepNamesakesApart(items.filter(({ stem }, index) => stem !== undefined && !isHidden(linkageOf(wordsAt(index)))));
+  noteSectionOrder(items, (_, index) => sectionsIn(wordsAt(index)));
   return { items, lines };
 }
 
-/** Variables are laid out in the order of the text, which counts where their section is walked as one array. */
-function noteSectionOrder(entities: SplitLine[][], items: Item[]): void {
-  const lastIn = new Map<string, Item>();
-  for (const [index, item] of items.entries()) {
-    const { pieces } = entities[index]!.at(-1)!;
-    const at = item.kind === 'variable' ? pieces.lastIndexOf('section') : -1;
-    const section = at === -1 ? undefined : pieces[at + 2]?.slice(1, -1);
-    if (section === undefined || !ARRAY_SECTION.test(section)) continue;
-    const previous = lastIn.get(section);
-    previous?.body.push(remark(previous.lines[1], 'runs on into', reference(item.name)));
-    lastIn.set(section, item);
-  }
+/** `section "table"`, or what `#pragma clang section` leaves: `"data-section"="table"`. */
+function sectionsIn(words: string[]): string[] {
+  return words.flatMap((word, at) => {
+    const name = word === 'section' ? words[at + 1] : /^"\w{3,6}-section"$/.test(word) ? words[at + 2] : undefined;
+    return name?.slice(1, -1) ?? [];
+  });
 }
+
+const linkageOf = (words: string[]) => words[words[0] === 'define' ? 1 : 2] ?? '';
+const isHidden = (linkage: string) => linkage === 'private' || linkage === 'internal';
+/** The definition that counts is another file's, so its name must match that one's. */
+const isDefinedElsewhere = (linkage: string) => /^(?:external|extern_weak|available_externally)$/.test(linkage);
 
 function describe(
   symbol: string,
@@ -153,15 +154,14 @@ function describe(
   if (!symbol.startsWith('@')) return { kind: 'directive', name: first === 'target' ? `target-${words[1]}` : symbol };
   const name = symbol.slice(1);
   if (first === 'declare') return { kind: 'declaration', name, incidental: true };
-  const linkage = words[first === 'define' ? 1 : 2];
-  const isHidden = linkage === 'private' || linkage === 'internal';
+  const linkage = linkageOf(words);
   // A bare `comdat` names the group by the symbol's own name.
   const isRenameable =
-    linkage !== 'external' &&
+    !isDefinedElsewhere(linkage) &&
     !words.includes('comdat') &&
-    (isHidden || hasGeneratedPart(name.replaceAll('"', ''), byJulia));
+    (isHidden(linkage) || hasGeneratedPart(name.replaceAll('"', ''), byJulia));
   const stem = isRenameable ? stemOf(name, NAMING) : undefined;
   if (first === 'define')
     return { kind: words.some((word) => word.endsWith('_kernel')) ? 'kernel' : 'function', name, stem };
-  return { kind: 'variable', name, stem, incidental: linkage === 'private' && !words.includes('section') };
+  return { kind: 'variable', name, stem, incidental: linkage === 'private' && sectionsIn(words).length === 0 };
 }

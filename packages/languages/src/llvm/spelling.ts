@@ -2,7 +2,8 @@
 // A string ends at the next quote, whatever precedes that, and may run over lines.
 import { InputError, positionAt } from '@asmgold/base';
 
-const COMMENT_STRING_OR_NUMBER = /;[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|([%@$]?)"([^"]*)("?)(?=(:?))|\n|([%@!#])0+(?=\d+\b)/g;
+const COMMENT_STRING_OR_NUMBER =
+  /;[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$)|([%@$]?)"([^"]*)("?)(?=(:?))|\n|([%@!#])0+(?=\d+\b)/g;
 const NEEDS_NO_QUOTES = /^[-A-Za-z$._][-\w$.]*$/;
 
 const escaped = (byte: number) => `\\${byte.toString(16).toUpperCase().padStart(2, '0')}`;

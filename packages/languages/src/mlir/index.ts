@@ -10,12 +10,23 @@ import { withoutLocations } from './statements.js';
 const SYNTAX: Syntax = {
   // A name that starts with a digit has only digits, so `%0-1` is a subtraction.
   word: /@"(?:[^"\\]|\\.){0,4096}"|[%^#!](?:\d+|[A-Za-z_$.-][\w.$-]*)|@?[\w.$]+/y,
-  startsComment: (line, at) => line.startsWith('//', at),
+  startsComment: (line, at, before) =>
+    line.startsWith('//', at) && !(isInDialectText(before) && line.slice(at, at + 4096).includes('>')),
 };
 const MARK =
   /^[ \t]*(?:(?:builtin\.)?module(?: @| attributes | \{)|"\w{1,64}\.[\w.]{1,64}"\(|\w{1,64}\.func |(?:%[\w:]{1,64} = )[a-z_]{2,64}\.[a-z][\w.]{0,64} )/m;
 // What `--split-input-file` and `--mlir-print-ir-after-all` put between modules.
 const SEPARATOR = /^\/\/ -----/;
+
+/** What stands within `#dialect<…>` or `!dialect<…>` is the dialect's own text, so `//` starts no comment there. */
+function isInDialectText(before: string[]): boolean {
+  let depth = 0;
+  for (let at = Math.max(1, before.length - 256); at < before.length; at++) {
+    if (before[at] === '<' && (depth > 0 || /^[#!]./.test(before[at - 1]!))) depth++;
+    else if (before[at] === '>' && before[at - 1] !== '-' && depth > 0) depth--;
+  }
+  return depth > 0;
+}
 
 /** With the locations gone, nothing names these, unless an attribute holds one as data. */
 function withoutLocationAliases(lines: SplitLine[]): SplitLine[] {

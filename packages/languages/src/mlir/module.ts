@@ -1,7 +1,8 @@
 import { append, InputError } from '@asmgold/base';
 import { DEFAULT_MAX_SCOPE_DEPTH, tooDeep } from '@asmgold/ptx';
 import type { Listing, Naming, PrintedLine } from '../listing/document.js';
-import type { SplitLine } from '../listing/split.js';
+import { noteSectionOrder } from '../listing/sections.js';
+import { type SplitLine, solid } from '../listing/split.js';
 import { aliasItem, plain, remark, uniqueNames } from '../listing/tokens.js';
 import type { Item, ReadOptions } from '../view.js';
 import { isAlias, isLoneAlias, splitRuns } from './runs.js';
@@ -23,10 +24,19 @@ export const NAMING: Naming = {
 
 const isContainer = (run: SplitLine[]) =>
   /(?:^|\.)module$/.test(operationOf(run[0]!)) && run[0]!.pieces.at(-1) === '{' && run.at(-1)!.pieces[0] === '}';
+/** A call or a store also starts with a symbol, but has no region. */
 const definesSymbol = (run: SplitLine[]) =>
   !run[0]!.pieces[0]!.startsWith('%') &&
   symbolOf(run) !== undefined &&
-  (run.length > 1 || /func$|global|binary/.test(operationOf(run[0]!)));
+  (/(?:(?<!launch_)func|global|binary)$/.test(operationOf(run[0]!)) || run.some(({ pieces }) => pieces.at(-1) === '{'));
+/** Text that an exporter copies into its output, where it bears on all that follows. */
+const isVerbatim = (run: SplitLine[]) => /\.(?:verbatim|include)$/.test(operationOf(run[0]!));
+
+/** `{section = "table"}` */
+function sectionsOf({ body }: Item): string[] {
+  const words = solid(body.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  return words.flatMap((word, at) => (word === 'section' ? (words[at + 2]?.slice(1, -1) ?? []) : []));
+}
 
 /** MLIR puts a plain module around a file's operations, unless they are one module already. */
 function withoutImplicitModule(runs: SplitLine[][], file: string | undefined): SplitLine[][] {
@@ -63,6 +73,7 @@ export class ModuleReader {
     const containers: Container[] = [{ path: '', frame: [], runs: runs.filter((run) => !isAlias(run[0]!)) }];
     for (const container of containers) for (const inner of this.readContainer(container)) containers.push(inner);
     this.nameTwins();
+    noteSectionOrder(this.items, sectionsOf);
     return {
       items: this.items,
       lines: lines.map(({ line }) => ({ ...this.printed.get(line)!, indent: indents.get(line)! })),
@@ -77,15 +88,17 @@ export class ModuleReader {
     const isAlone = runs.filter((run) => isContainer(run) || definesSymbol(run)).length === 1;
     const inner: Container[] = [];
     const rest: SplitLine[][] = [frame.slice(0, 1)];
+    let verbatims = 0;
     for (const run of runs) {
       const symbol = symbolOf(run);
+      if (isVerbatim(run)) verbatims++;
       if (hasValues || !(isContainer(run) || definesSymbol(run))) rest.push(run);
       else if (isContainer(run)) {
         const runs = splitRuns(run.slice(1, -1), this.options.file);
         // A module with no name needs one only where an operation could also stand outside it.
         const name = symbol ?? (isAlone ? undefined : this.unique('module'));
         inner.push({ path: name === undefined ? path : `${path}${name}::`, frame: [run[0]!, run.at(-1)!], runs });
-      } else this.addSymbol(symbol!, path, run);
+      } else this.addSymbol(symbol!, path, run, verbatims);
     }
     const lines = rest.flat().concat(frame.slice(1));
     const name = `(${path}module)`;
@@ -93,7 +106,7 @@ export class ModuleReader {
     return inner;
   }
 
-  private addSymbol(name: string, path: string, run: SplitLine[]): void {
+  private addSymbol(name: string, path: string, run: SplitLine[], verbatims: number): void {
     const operation = operationOf(run[0]!);
     const hasBody = run.some(({ pieces }, index) => index > 0 && pieces[0] !== '}');
     const isKernel = run[0]!.pieces.concat(run.at(-1)!.pieces).some((piece) => /^(?:\w+\.)?kernel$/.test(piece));
@@ -102,6 +115,7 @@ export class ModuleReader {
     const item = this.add({ kind, name }, run, true);
     if (kind === code) item.header = item.body.splice(0, 1);
     if (path !== '') item.header.push(remark(run[0]!.line, 'in', plain(path.slice(0, -2))));
+    if (verbatims > 0) item.header.push(remark(run[0]!.line, 'verbatim texts before it:', plain(`${verbatims}`)));
     append(this.symbols, name, { item, path });
   }
 

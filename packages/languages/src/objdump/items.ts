@@ -13,12 +13,19 @@ import {
   runsOn,
 } from './places.js';
 import { bodyOf, type Context } from './statements.js';
-import { relocatedBy, sectionShownBy, tableItems, withoutDisassembled } from './tables.js';
+import {
+  listsSymbols,
+  relocatedBy,
+  sectionShownBy,
+  tableItems,
+  withoutDisassembled,
+  withSymbolPlaces,
+} from './tables.js';
 import { findTarget, namesByAddress, RELAXABLE, symbolOfRelocation, type Target } from './targets.js';
 
 const NOT_SEEN = 'not seen: ';
 const ORDER_COUNTS = 'the order of symbols counts';
-const KINDS_OF_UNSEEN: Unseen[] = ['data', 'relocations', 'encodings', 'addresses', 'zeros'];
+const KINDS_OF_UNSEEN: Unseen[] = ['data', 'symbols', 'relocations', 'encodings', 'addresses', 'zeros'];
 
 /** Others may leave the addend in the instruction, where only its bytes or its target show it. */
 const HOLDS_ITS_ADDEND = /^R_(?:X86_64|AARCH64)_/;
@@ -38,8 +45,10 @@ function unseenIn({ notes, blocks, tables }: ObjectFile, hasRelocations: boolean
   // A linked file has no section at zero, and no call that leads nowhere.
   const mayBeUnlinked =
     lacksAddresses || blocks[0]?.address === 0n || code.some(({ bytes }) => UNFILLED_CALLS.has(bytes));
+  const showsData = tables.some((table) => sectionShownBy(table) !== undefined);
   const isUnseen: Partial<Record<Unseen, boolean>> = {
-    data: !tables.some((table) => sectionShownBy(table) !== undefined),
+    data: !showsData,
+    symbols: showsData && !tables.some(listsSymbols),
     relocations: mayBeUnlinked && !hasRelocations,
     encodings: lacks(({ bytes, text }) => bytes !== '' && !text.startsWith('.')),
     addresses: lacksAddresses,
@@ -90,10 +99,8 @@ export function listingOf(file: ObjectFile, hasRelocations: boolean, without: Re
   const isUnfilled = ([row, { text }]: [Row, Row]) =>
     HOLDS_ITS_ADDEND.test(text) || (withBytes && row.bytes !== '' && !RELAXABLE.test(text));
   const unfilled = new Set([...patched].filter(isUnfilled).map(([row]) => row));
-  const nameAt = namesByAddress([
-    ...blocks.map(({ name, address }) => ({ symbol: name, base: address })),
-    ...[...targets].filter(([row]) => !unfilled.has(row)).map(([, target]) => target),
-  ]);
+  const filled = [...targets].filter(([row]) => !unfilled.has(row)).map(([, target]) => target);
+  const nameAt = namesByAddress([...blocks.map(({ name, address }) => ({ symbol: name, base: address })), ...filled]);
   const unique = uniqueNames();
   const names = blocks.map(({ name, address }) => unique(nameAt(name, address)));
   // A filtered listing does not say which of two symbols with one name is meant, so the address stays.
@@ -125,7 +132,7 @@ export function listingOf(file: ObjectFile, hasRelocations: boolean, without: Re
     item.lines = lineRange(item.header, item.body);
     items.push(item);
   }
-  for (const item of tableItems(tables, blocks, unique)) {
+  for (const item of tableItems(withSymbolPlaces(tables, filled, nameAt), blocks, unique)) {
     items.push(item);
     for (const { tokens } of item.header) lines.push({ item, indent: '', tokens });
     for (const { tokens } of item.body) lines.push({ item, indent: '\t', tokens });

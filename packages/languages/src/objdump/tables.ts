@@ -4,7 +4,7 @@ import { lineRange, plain } from '../listing/tokens.js';
 import type { Item, Statement } from '../view.js';
 import type { Block, Table } from './blocks.js';
 import { UNTOLD } from './encodings.js';
-import { symbolOfRelocation } from './targets.js';
+import { symbolOfRelocation, type Target } from './targets.js';
 
 const CONTENTS = /^Contents of section (.+):$/;
 /** An address, and then a column of up to four words that is always as wide. The characters after it add nothing. */
@@ -15,6 +15,30 @@ const SYMBOL_ROW = /^([\da-f]{8,16}) (.{7}) (\S+)\s+([\da-f]{8,16}) ?(.*)$/;
 const NOT_CODE = new Set(['.comment', '.note.gnu.build-id']);
 
 export const sectionShownBy = ({ heading }: Table) => CONTENTS.exec(heading.text)?.[1];
+export const listsSymbols = ({ heading }: Table) => heading.text.startsWith('SYMBOL TABLE');
+
+/** Two for each byte. */
+const digitsIn = ({ lines }: Table) =>
+  lines.reduce((sum, { text }) => sum + (CONTENTS_ROW.exec(text)?.[1]?.replaceAll(' ', '').length ?? 0), 0);
+
+/** Linked code is compared by the symbols that it uses, so a section's contents must say where those lie: `<count> at 8`. */
+export function withSymbolPlaces(
+  tables: Table[],
+  targets: Target[],
+  nameAt: (symbol: string, base: bigint | undefined) => string,
+): Table[] {
+  return tables.map((table) => {
+    const first = sectionShownBy(table) && /^\s+([\da-f]+) /.exec(table.lines[0]?.text ?? '')?.[1];
+    const start = first ? BigInt(`0x${first}`) : 0n;
+    if (start === 0n) return table;
+    const end = start + BigInt(digitsIn(table) >> 1);
+    const places = targets
+      .filter(({ address = 0n }) => start <= address && address < end)
+      .map(({ symbol, base }) => `<${nameAt(symbol, base)}> at ${base! - start}`);
+    const rows = [...new Set(places)].sort().map((text) => ({ line: table.heading.line, text }));
+    return { ...table, lines: table.lines.concat(rows) };
+  });
+}
 
 /** A function's place and size follow from the code, so its row keeps only which symbol it stands at. */
 function symbolRow(text: string, symbolAt: Map<string, string>): string | undefined {
@@ -47,11 +71,7 @@ export function withoutDisassembled(tables: Table[], blocks: Block[]): Table[] {
     const code = bySection.get(sectionShownBy(table) ?? '');
     const [start, last] = [code?.[0]?.address, code?.at(-1)?.rows.findLast(({ kind }) => kind === 'instruction')];
     if (start === undefined || last?.address === undefined || last.bytes === '') return true;
-    const digits = table.lines.reduce(
-      (sum, { text }) => sum + (CONTENTS_ROW.exec(text)?.[1]?.replaceAll(' ', '').length ?? 0),
-      0,
-    );
-    return 2 * Number(last.address - start) + last.bytes.length !== digits;
+    return 2 * Number(last.address - start) + last.bytes.length !== digitsIn(table);
   });
 }
 

@@ -1,5 +1,6 @@
 // Parts a listing into modules and sections. Instructions are not read here, since most need never be.
-import { SASS_FUNCTION } from '@asmgold/filters/syntax/sass';
+import { readSassRow, SASS_FUNCTION } from '@asmgold/filters/syntax/sass';
+import { fallsThrough, isPadding } from '../listing/flow.js';
 
 export interface Line {
   line: number;
@@ -31,6 +32,13 @@ const FATBIN_HEADING = /^(?:Fatbin \w+ code:|member .*:)$/;
 const FATBIN_FIELD = /^(?:=+|[a-z][\w ]* =.*|compressed|has debug info)$/;
 const END_OF_FUNCTION = /^\.{4,}$/;
 
+/** Whether the last of these instructions leads to what follows, which is then no function of its own. */
+function runsOn(lines: Line[]): boolean {
+  const codeIn = ({ text }: Line) => (readSassRow(text)?.text ?? text).split(/;|\/[*/]/, 1)[0]!.trim();
+  const last = lines.findLast((line) => /^[@{A-Z][^:]*$/.test(codeIn(line)) && !isPadding(codeIn(line)));
+  return last !== undefined && fallsThrough([[codeIn(last)]]);
+}
+
 export function splitCubins(source: string): Cubin[] {
   const cubins: Cubin[] = [{ preamble: [], sections: [] }];
   // A filtered listing has nothing but a label to start a function with.
@@ -59,7 +67,8 @@ export function splitCubins(source: string): Cubin[] {
     const section = SECTION.exec(text)?.[1];
     const label = startsAtLabels ? LABEL.exec(text)?.[1] : undefined;
     // No name in PTX has a dot, and ptxas starts those of a kernel's own routines with `$`.
-    const isFunction = label !== undefined && !label.startsWith('.') && (inPreamble || !label.startsWith('$'));
+    const isFunction =
+      label !== undefined && !label.startsWith('.') && (inPreamble || !(label.startsWith('$') || runsOn(lines)));
     const name = isFunction ? label : SASS_FUNCTION.exec(text)?.[1];
     if (architecture !== undefined) {
       lines = [];
