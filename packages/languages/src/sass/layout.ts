@@ -32,11 +32,10 @@ const FATBIN_HEADING = /^(?:Fatbin \w+ code:|member .*:)$/;
 const FATBIN_FIELD = /^(?:=+|[a-z][\w ]* =.*|compressed|has debug info)$/;
 const END_OF_FUNCTION = /^\.{4,}$/;
 
-/** Whether the last of these instructions leads to what follows, which is then no function of its own. */
-function runsOn(lines: Line[]): boolean {
-  const codeIn = ({ text }: Line) => (readSassRow(text)?.text ?? text).split(/;|\/[*/]/, 1)[0]!.trim();
-  const last = lines.findLast((line) => /^[@{A-Z][^:]*$/.test(codeIn(line)) && !isPadding(codeIn(line)));
-  return last !== undefined && fallsThrough([[codeIn(last)]]);
+/** Whether a line's instruction leads to what follows. Undefined for padding and for what is no instruction. */
+function leadsOn(text: string): boolean | undefined {
+  const code = (readSassRow(text)?.text ?? text).split(/;|\/[*/]/, 1)[0]!.trim();
+  return /^[@{A-Z][^:]*$/.test(code) && !isPadding(code) ? fallsThrough([[code]]) : undefined;
 }
 
 export function splitCubins(source: string): Cubin[] {
@@ -45,6 +44,8 @@ export function splitCubins(source: string): Cubin[] {
   const startsAtLabels = !SASS_FUNCTION.test(source) && !/^[ \t]*\.section[ \t]/m.test(source);
   let lines = cubins[0]!.preamble;
   let inBanner = false;
+  // A label that code runs on into starts no function.
+  let runsOn = false;
   const open = (name: string, heading: Line, isBare: boolean) => {
     lines = [];
     cubins.at(-1)!.sections.push({ name, heading, isBare, lines });
@@ -52,6 +53,7 @@ export function splitCubins(source: string): Cubin[] {
   for (const [index, written] of source.split('\n').entries()) {
     const text = written.trim();
     const each = { line: index + 1, text };
+    if (startsAtLabels) runsOn = leadsOn(text) ?? runsOn;
     if (text.startsWith('/*')) {
       inBanner = false;
       if (lines === cubins.at(-1)!.preamble) open(`${CODE_PREFIX}(listing)`, each, true);
@@ -68,7 +70,7 @@ export function splitCubins(source: string): Cubin[] {
     const label = startsAtLabels ? LABEL.exec(text)?.[1] : undefined;
     // No name in PTX has a dot, and ptxas starts those of a kernel's own routines with `$`.
     const isFunction =
-      label !== undefined && !label.startsWith('.') && (inPreamble || !(label.startsWith('$') || runsOn(lines)));
+      label !== undefined && !label.startsWith('.') && (inPreamble || !(label.startsWith('$') || runsOn));
     const name = isFunction ? label : SASS_FUNCTION.exec(text)?.[1];
     if (architecture !== undefined) {
       lines = [];
