@@ -6,6 +6,12 @@ import { licenceNotices } from './bundle/notices.js';
 import { configJsonSchema, launchJsonSchema } from './bundle/schema.js';
 import { bundleVerify } from './bundle/verify.js';
 
+/** Where the types of `@asmgold/WORKSPACE/ENTRY` are copied to. */
+function declarationOf(workspace: string, entry: string): string {
+  const source: string = JSON.parse(readFileSync(`packages/${workspace}/package.json`, 'utf8')).exports[`.${entry}`];
+  return posix.join('dist/types', workspace, posix.relative('src', source).replace(/\.ts$/, '.js'));
+}
+
 function copyDeclarations(): void {
   for (const name of readdirSync('packages')) {
     const built = join('packages', name, 'dist');
@@ -15,9 +21,8 @@ function copyDeclarations(): void {
       const target = posix.join('dist/types', name, file.replaceAll('\\', '/'));
       // The workspaces are private, so consumers can reach their types only by relative paths.
       const text = readFileSync(join(built, file), 'utf8').replace(
-        /(?<=['"])@asmgold\/(\w+)(?:\/([\w-]+))?(?=['"])/g,
-        (_, workspace, entry = 'index') =>
-          `./${posix.relative(posix.dirname(target), `dist/types/${workspace}/${entry}.js`)}`,
+        /(?<=['"])@asmgold\/(\w+)((?:\/[\w-]+)*)(?=['"])/g,
+        (_, workspace, entry) => `./${posix.relative(posix.dirname(target), declarationOf(workspace, entry))}`,
       );
       mkdirSync(dirname(target), { recursive: true });
       writeFileSync(target, text);

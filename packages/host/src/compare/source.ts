@@ -26,8 +26,16 @@ export const textOf = (source: Source): string => decodeText(source.bytes(), sou
 
 export const withExtension = (path: string, extension: string): string => path.replace(/\.[^./\\]*$|$/, extension);
 
+/** A part of Node's `Stats`, which the library's types may not name. */
+interface FileFacts {
+  isFile(): boolean;
+  isDirectory(): boolean;
+  size: number;
+  mtimeMs: number;
+}
+
 /** What `path` leads to, or nothing where it cannot be followed. Reading it then tells why. */
-export function follow(path: string) {
+export function follow(path: string): FileFacts | undefined {
   try {
     return statSync(path);
   } catch {
