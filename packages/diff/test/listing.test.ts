@@ -61,6 +61,26 @@ test.each([
   expect(markedLines(file).length, markedLines(file).join('\n')).toBeLessThanOrEqual(mostLines);
 });
 
+test('a regrouped sum is no edit, amid enough churn to make the prover look for edits', () => {
+  const text = (sum, address, last) => {
+    const stores = [1, 2, 3, 4, 5, 6].map((n) => `${address(n)} st.global.u32 [%a${n}], %r3;`).join(' ');
+    return program(`.reg .b64 %a<9>, %o<9>; ${sum} xor.b32 %r4, %r1, ${last}; ${stores}`);
+  };
+  const oldText = text(
+    'add.s32 %r2, %r1, 8192; add.s32 %r3, %r2, %r9;',
+    (n) => `mul.wide.s32 %o${n}, %r4, ${4 * n}; add.s64 %a${n}, %rd1, %o${n};`,
+    1,
+  );
+  const newText = text(
+    'add.s32 %r2, %r1, %r9; add.s32 %r3, %r2, 8192;',
+    (n) => `mad.wide.s32 %a${n}, %r4, ${4 * n}, %rd1;`,
+    2,
+  );
+  const file = diff(oldText, newText, { run: false });
+  expect(diff(applied(oldText, file.functions[0]), newText, { run: false }).verdict).toBe('equivalent');
+  expect(markedLines(file).filter((line) => line.includes('add.s32'))).toEqual([]);
+});
+
 test('an edit is shown though all that follows from it was respelled', () => {
   const text = (factor, address) => {
     const stores = [1, 2, 3, 4, 5, 6].map((n) => `${address(n)} st.global.u32 [%a${n}], ${n};`);

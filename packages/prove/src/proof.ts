@@ -32,6 +32,8 @@ export interface ValueNumbers {
   new: Int32Array;
   /** 1 for those earlier statements. A review must show them, whatever their users' numbers say. */
   edits?: Both<Uint8Array>;
+  /** With `edits`: 1 where the value is on both sides without setting any aside. */
+  sure?: Both<Uint8Array>;
 }
 
 export type Proof = Outcome & { values?: ValueNumbers };

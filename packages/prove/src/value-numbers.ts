@@ -46,11 +46,12 @@ export function combined(sure: ValueNumbers, lenient: ValueNumbers): ValueNumber
   const sureOf = new Map<number, number>();
   for (const [position, number] of sure.old.entries())
     if (shared.has(number)) sureOf.set(lenient.old[position]!, number);
-  return both((side) =>
+  const numbers = both((side) =>
     sure[side].map((number, position) => {
       const other = lenient[side][position]!;
       const known = shared.has(number) || other === 0 ? number : sureOf.get(other);
       return known === undefined ? 2 * other + 1 : 2 * known;
     }),
   );
+  return { ...numbers, sure: both((side) => Uint8Array.from(sure[side], (number) => Number(shared.has(number)))) };
 }

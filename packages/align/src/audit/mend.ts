@@ -19,6 +19,10 @@ const MOST_KEPT = 32;
 
 const isProvedOther = (a: Value, b: Value | undefined) => a.number !== 0 && !!b?.number && a.number !== b.number;
 
+/** What the prover took for an edit is only a part of a respelling, if all its users have surely kept their values. */
+const isEdit = ({ isSetAside, writes }: FlowNode) =>
+  isSetAside && !writes.every(({ users }) => users.every(({ isSure }) => isSure));
+
 class Mender {
   private readonly namesakes: Map<Local, Local[]>;
   /** The old names that an unmarked statement reads on both sides, so that it follows a change of their value. */
@@ -37,7 +41,7 @@ class Mender {
     const needs = readers.map((node) => this.oldOperandsOf(node));
     readers.forEach((node, index) => {
       if (needs[index]!.length === 0) return;
-      const kept = this.writersToKeep(needs[index]!);
+      const kept = this.writersToKeep(node, needs[index]!);
       if (kept) for (const writer of kept) this.keep(writer);
       else this.marks.add(node);
     });
@@ -53,7 +57,7 @@ class Mender {
     const isUnread = (value: Value) =>
       !usedInSight.has(value) && !(this.oldLocals.has(value.local!) && namesRead.has(this.oldLocals.get(value.local!)));
     const mayDrop = (node: FlowNode) =>
-      !node.partner && !node.isSetAside && floats(node, graphs.new) && node.writes.some((it) => used.has(it));
+      !node.partner && !isEdit(node) && floats(node, graphs.new) && node.writes.some((it) => used.has(it));
     const additions = graphs.new.code.filter((node) => marks.has(node));
     const show = (node: FlowNode) => node.reads.forEach((value) => void usedInSight.add(value));
     for (const node of additions) if (!mayDrop(node)) show(node);
@@ -88,7 +92,7 @@ class Mender {
   }
 
   /** The marked statements to keep so that these values can be read. Absent where that cannot be done. */
-  private writersToKeep(values: Value[]): Set<FlowNode> | undefined {
+  private writersToKeep(reader: FlowNode, values: Value[]): Set<FlowNode> | undefined {
     const kept = new Set<FlowNode>();
     const wanted = new Set(values.map((value) => ({ value, isCopied: false })));
     for (const { value, isCopied } of wanted) {
@@ -96,10 +100,12 @@ class Mender {
       if (!writer?.statement || kept.has(writer)) continue;
       const isFollowed = this.followed.has(value.local);
       if (isCopied && isFollowed) continue;
-      if (writer.isSetAside && this.marks.has(writer)) {
+      const edit = writer.isSetAside && this.marks.has(writer) ? (writer.partner ?? writer) : undefined;
+      if (edit && reader.partner!.isSure) {
+        if (isEdit(edit)) return undefined;
+      } else if (edit) {
         // The reader is the same only given this edit, so it must be seen to follow it.
-        if (!writer.partner?.isSetAside || !writer.partner.writes.some((it) => this.isNamed(it, value)))
-          return undefined;
+        if (!edit.isSetAside || !edit.writes.some((it) => this.isNamed(it, value))) return undefined;
         continue;
       }
       if (!this.marks.has(writer)) {

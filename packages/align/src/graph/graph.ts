@@ -24,7 +24,7 @@ export interface GraphOptions {
   language: Pick<Language, 'steps'>;
   keyOf: KeyOf;
   /** The prover's number for each statement of each body, and the edits that it set aside to find them. */
-  values?: Both<Int32Array> & { edits?: Both<Uint8Array> };
+  values?: Both<Int32Array> & { edits?: Both<Uint8Array>; sure?: Both<Uint8Array> };
   /** The bodies are known to agree. */
   headerOnly?: boolean;
 }
@@ -53,6 +53,7 @@ function build(items: Both<Item>, { language, keyOf, values, headerOnly }: Graph
         run: undefined,
         order: -1,
         partner: undefined,
+        isSure: values?.sure?.[side][index - item.header.length] === 1,
         isSetAside: values?.edits?.[side][index - item.header.length] === 1,
       }),
     );

@@ -19,6 +19,8 @@ export interface FlowNode {
   partner: FlowNode | undefined;
   /** An edit that the prover passed over, so that its users have equal numbers though their values differ. */
   isSetAside: boolean;
+  /** Its value is on both sides, with no edit passed over. */
+  isSure: boolean;
 }
 
 /** Statements that always execute one after another, wherever jumps have put them in the text. */

@@ -68,6 +68,7 @@ class Variables {
       order: -1,
       partner: undefined,
       isSetAside: false,
+      isSure: false,
     };
     this.budget.spend(run.incoming.length);
     this.merges.push(node);

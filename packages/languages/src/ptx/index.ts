@@ -92,8 +92,8 @@ export const ptx: Language<PtxItem> = {
     if (!proof.values) return proof;
     const ofCode = <Row extends Int32Array | Uint8Array>(rows: Both<Row>) =>
       both((side) => rows[side].filter((_, index) => isCode(syntax[side].body![index]!)) as Row);
-    const { edits } = proof.values;
-    return { ...proof, values: { ...ofCode(proof.values), edits: edits && ofCode(edits) } };
+    const { edits, sure } = proof.values;
+    return { ...proof, values: { ...ofCode(proof.values), edits: edits && ofCode(edits), sure: sure && ofCode(sure) } };
   },
   soleDifference: assertDifference,
   describe: describeChanges,
