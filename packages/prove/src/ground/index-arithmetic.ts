@@ -27,31 +27,79 @@ const grows = ({ meaning, semantics: { opcode, words, types } }: Decoded) =>
 
 const isExtension = ({ types }: Decoded) => types[0]?.width === 64 && types[1]?.width === 32;
 
-function mayBeExact({ semantics: { opcode }, types: [type], sources }: Decoded): boolean {
-  if (type?.width !== 32) return false;
+/** Like a mask, a conversion to or from fewer bits ends an index. */
+const cutsShort = ({ semantics: { opcode, types } }: Decoded) =>
+  opcode === 'cvt' && types.some(({ width }) => width < 32);
+
+function mayBeExact({ semantics: { opcode }, types: [type, source], sources }: Decoded): boolean {
+  if (type?.width !== 32 || source?.width !== 32) return false;
   // Compilers write a signed multiplication by a power of two as a shift, and a sum of disjoint bits as `or`.
   if (opcode === 'shl') return sources[1]!.kind === 'integer' && sources[1]!.value >= 0n && sources[1]!.value < 31n;
   return opcode === 'or' || opcode === 'not' || (SIGNED.has(opcode) && type.kind === 'signed');
 }
 
-export function findIndexArithmetic({ instructions }: Code, isOld: boolean): IndexArithmetic {
-  const writers = new Map<PtxSymbol, Decoded[]>();
-  for (const decoded of instructions.filter(grows)) for (const it of decoded.writes) append(writers, it, decoded);
-  /** It takes no account of the order of instructions, so it follows a counter round its loop. */
-  const leadingTo = (roots: PtxSymbol[]): Decoded[] => {
-    const registers = new Set(roots);
-    for (const register of registers) {
-      for (const { sources, semantics } of writers.get(register) ?? [])
-        for (const source of registersIn(semantics.opcode === 'shl' ? [sources[0]] : sources)) registers.add(source);
+/** A register, where an instruction reads it. */
+type Use = [reader: Decoded, register: PtxSymbol];
+
+const usesOf = (reader: Decoded, operands: readonly (Operand | undefined)[]) =>
+  registersIn(operands).map((register): Use => [reader, register]);
+
+/** Where values come from. Between blocks it takes no account of order, so it follows a counter round its loop. */
+class Writers {
+  /** For an instruction, the writers of those of its registers that were set earlier in its block. */
+  private readonly near = new Map<Decoded, Map<PtxSymbol, Decoded>>();
+  /** The writers whose values may be read anywhere else. */
+  private readonly far = new Map<PtxSymbol, Decoded[]>();
+
+  constructor(code: Code) {
+    for (const instructions of code.blocks.values()) {
+      const last = new Map<PtxSymbol, Decoded>();
+      for (const decoded of instructions) {
+        const known = decoded.reads.filter((register) => last.has(register));
+        if (known.length > 0) this.near.set(decoded, new Map(known.map((it) => [it, last.get(it)!])));
+        for (const register of decoded.writes) {
+          if (decoded.instruction.guard === undefined) {
+            last.set(register, decoded);
+            continue;
+          }
+          for (const writer of [last.get(register) ?? [], decoded].flat()) append(this.far, register, writer);
+          last.delete(register);
+        }
+      }
+      for (const [register, writer] of last) append(this.far, register, writer);
     }
-    return [...registers].flatMap((register) => writers.get(register) ?? []);
-  };
-  const bases = instructions.flatMap(({ sources }) =>
-    sources.map((it) => (it.kind === 'address' ? it.base : undefined)),
+  }
+
+  /** The instructions through which values grow into these. */
+  leadingTo(uses: Use[], passes: (decoded: Decoded) => boolean): Decoded[] {
+    const found = new Set<Decoded>();
+    const followed = new Set<PtxSymbol>();
+    for (const [reader, register] of uses) {
+      const near = this.near.get(reader)?.get(register);
+      if (!near && followed.has(register)) continue;
+      if (!near) followed.add(register);
+      for (const writer of near ? [near] : (this.far.get(register) ?? [])) {
+        if (found.has(writer) || !passes(writer)) continue;
+        found.add(writer);
+        uses.push(...usesOf(writer, writer.semantics.opcode === 'shl' ? [writer.sources[0]] : writer.sources));
+      }
+    }
+    return [...found];
+  }
+}
+
+export function findIndexArithmetic(code: Code, isOld: boolean): IndexArithmetic {
+  const writers = new Writers(code);
+  const bases = code.instructions.flatMap((decoded) =>
+    usesOf(
+      decoded,
+      decoded.sources.map((it) => (it.kind === 'address' ? it.base : undefined)),
+    ),
   );
-  const extensions = leadingTo(registersIn(bases)).filter(isExtension);
-  const signed = extensions.filter(({ types }) => types[1]!.kind === 'signed');
-  const exact = isOld ? leadingTo(signed.flatMap(({ sources }) => registersIn(sources.slice(0, 2)))) : [];
+  const extensions = writers.leadingTo(bases, grows).filter(isExtension);
+  const signed = isOld ? extensions.filter(({ types }) => types[1]!.kind === 'signed') : [];
+  const indexes = signed.flatMap((extension) => usesOf(extension, extension.sources.slice(0, 2)));
+  const exact = writers.leadingTo(indexes, (decoded) => grows(decoded) && !cutsShort(decoded));
   const setOf = (all: Decoded[]) => new Set(all.map(({ instruction }) => instruction));
   return { extensions: setOf(extensions), exact: setOf(exact.filter(mayBeExact)) };
 }
