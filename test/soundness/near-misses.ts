@@ -151,6 +151,8 @@ const WGMMA =
 const wgmmaOn = (fragment: string) =>
   `wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {r, t}, {${fragment}, b, b, b}, x, 1, 1, 1, 0; wgmma.commit_group.sync.aligned`;
 const WGMMA_WAIT = 'wgmma.wait_group.sync.aligned 0';
+/** ptxas takes a product of parameters across any branch. */
+const LOAD_FACTORS = 'ld.global.v2.u32 {a, b}, [in+8]';
 
 /** These differ by the PTX ISA, in ways that the interpreter does not model. */
 export const UNRUNNABLE_MISSES: Record<string, string> = {
@@ -175,16 +177,52 @@ export const UNRUNNABLE_MISSES: Record<string, string> = {
   'a sum of unrounded products turned round': 'mul.f32 t, a, b; mul.f32 u, b, c; add.f32 r, <t, u|u, t>',
   'a sum of approximate quotients turned round': 'div.approx.f32 t, a, b; div.full.f32 u, b, c; add.f32 r, <t, u|u, t>',
   'a sum of scaled reciprocals turned round': 'rcp.approx.f32 t, a; rcp.approx.f32 u, b; add.f32 r, <t, u|u, t>',
-  'a product that joins its sum across a branch':
-    '<mul.f32 t, a, b; @yes bra S|@yes bra S; mul.f32 t, a, b>; add.f32 r, t, c; S:',
-  'a product that joins its sum across a guarded store':
-    '<mul.f32 t, a, b; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; mul.f32 t, a, b>; add.f32 r, t, c',
-  'a product that joins its sum across a division':
-    '<mul.f32 t, a, b; div.rn.f32 u, b, c|div.rn.f32 u, b, c; mul.f32 t, a, b>; add.f32 r, t, u',
+  'a product that joins its sum across a branch': `${LOAD_FACTORS};
+    <mul.f32 t, a, b; @yes bra S|@yes bra S; mul.f32 t, a, b>; add.f32 r, t, c; S:`,
+  'a product that joins its sum across a guarded store': `${LOAD_FACTORS};
+    <mul.f32 t, a, b; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; mul.f32 t, a, b>; add.f32 r, t, c`,
+  'a product that joins its sum across a division': `${LOAD_FACTORS};
+    <mul.f32 t, a, b; div.rn.f32 u, b, c|div.rn.f32 u, b, c; mul.f32 t, a, b>; add.f32 r, t, u`,
+  'a product that joins its sum across a signed division': `${LOAD_FACTORS};
+    <mul.f32 t, a, b; div.s32 u, b, c|div.s32 u, b, c; mul.f32 t, a, b>; add.f32 r, t, c; st.global.u32 [in], u`,
+  'a product that joins its sum across a search of 64 bits': `${LOAD_FACTORS};
+    <mul.f32 t, a, b; bfind.u64 u, x|bfind.u64 u, x; mul.f32 t, a, b>; add.f32 r, t, c; st.global.u32 [in], u`,
+  'a product that is fused across a proxy fence, or kept from its sum': `ld.global.u32 u, [in]; mul.f32 t, u, u; fence.proxy.alias;
+    <add.f32 r, t, c; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; add.f32 r, t, c>`,
   'a product shared between its sum and a store':
     'mul.f32 t, a, b; <mul.f32|mov.b32> u, <a, b|t>; add.f32 r, t, c; st.global.u32 [in], u',
   'a sum that passes through a select':
     'mul.f32 t, a, b; <selp.b32 t, t, a, yes; add.f32 r, t, c|add.f32 t, t, c; add.f32 u, a, c; selp.b32 r, t, u, yes>',
+  'packed products and sums with a rounding, which ptxas fuses': `mov.b64 e, {a, b};
+    <mul.rn.f32x2 f, e, e; add.rn.f32x2 d, f, e|mul.rn.f32 t, a, a; mul.rn.f32 u, b, b; add.rn.f32 t, t, a; add.rn.f32 u, u, b; mov.b64 d, {t, u}>`,
+  'a packed fma that is a product': `mov.b64 e, {a, b}; mov.b64 f, 0x8000000080000000; fma.rn.f32x2 d, e, e, f;
+    <add.rn.f32x2 d, d, e|mov.b64 {t, u}, d; add.rn.f32 t, t, a; add.rn.f32 u, u, b; mov.b64 d, {t, u}>`,
+  'a packed fma that is a sum': `mov.b64 e, {a, b}; mov.b64 f, 0x3f8000003f800000; mul.rn.f32x2 d, e, e;
+    <fma.rn.f32x2 d, d, f, e|mov.b64 {t, u}, d; fma.rn.f32 t, t, 0f3f800000, a; fma.rn.f32 u, u, 0f3f800000, b; mov.b64 d, {t, u}>`,
+  'a rival product shared with another sum': `mul.f32 t, a, b; mul.f32 u, b, c; add.f32 r, t, u;
+    <|mul.f32 u, b, c;> add.f32 t, u, a; st.global.u32 [in], t`,
+  'the order of sums that share their products': `mul.f32 t, a, b; mul.f32 u, b, c;
+    <add.f32 r, t, u; sub.f32 i, u, t|sub.f32 i, u, t; add.f32 r, t, u>; st.global.u32 [in], i`,
+  'a packed product whose lanes trade places': `.reg .b16 y;
+    <mul.f16x2 t, a, a|mov.b32 {h, y}, a; mov.b32 u, {y, h}; mul.f16x2 t, u, u; mov.b32 {h, y}, t; mov.b32 t, {y, h}>; add.f16x2 r, t, c`,
+  'a product cut in halves and joined':
+    '.reg .b16 y; mul.f32 t, a, b; <|mov.b32 {h, y}, t; mov.b32 t, {h, y};> add.f32 r, t, c',
+  'a product of bf16 negated after it is made':
+    '<mul.bf16x2 t, a, b; neg.bf16x2 t, t|neg.bf16x2 t, a; mul.bf16x2 t, t, b>; add.bf16x2 r, t, c',
+  'a product copied by other integer arithmetic':
+    'mul.f32 t, a, b; <or.b32 t, t, 0; neg.f32 t, t|xor.b32 t, t, 0x80000000>; add.f32 r, t, c',
+  'a sum of products turned round, one of them converted':
+    'mul.f32 t, a, b; mul.f32 u, b, c; cvt.f32.f32 t, t; add.f32 r, <t, u|u, t>',
+  'a product selected from itself, or kept from its sum': `${LOAD_FACTORS}; mul.f32 t, a, b;
+    <selp.b32 t, t, t, yes; add.f32 r, t, c; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; add.f32 r, t, c>`,
+  'a product with a use that never runs, or kept from its sum': `${LOAD_FACTORS}; mul.f32 t, a, b; mov.pred p, 0;
+    <add.f32 r, t, c; @p st.global.u32 [out], t; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; add.f32 r, t, c>`,
+  'a product before a branch that leads nowhere, or kept from its sum': `${LOAD_FACTORS}; mul.f32 t, a, b;
+    <@yes bra S; S: add.f32 r, t, c; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; add.f32 r, t, c>`,
+  'a product by a literal shared between a store and a sum beyond a branch': `ld.global.u32 i, [in]; mul.f32 t, i, 0f40500000;
+    <mul.f32 u, i, 0f40500000|mov.b32 u, t>; @yes st.global.u32 [in], u; add.f32 r, t, c`,
+  'a sum turned round, whose product by a parameter lies before a branch': `ld.global.u32 i, [in]; mul.f32 t, i, a;
+    @yes st.global.u32 [in], a; mul.f32 u, i, i; add.f32 r, <t, u|u, t>`,
   'a product negated by its sign bit': 'mul.f32 t, a, b; <neg.f32 t, t|xor.b32 t, t, 0x80000000>; add.f32 r, t, c',
   'a negation that is stored, where NaN shows': '<neg.f32 r, a|xor.b32 r, a, 0x80000000>',
   'a sign taken out of a product that rounds down':

@@ -131,9 +131,40 @@ describe('overflow', () => {
     ],
     'an unsigned index widened': [`<mul.lo.s32 t, a, b; cvt.u64.u32 d, t|mul.wide.u32 d, a, b>; ${LOAD}`, UNPROVED],
     'an index that loses its sign': [`mul.lo.s32 t, a, b; cvt.<s64.s32|u64.u32> d, t; ${LOAD}`, UNPROVED],
+    'data widened, whose register later holds an index': [
+      `<${NARROW}|${WIDE}>; st.global.u64 [in], d; add.s32 t, a, c; cvt.s64.s32 d, t; ${LOAD}`,
+      UNPROVED,
+    ],
+    'an index narrowed, whose low bits were another': [
+      `mul.lo.s32 u, a, b; cvt.s32.s16 u, u; mad.wide.s32 e, u, 1, out; st.global.u8 [e], a; <${WIDE}|${NARROW}>; ${LOAD}`,
+      UNPROVED,
+    ],
     'data widened': [
       `mul.lo.s32 u, a, b; mad.wide.s32 e, u, 1, in; ld.global.u8 r, [e]; <${NARROW}|${WIDE}>; st.global.u64 [in], d`,
       UNPROVED,
+    ],
+  });
+});
+
+describe('fusion', () => {
+  const PRODUCTS = 'mul.f32 t, a, b; mul.f32 u, b, c';
+  expectEach({
+    'products packed and unpacked': [
+      `${PRODUCTS}; <|mov.b64 d, {t, u}; mov.b64 {t, u}, d;> add.f32 r, t, c; add.f32 r, r, u`,
+      EQUIVALENT,
+    ],
+    'products that share their sums in the same order': [
+      'mul.f32 t, <a, b|b, a>; mul.f32 u, b, c; add.f32 r, t, u; sub.f32 t, t, u; xor.b32 r, r, t',
+      EQUIVALENT,
+    ],
+    'a product of two variables, which is not fused beyond a branch': [
+      `ld.global.u32 i, [in]; mul.f32 t, i, i; <mul.f32 u, i, i|mov.b32 u, t>; setp.eq.s32 p, a, 0; @p st.global.u32 [in], u; add.f32 r, t, c`,
+      EQUIVALENT,
+    ],
+    'the same doubtful way to a sum': ['mul.f32 t, <a, b|b, a>; xor.b32 t, t, c; add.f32 r, <t, c|c, t>', EQUIVALENT],
+    'a packed product that no packed sum takes': [
+      'mov.b64 e, {a, b}; <mul.rn.f32x2 d, e, e; mov.b64 {t, u}, d|mul.rn.f32 t, a, a; mul.rn.f32 u, b, b>; add.rn.f32 r, t, u',
+      EQUIVALENT,
     ],
   });
 });

@@ -4,8 +4,11 @@ import type { FloatMode, FloatOperation } from '@asmgold/isa';
 import type { Graph } from './graph.js';
 import type { Expression, Term } from './term.js';
 
-/** Whether ptxas contracts a product with the sums that use it. A fused product is not the same value as a rounded one. */
-export type Fusion = 'fused' | 'unclear';
+/**
+ * Whether ptxas contracts a product with the sums that use it. A fused product is not the same value as a rounded one.
+ * Where that is unclear, the rest of the text says what it depends on. On a sum, it fixes the order of the operands.
+ */
+export type Fusion = 'fused' | `unclear ${string}`;
 
 export interface FloatForm {
   /** `convert` rounds a signed integer of `INTEGER_WIDTH` bits. */
@@ -38,13 +41,21 @@ export function nameOfMode(mode: FloatMode): string {
   });
 }
 
-/** There are only as many as PTX has spellings. */
+/** There are few: PTX's spellings, with the kinds of fusion. */
 const forms = new Map<string, FloatForm>();
 
 const formNames = new WeakMap<FloatMode, Map<FloatForm['operation'], string[]>>();
 
+function spell(form: FloatForm): string {
+  const { operation, mode, fusion, isNegated } = form;
+  const name = `${isNegated ? '-' : ''}${operation}${nameOfMode(mode)}${fusion ? ` ${fusion}` : ''}`;
+  if (!forms.has(name)) forms.set(name, form);
+  return name;
+}
+
 export function nameOfForm(form: FloatForm): string {
   const { operation, mode, fusion, isNegated } = form;
+  if (fusion !== undefined && fusion !== 'fused') return spell(form);
   const names =
     formNames.get(mode)?.get(operation) ??
     cached(
@@ -52,11 +63,8 @@ export function nameOfForm(form: FloatForm): string {
       operation,
       (): string[] => [],
     );
-  const variant = (fusion === undefined ? 0 : fusion === 'fused' ? 2 : 4) + (isNegated ? 1 : 0);
-  if (names[variant] === undefined) {
-    names[variant] = `${isNegated ? '-' : ''}${operation}${nameOfMode(mode)}${fusion ? ` ${fusion}` : ''}`;
-    if (!forms.has(names[variant])) forms.set(names[variant], form);
-  }
+  const variant = (fusion ? 2 : 0) + (isNegated ? 1 : 0);
+  names[variant] ??= spell(form);
   return names[variant];
 }
 

@@ -4,153 +4,251 @@
 //   mul.f32 t, x, y;  add.f32 r, t, z                         FFMA
 //   mul.f32 t, x, y;  add.f32 r, t, z;  st [p], t             FMUL, FADD
 //   mul.f32 t, x, y;  @q st [p], x;  add.f32 r, t, z          FMUL, FADD: it makes a branch of the guard
+//   mul.rn.f32x2 t, x, y;  add.rn.f32x2 r, t, z               FFMA2, against the manual
 //
-// That is how ptxas 13.0 behaves for sm_80, sm_90 and sm_100. Where we have not seen what it does, a product is
-// `unclear`, and matches only another such.
-import { type Block, successorsOf } from '@asmgold/ir';
-import { type Category, type Decoded, isInteger } from '@asmgold/isa';
-import type { Instruction, PtxSymbol } from '@asmgold/ptx';
+// That is how ptxas 13.0 behaves for sm_80, sm_90 and sm_100. Where we cannot say what it does, a product is `unclear`
+// with a note of what stands in the way, and matches only one with the same note:
+//
+//   mul.f32 t, x, y;  or.b32 u, t, 0;  add.f32 r, u, z        it sees through some such copies, and not others
+//   mul.f32 t, x, 3;  @q st [p], x;  add.f32 r, t, z          a constant factor takes a product across branches
+//   add.f32 r, t, u;  sub.f32 s, u, t                         of products that share sums, it picks by count and order
+import { type Decoded, isInteger } from '@asmgold/isa';
+import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
 import type { Code } from './code.js';
+import { branches, findConstants, findSettled, type IsSettled, stretchesOf } from './stretches.js';
 
 interface Product {
-  hasSum: boolean;
+  isPacked: boolean;
+  hasConstantFactor: boolean;
+  sums: number;
   hasOtherUse: boolean;
-  isUnclear: boolean;
+  doubts: Set<string>;
+  /** How many instructions that may branch had gone by when it was made. */
+  born: number;
 }
 
-/** The products that each register holds; one that packs two floats may hold two. */
-type Held = Map<PtxSymbol, Product[]>;
+/** A product on its way to a sum. */
+interface Carried {
+  product: Product;
+  /** The instructions that it went through, of those that may or may not be copies to ptxas. */
+  route: readonly string[];
+  /** Its place in a register that packs several values, as `1 of 2`. */
+  lane?: string;
+}
+
+/** What reaches a sum, each with the number of sums that it reached before. */
+type Arrivals = (Carried & { turn: number })[];
+
+const CROSSES = 'crosses a branch';
+
+/** A longer one is not followed. */
+const LONGEST_ROUTE = 4;
 
 const isFloat = ({ semantics }: Decoded) => semantics.types[0]?.format !== undefined;
+const isPairOfSingles = ({ semantics }: Decoded) => semantics.types[0]?.name === 'f32x2';
+const mayContract = (decoded: Decoded) =>
+  isPairOfSingles(decoded) || (decoded.semantics.rounding === undefined && isFloat(decoded));
 
 /** An approximate quotient ends in a multiplication, and so does a reciprocal that keeps subnormals. */
 function isProduct(decoded: Decoded): boolean {
   const { opcode, rounding, words } = decoded.semantics;
-  if (opcode === 'mul') return rounding === undefined && isFloat(decoded);
+  if (opcode === 'mul') return mayContract(decoded);
   if (rounding !== 'approx' && rounding !== 'full') return false;
   return opcode === 'div' || (opcode === 'rcp' && !words.includes('ftz'));
 }
 
 const isSum = (decoded: Decoded) =>
-  (decoded.semantics.opcode === 'add' || decoded.semantics.opcode === 'sub') &&
-  decoded.semantics.rounding === undefined &&
-  isFloat(decoded);
+  (decoded.semantics.opcode === 'add' || decoded.semantics.opcode === 'sub') && mayContract(decoded);
 
+/** ptxas makes a product of one that adds −0, and a sum of one that multiplies by 1. */
+const isPackedFma = (decoded: Decoded) => decoded.semantics.opcode === 'fma' && isPairOfSingles(decoded);
+
+const isNegation = (decoded: Decoded) => decoded.semantics.opcode === 'neg' && isFloat(decoded);
+
+/** It negates `bf16` by arithmetic. */
 const isCopy = (decoded: Decoded) =>
   decoded.instruction.guard === undefined &&
-  (decoded.semantics.opcode === 'mov' || (decoded.semantics.opcode === 'neg' && isFloat(decoded)));
+  (decoded.semantics.opcode === 'mov' || (isNegation(decoded) && decoded.semantics.types[0]!.format !== 'bf16'));
 
-/** ptxas may find that integer arithmetic gives its operand back, inline a call, or keep a local variable in a register. */
-function mayBeCopy({ semantics: { effect, opcode, types, space } }: Decoded): boolean {
-  if (effect === 'store') return space === 'local' || space?.startsWith('param') === true;
-  return effect === 'none' && opcode !== 'selp' && opcode !== 'mov' && types.every(isInteger);
-}
+const itemsOf = (operand: Operand | undefined) => (operand?.kind === 'vector' ? operand.items : undefined);
+const registerOf = (operand: Operand) => (operand.kind === 'name' ? operand.symbol : undefined);
 
-const STRAIGHT = new Set<Category>(['load', 'store', 'atomic', 'barrier', 'warp']);
-const STRAIGHT_OPCODES = new Set(['mma', 'cp']);
-
-/** Whether ptxas makes a branch or a call of an instruction; absent where we do not know. */
-function branches({ instruction, semantics }: Decoded): boolean | undefined {
-  const { opcode, effect, category, rounding, types } = semantics;
-  if (category === 'division' || opcode === 'sqrt') {
-    if (rounding === undefined) return types[0]?.width === 32 ? false : undefined;
-    return rounding !== 'approx' && rounding !== 'full';
-  }
-  if (effect === 'none' || effect === 'control') return false;
-  if (instruction.guard || opcode === 'membar' || opcode === 'fence') return true;
-  return STRAIGHT.has(category) || STRAIGHT_OPCODES.has(opcode) ? false : undefined;
-}
-
-/** Pure instructions whose results nothing reads, which ptxas drops first. */
-function deadIn(instructions: readonly Decoded[]): Set<Decoded> {
-  const readers = new Map<PtxSymbol, number>();
-  const count = ({ reads }: Decoded, change: number) => {
-    for (const register of reads) readers.set(register, (readers.get(register) ?? 0) + change);
+/** `or.b32 d,*,0`, where the star is the product. */
+function stepThrough(
+  { instruction: { opcode, modifiers, operands } }: Decoded,
+  from: PtxSymbol,
+  to: PtxSymbol,
+): string {
+  const spell = (operand: Operand, register: PtxSymbol): string => {
+    if (operand.kind === 'vector') return `{${operand.items.map((item) => spell(item, register))}}`;
+    return operand.kind === 'integer' ? String(operand.value) : registerOf(operand) === register ? '*' : '_';
   };
-  for (const decoded of instructions) count(decoded, 1);
-  const dead = new Set<Decoded>();
-  for (const decoded of instructions.toReversed()) {
-    const { effect, writesCarry } = decoded.semantics;
-    if (effect !== 'none' || writesCarry || decoded.writes.some((register) => readers.get(register))) continue;
-    dead.add(decoded);
-    count(decoded, -1);
-  }
-  return dead;
-}
-
-/** Runs of instructions with no way in or out but at their ends. */
-function stretchesOf(code: Code): Decoded[][] {
-  const dead = deadIn(code.instructions);
-  const stretches: Decoded[][] = [];
-  const last = new Map<Block, Decoded[]>();
-  const start = () => stretches[stretches.push([]) - 1]!;
-  for (const [block, instructions] of code.blocks) {
-    const [only, other] = block.predecessors;
-    const follows = only && !other && !only.exit?.guard && successorsOf(only).length === 1;
-    let stretch = follows ? last.get(only)! : start();
-    for (const decoded of instructions) {
-      if (dead.has(decoded)) continue;
-      if (branches(decoded)) stretch = start();
-      stretch.push(decoded);
-    }
-    last.set(block, stretch);
-  }
-  return stretches;
+  const name = opcode === 'mov' ? opcode : [opcode, ...modifiers].join('.');
+  return `${name} ${operands.map((operand, at) => spell(operand, at === 0 ? to : from))}`;
 }
 
 class Survey {
   readonly products = new Map<Instruction, Product>();
+  readonly sums = new Map<Instruction, Arrivals>();
   /** The registers that some stretch reads before it writes them. */
   private readonly exposed = new Set<PtxSymbol>();
-  private readonly writers = new Map<PtxSymbol, number>();
+  private readonly isSettled: IsSettled;
+  private readonly isConstant: (register: PtxSymbol) => boolean;
+  /** In the stretch at hand, the products that each register holds. */
+  private held = new Map<PtxSymbol, Carried[]>();
+  /** Those of earlier stretches that ptxas may fuse in this one. */
+  private readonly lasting = new Map<PtxSymbol, Carried[]>();
+  /** For each opcode that may branch, how many such instructions had gone by after its last. */
+  private readonly obstacles = new Map<string, number>();
+  private passed = 0;
 
   constructor(code: Code) {
-    const ends = stretchesOf(code).map((stretch) => this.follow(stretch));
-    for (const [register, products] of ends.flatMap((held) => [...held])) {
-      if (!this.exposed.has(register)) continue;
-      for (const product of products) product[this.writers.get(register) === 1 ? 'hasOtherUse' : 'isUnclear'] = true;
+    this.isSettled = findSettled(code);
+    this.isConstant = findConstants(code);
+    const writers = new Map<PtxSymbol, number>();
+    for (const { writes } of code.instructions) for (const it of writes) writers.set(it, (writers.get(it) ?? 0) + 1);
+    const ends = stretchesOf(code, this.isSettled).map(({ instructions, mayRunOn }) => {
+      this.held = new Map();
+      for (const decoded of instructions) this.follow(decoded);
+      for (const [register, all] of this.held) {
+        const lasts = all.length > 0 && all.every(({ product }) => product.hasConstantFactor);
+        if (lasts && writers.get(register) === 1) this.lasting.set(register, all);
+      }
+      return { held: this.held, mayRunOn };
+    });
+    for (const { held, mayRunOn } of ends) {
+      for (const [register, all] of held) {
+        for (const { product, route } of this.exposed.has(register) ? all : []) {
+          if (route.length > 0) continue;
+          if (writers.get(register) === 1 && !mayRunOn) product.hasOtherUse = true;
+          else product.doubts.add('may be used later');
+        }
+      }
     }
   }
 
-  private follow(stretch: readonly Decoded[]): Held {
-    const held: Held = new Map();
-    const passed = new Set<Product>();
-    const fresh: Product[] = [];
-    for (const decoded of stretch) {
-      const { instruction, reads, writes } = decoded;
-      const used = (instruction.guard ? [...reads, ...writes] : reads).flatMap((register) => {
-        if (!held.has(register)) this.exposed.add(register);
-        return held.get(register) ?? [];
-      });
-      if (branches(decoded) === undefined) for (const product of fresh.splice(0)) passed.add(product);
-      let results = isCopy(decoded) ? used : [];
-      for (const product of results === used ? [] : used) {
-        product[isSum(decoded) ? 'hasSum' : mayBeCopy(decoded) ? 'isUnclear' : 'hasOtherUse'] = true;
-        product.isUnclear ||= passed.has(product);
-      }
-      if (isProduct(decoded)) {
-        results = [{ hasSum: false, hasOtherUse: instruction.guard !== undefined, isUnclear: false }];
-        this.products.set(instruction, results[0]!);
-        fresh.push(results[0]!);
-      }
-      // Lanes that are unpacked go to their own registers, where there is one for each.
-      const isUnpacked = writes.length > 1 && writes.length === results.length;
-      for (const [lane, register] of writes.entries()) {
-        held.set(register, isUnpacked ? [results[lane]!] : [...new Set(results)]);
-        this.writers.set(register, (this.writers.get(register) ?? 0) + 1);
-      }
+  private follow(decoded: Decoded): void {
+    const { instruction, semantics, reads, writes, sources } = decoded;
+    const registers = instruction.guard ? [...reads, ...writes] : reads;
+    for (const register of registers) if (!this.held.has(register)) this.fetch(register);
+    if (branches(decoded, this.isSettled) === undefined) this.obstacles.set(semantics.opcode, ++this.passed);
+    const used = registers.flatMap((register) => this.held.get(register) ?? []);
+    let results = used.length > 0 ? this.use(decoded, registers, used) : [];
+    const mayAddZero = isPackedFma(decoded) && this.isKnown(sources[2]);
+    if (isProduct(decoded) || mayAddZero) {
+      const product = {
+        isPacked: semantics.types[0]!.packing > 1,
+        hasConstantFactor: sources.slice(0, 2).some((it) => it.kind !== 'name' || this.isConstant(it.symbol)),
+        sums: 0,
+        hasOtherUse: instruction.guard !== undefined && !this.isSettled(instruction.guard.symbol),
+        doubts: new Set(instruction.guard ? ['guarded'] : []),
+        born: this.passed,
+      };
+      this.products.set(instruction, product);
+      results = [[{ product, route: [] }]];
     }
-    return held;
+    for (const [at, register] of writes.entries()) this.held.set(register, results[at] ?? []);
+  }
+
+  /** For a register that the stretch reads before it writes it. */
+  private fetch(register: PtxSymbol): void {
+    const all = this.lasting.get(register);
+    if (all === undefined) this.exposed.add(register);
+    else this.held.set(register, all);
+    for (const { product } of all ?? []) product.doubts.add(CROSSES);
+  }
+
+  /** Gives what each register that the instruction writes then holds. */
+  private use(decoded: Decoded, registers: readonly PtxSymbol[], used: Carried[]): Carried[][] {
+    const isCopied = isCopy(decoded);
+    const copies = isCopied ? this.copied(decoded, used) : undefined;
+    if (copies) return copies;
+    for (const { product } of used.filter((it) => !it.product.doubts.has(CROSSES)))
+      for (const [opcode, when] of this.obstacles) if (when > product.born) product.doubts.add(`passes ${opcode}`);
+    const mayMultiplyByOne = isPackedFma(decoded) && decoded.sources.slice(0, 2).some((it) => this.isKnown(it));
+    if (isSum(decoded) || mayMultiplyByOne) {
+      for (const { product, route } of used) if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
+      this.sums.set(
+        decoded.instruction,
+        used.map((carried) => ({ ...carried, turn: carried.product.sums++ })),
+      );
+      return [];
+    }
+    if (!isCopied && !this.mayBeCopy(decoded, used)) {
+      for (const { product, route } of used) product.hasOtherUse ||= route.length === 0;
+      return [];
+    }
+    for (const { product } of used) product.doubts.add('may be copied');
+    return decoded.writes.map((to) => {
+      const onward = registers.flatMap((from) =>
+        (this.held.get(from) ?? [])
+          .filter(({ route }) => route.length < LONGEST_ROUTE)
+          .map(({ product, route, lane = '' }) => ({
+            product,
+            route: [...route, stepThrough(decoded, from, to) + lane],
+          })),
+      );
+      return [...new Map(onward.map((carried) => [carried.product, carried])).values()];
+    });
+  }
+
+  /** Absent where a product is cut up, or packed in a way that ptxas may not undo. */
+  private copied({ destination, sources: [source], writes }: Decoded, used: Carried[]): Carried[][] | undefined {
+    const [packed, unpacked] = [itemsOf(source), itemsOf(destination)];
+    if (!packed && !unpacked) return [used];
+    if (packed) {
+      if (unpacked || used.some(({ product, lane }) => lane || product.isPacked)) return undefined;
+      const inLane = (item: Operand, at: number) =>
+        (this.held.get(registerOf(item)!) ?? []).map((it) => ({ ...it, lane: ` ${at} of ${packed.length}` }));
+      return [packed.flatMap(inLane)];
+    }
+    if (!used.every(({ lane }) => lane?.endsWith(` of ${unpacked!.length}`))) return undefined;
+    return writes.map((register) => {
+      const at = unpacked!.findIndex((item) => registerOf(item) === register);
+      return used.flatMap(({ product, route, lane }) => (lane!.startsWith(` ${at} `) ? { product, route } : []));
+    });
+  }
+
+  /**
+   * ptxas may find that integer arithmetic, a conversion or a choice gives its operand back, or that a guard never holds.
+   * It may inline a call, or keep a local variable in a register.
+   */
+  private mayBeCopy(decoded: Decoded, used: Carried[]): boolean {
+    const { instruction, semantics, sources } = decoded;
+    const { effect, opcode, types, space, words } = semantics;
+    if (instruction.guard && this.isSettled(instruction.guard.symbol)) return true;
+    if (effect === 'store') return space === 'local' || space?.startsWith('param') === true;
+    if (effect !== 'none' || opcode === 'mov') return false;
+    if (opcode === 'cvt' && types[0] === types[1] && words.length === 0) return true;
+    const isUsedTwice = new Set(used.map(({ product }) => product)).size < used.length;
+    if (opcode === 'selp' || opcode === 'slct') return isUsedTwice || this.isKnown(sources[2]);
+    if (isFloat(decoded) && (opcode === 'min' || opcode === 'max')) return isUsedTwice;
+    return isNegation(decoded) ? instruction.guard === undefined : types.every(isInteger);
+  }
+
+  private isKnown(operand: Operand | undefined): boolean {
+    return operand?.kind === 'name' ? this.isSettled(operand.symbol) : operand?.kind !== 'special';
   }
 }
 
-/** A product that is not listed is rounded on its own. */
+/**
+ * A product that is not listed is rounded on its own. A sum is listed where two products meet in it and which of them is
+ * fused depends on more than the order of its operands.
+ */
 export function findFusions(code: Code): Map<Instruction, Fusion> {
   const fusions = new Map<Instruction, Fusion>();
-  if (!code.instructions.some(isProduct) || !code.instructions.some(isSum)) return fusions;
-  for (const [instruction, { hasSum, hasOtherUse, isUnclear }] of new Survey(code).products) {
-    if (!hasOtherUse && (hasSum || isUnclear)) fusions.set(instruction, isUnclear ? 'unclear' : 'fused');
+  const has = (test: (decoded: Decoded) => boolean) => code.instructions.some(test);
+  if (!(has(isProduct) && has(isSum)) && !has(isPackedFma)) return fusions;
+  const { products, sums } = new Survey(code);
+  for (const [instruction, arrivals] of sums) {
+    const rivals = arrivals.filter(({ product }) => !product.hasOtherUse);
+    if (rivals.length < 2 || rivals.every(({ product, route }) => product.sums === 1 && route.length === 0)) continue;
+    fusions.set(instruction, `unclear ${rivals.map(({ product, turn }) => `${turn} of ${product.sums}`)}`);
+  }
+  for (const [instruction, { sums, hasOtherUse, doubts }] of products) {
+    if (hasOtherUse || sums + doubts.size === 0) continue;
+    fusions.set(instruction, doubts.size === 0 ? 'fused' : `unclear ${Math.min(sums, 1)} ${[...doubts].sort()}`);
   }
   return fusions;
 }

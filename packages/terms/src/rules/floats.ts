@@ -172,11 +172,12 @@ const commute: Rule = {
   name: 'commute float operands',
   operations: ['float'],
   rewrite(graph, expression) {
-    const { operation, mode } = formOf(expression)!;
+    const { operation, mode, fusion } = formOf(expression)!;
     if (operation === 'neg' || operation === 'abs' || operation === 'convert') return undefined;
     const operands = expression.args.map((arg) => signedOf(graph, arg, mode));
     const args = operands.map((operand) => withSign(graph, operand, mode));
-    const commutes = operation === 'add' ? !operands.every(mayFuse) : operation === 'min' || operation === 'max';
+    const commutes =
+      operation === 'add' ? !fusion && !operands.every(mayFuse) : operation === 'min' || operation === 'max';
     const { width, name } = expression;
     if (commutes) return graph.term('symmetric', width, args.sort(byId), { name });
     return args.every((arg, at) => arg === expression.args[at])
