@@ -92,6 +92,29 @@ describe('--git', () => {
     expect(diffIn(repo.folder, ['--staged']).files).toEqual(['a.ptx: renamed']);
   });
 
+  test('the working tree includes assembly that is yet to be added, and an ignored file that is named', () => {
+    const repo = repository({ 'sub/a.ptx': BASE, '.gitignore': 'out.ptx\n' });
+    repo.write({
+      'new.ptx': BASE,
+      'out.ptx': BASE,
+      'k.o': '\0',
+      'notes.txt': '',
+      'b/CMakeCache.txt': '',
+      'b/k.ptx': BASE,
+    });
+    const run = (...args) => diffIn(join(repo.folder, 'sub'), args);
+    const skipped = [{ file: 'k.o', kind: 'other' }];
+    for (const paths of [[], [':!x']]) {
+      expect(run('--git', 'HEAD', ...paths)).toMatchObject({
+        status: 1,
+        files: ['null -> new.ptx: changed'],
+        result: { skipped },
+      });
+    }
+    expect(run('--git', 'HEAD', 'a.ptx', '../out.ptx').files).toEqual(['null -> out.ptx: changed']);
+    expect(run('--staged').files).toEqual([]);
+  });
+
   test('--staged works before the first commit', () => {
     const repo = repository();
     repo.write({ 'a.ptx': BASE });

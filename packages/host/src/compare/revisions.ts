@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, posix, relative, resolve, sep } from 'node:path';
 import { both, cached, InputError, SIDES, type Side } from '@asmgold/base';
 import { type Blobs, loadBlobs } from '../git/blobs.js';
-import { type Change, type Entry, listChanges, listFiles } from '../git/changes.js';
+import { type Change, type Entry, listChanges, listFiles, listUntracked } from '../git/changes.js';
 import { emptyTree, findCommit, type Range, resolveRange } from '../git/range.js';
 import { findWorkTree, git, workTreeRoot } from '../git/run.js';
 import { carryOut, nothingToCompare } from './compare.js';
@@ -101,18 +101,35 @@ export function changedPairs(range: Range, options: GitOptions, prefix = ''): Pa
   });
 }
 
+/** Git's diff passes over these. New assembly is a change all the same; a binary may be a leftover, and is only named. */
+function untrackedPairs(options: GitOptions, named: string[]): Pair[] {
+  const root = workTreeRoot(options.cwd);
+  const isUntracked = (path: string) =>
+    follow(join(root, path))?.isFile() && git(['--literal-pathspecs', 'ls-files', '--', path], { cwd: root }) === '';
+  return [...new Set([...listUntracked(options), ...named.filter(isUntracked)])].flatMap((path): Pair[] => {
+    const [pair, kind] = [{ old: null, new: diskSource(join(root, path), options, path) }, kindOfName(path)];
+    if (named.includes(path) || kind === 'assembly' || kind === 'source') return [pair];
+    return kind === 'binary' ? [{ ...pair, kind: 'other' }] : [];
+  });
+}
+
 /** Compares the code that differs between two states of a git repository. */
 export function diffGit(options: GitOptions = {}): ShardResult {
   const { cwd, paths = [] } = options;
   const range = rangeOf(options);
   const prefix = git(['rev-parse', '--show-prefix'], { cwd });
-  const named = new Set(paths.map((path) => resolve('/', prefix, path)));
-  const isNamed = (path: string) => named.has(resolve('/', path));
-  const pairs = changedPairs(range, options).map((pair): Pair => {
-    const sources = sourcesOf(pair);
-    if (pair.kind || !isNamed(sources[0]!.file)) return pair;
-    return { ...pair, kind: sources.some(holdsMachineCode) ? 'binary' : 'assembly' };
-  });
+  const named = paths.map((path) =>
+    posix.join(prefix, relative(cwd ?? '.', resolve(cwd ?? '.', path)).replaceAll(sep, '/')),
+  );
+  const isNamed = (path: string) => named.includes(path);
+  const untracked = range.tip || options.staged ? [] : untrackedPairs(options, named);
+  const pairs = changedPairs(range, options)
+    .concat(untracked)
+    .map((pair): Pair => {
+      const sources = sourcesOf(pair);
+      if (pair.kind || !isNamed(sources[0]!.file)) return pair;
+      return { ...pair, kind: sources.some(holdsMachineCode) ? 'binary' : 'assembly' };
+    });
 
   const plan = planComparison(pairs, options);
   const holdsCode = ({ path, type }: Entry) => type === 'submodule' || isNamed(path) || isCompiled(kindOfName(path));

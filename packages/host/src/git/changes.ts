@@ -54,3 +54,13 @@ export function listFiles(range: Range, side: Side, selection: Selection): Entry
   const everything = { base: emptyTree(selection.cwd), tip: side === 'old' ? range.base : range.tip };
   return listChanges(everything, selection).flatMap((change) => change.new ?? []);
 }
+
+/** The files that are yet to be added, from the root: none that git ignores, and none in a CMake build folder. */
+export function listUntracked({ cwd, paths = [] }: Selection): string[] {
+  const list = ['ls-files', '--others', '--exclude-standard', '--full-name', '-z'];
+  // With exclusions alone, ls-files would keep to the current folder, unlike diff.
+  const everywhere = paths.every((path) => /^:(?:[!^]|\([^)]*exclude)/.test(path)) ? [':/'] : [];
+  const found = git([...list, '--', ...everywhere, ...paths], { cwd }).split('\0');
+  const builds = found.flatMap((path) => /^(.+\/)CMakeCache\.txt$/s.exec(path)?.[1] ?? []);
+  return found.filter((path) => path !== '' && !builds.some((build) => path.startsWith(build)));
+}

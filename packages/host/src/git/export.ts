@@ -3,6 +3,7 @@ import { constants, cpSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { follow } from '../compare/source.js';
 import { fileError } from '../files.js';
+import { listUntracked } from './changes.js';
 import { findCommit } from './range.js';
 import { git } from './run.js';
 
@@ -39,12 +40,13 @@ export function exportStaged(root: string, folder: string): void {
 
 /** With the files that are yet to be added, but not those that git ignores or a build folder. */
 export function exportWorkTree(root: string, folder: string): void {
-  const paths = git(['ls-files', '--cached', '--others', '--exclude-standard', '-z'], { cwd: root }).split('\0');
-  const builds = paths.flatMap((path) => /^(.+\/)CMakeCache\.txt$/s.exec(path)?.[1] ?? []);
+  const paths = git(['ls-files', '--cached', '-z'], { cwd: root })
+    .split('\0')
+    .concat(listUntracked({ cwd: root }));
   mkdirSync(folder, { recursive: true });
   for (const path of new Set(paths)) {
     const [from, to] = [join(root, path), join(folder, path)];
-    if (path === '' || builds.some((build) => path.startsWith(build))) continue;
+    if (path === '') continue;
     try {
       const stats = lstatSync(from, { throwIfNoEntry: false });
       if (!stats?.isDirectory()) {
