@@ -60,6 +60,43 @@ describe('a loop with a barrier', () => {
   });
 });
 
+describe('a promise that lanes agree', () => {
+  const skip = (uni: string) => `{ setp.eq.s32 q, r, b; @q bra${uni} S; xor.b32 r, r, a; S: add.s32 r, r, r; }`;
+
+  test('is not gained by the test of a loop whose last trip was peeled', () => {
+    const promising = PLAIN(SUM, 'a').replace('bra L', 'bra.uni L');
+    expect(proveCode(OTHERS['with its last trip peeled'](SUM, 'a'), promising).outcome).toBe('unproved');
+  });
+
+  test.each([
+    ['', 'equivalent'],
+    ['.uni', 'unproved'],
+  ])('on bra%s leaves a loop with a remainder %s', (uni, outcome) => {
+    const proofs = bothWays(PLAIN(skip(uni), 'a'), UNROLLED['unrolled twice'](skip(uni), 'a'));
+    expect(proofs).toMatchObject([{ outcome }, { outcome }]);
+  });
+});
+
+test('a sum that a loop works out stays between the same reads of a clock', () => {
+  const clock = 'mov.u32 t, %clock; st.global.u32 [out+4], t;';
+  const product = 'mul.lo.s32 r, a, b;';
+  const timed = (body: string, rest: string) => `${clock} ${PLAIN(body, 'a')} ${rest}`;
+  const summed = timed('add.s32 r, r, b;', clock);
+  expect(bothWays(summed, timed('', product + clock))).toMatchObject([churn, churn]);
+  const moved = { outcome: 'unproved', detail: 'work moves across a read of a clock' };
+  expect(bothWays(summed, timed('', clock + product))).toMatchObject([moved, moved]);
+});
+
+test('the tuning of a loop is reported after that of the loop before it', () => {
+  const second = (pragma: string) =>
+    `mov.b32 i, 0; N: ${pragma} xor.b32 r, r, i; add.s32 i, i, 1; setp.lt.s32 p, i, a; @p bra N;`;
+  const fresh = UNROLLED['unrolled twice'](SUM, 'a') + second('.pragma "nounroll";');
+  expect(proveCode(PLAIN(SUM, 'a') + second(''), fresh)).toMatchObject({
+    ...churn,
+    tuning: [expect.stringContaining('unrolled 2 times'), expect.stringContaining('gains .pragma')],
+  });
+});
+
 const STORE = 'st.global.u32 [in], i; atom.global.add.u32 t, [out], i';
 
 /** The first of each pair of spellings is true of the loop, and the second is a change. */

@@ -36,10 +36,12 @@ export function turningPoints(program: Program, loop: Loop): Block[] {
 
 const statementsOf = ({ body }: Program, { start, end }: Block): Statement[] => body.slice(start, end);
 
-export function hasConvergentEffect(program: Program, { blocks }: Loop): boolean {
+/** Whether it matters which lanes make a trip together: to a convergent instruction, or to a promise that they agree. */
+export function dependsOnLanes(program: Program, { blocks }: Loop): boolean {
   const isConvergent = (statement: Statement) =>
     statement.kind === 'instruction' && semanticsOf(statement).effect === 'convergent';
-  return blocks.some((block) => statementsOf(program, block).some(isConvergent));
+  const isPromise = (exit: Block['exit']) => exit?.modifiers.includes('uni') && (exit.guard || exit.opcode === 'brx');
+  return blocks.some((block) => isPromise(block.exit) || statementsOf(program, block).some(isConvergent));
 }
 
 /** A loop pragma counts before the first instruction of the header. */

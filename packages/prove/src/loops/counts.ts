@@ -229,8 +229,11 @@ function widen(graph: Graph, { start, step }: Progression, headrooms: readonly H
     const narrow = { start: coversPrevious ? plus(graph, start, -step) : start, step };
     const wide = { start: graph.apply(extension, TRIP_WIDTH, [narrow.start]), step };
     for (const each of coversPrevious ? [trip, plus(graph, trip, 1n)] : [trip]) {
+      const value = valueIn(graph, narrow, each);
+      // Steps that add up to a whole turn leave a term that means something outside the loop too.
+      if (value.loop !== trip.loop) continue;
       for (const kind of isNatural ? (['sext', 'zext'] as const) : [extension])
-        graph.assume(kind, [valueIn(graph, narrow, each)], valueIn(graph, wide, each));
+        graph.assume(kind, [value], valueIn(graph, wide, each));
     }
   }
 }

@@ -8,8 +8,8 @@ import type { Loop } from '@asmgold/ir';
 import { isConstant, NEVER, type Term } from '@asmgold/terms';
 import { passAlone, travelAlone } from '../evaluate/evaluate.js';
 import {
+  dependsOnLanes,
   exitingBlocks,
-  hasConvergentEffect,
   isKeptRolled,
   sizeOfLoop,
   turningPoints,
@@ -187,7 +187,7 @@ export class Meeting {
     // Lanes that meet in some trip of one loop would part, where some make that trip in the loop and some after it.
     const keepsLanesTogether =
       bypass === NEVER && (trips === number(0) || (isConstant(trips) && isConstant(plan.total!)));
-    if (!keepsLanesTogether && hasConvergentEffect(fine.walk.program, loop)) return undefined;
+    if (!keepsLanesTogether && dependsOnLanes(fine.walk.program, loop)) return undefined;
 
     const count = fine.survey.count!;
     if (this.matcher.equality.mismatch(count.total, trips, bypass, GUESS_STEPS)) return undefined;
@@ -227,6 +227,12 @@ export class Meeting {
     const isRolled = both((side) => isKeptRolled(this.walks[side].program, shapes[side].arrival.loop));
     const { old, new: fresh } = plan.copies;
     const { loop } = shapes.new.arrival;
+    const isShort = (side: Side) => {
+      const { count } = shapes[side].survey;
+      return count !== undefined && count.most <= MOST_COPIES;
+    };
+    // A loop that may make many trips is no remainder, and its differences are its own.
+    this.trail.expectsRemainders &&= SIDES.some(isShort);
     if (isRolled.old !== isRolled.new) this.note(loop, `${isRolled.new ? 'gains' : 'loses'} .pragma "nounroll"`);
     if (old !== fresh) this.note(loop, old > 1 ? `is unrolled ${old} times as far` : `is unrolled 1/${fresh} as far`);
     this.trail.expectsRemainders = old !== fresh;

@@ -1,6 +1,6 @@
 // Evaluates two loops as one: a trip of each, side by side, until what is assumed of their variables holds.
 import { type Both, both, SIDES, type Side } from '@asmgold/base';
-import { ALWAYS, type Graph, NEVER, overflowOf, type Term } from '@asmgold/terms';
+import { ALWAYS, type Graph, isConstant, NEVER, overflowOf, type Term } from '@asmgold/terms';
 import type { Equality } from '../equality.js';
 import type { LoopRun, Trace } from '../evaluate/trace.js';
 import { beginTrip, endTrip, initialValues } from '../evaluate/trip.js';
@@ -165,4 +165,9 @@ function closeCounters(graph: Graph, { program }: Walk, finish: Finish, pace: Pa
   finish.exits = finish.exits.map(closed);
   finish.onward &&= closed(finish.onward);
   for (const ending of finish.trace.endings) if (isLast(ending)) ending.values = ending.values.map(close);
+  // The loop does the work of that form, so the other side may not do it beyond a read of a clock.
+  for (const work of [...finish.trace.work]) {
+    const value = close(work.value);
+    if (value !== work.value && !isConstant(value)) finish.trace.work.push({ ...work, value });
+  }
 }
