@@ -23,6 +23,12 @@ const isProvedOther = (a: Value, b: Value | undefined) => a.number !== 0 && !!b?
 const isEdit = ({ isSetAside, writes }: FlowNode) =>
   isSetAside && !writes.every(({ users }) => users.every(({ isSure }) => isSure));
 
+const readsEdit = ({ reads }: FlowNode) => reads.some(({ root }) => root.writer?.isSetAside);
+
+/** Its partner is equal only by way of an edit, of which the old spelling reads nothing. */
+const skipsEdit = (node: FlowNode, kept: Set<FlowNode>) =>
+  !node.partner!.isSure && readsEdit(node.partner!) && ![node, ...kept].some(readsEdit);
+
 class Mender {
   private readonly namesakes: Map<Local, Local[]>;
   /** The old names that an unmarked statement reads on both sides, so that it follows a change of their value. */
@@ -42,7 +48,7 @@ class Mender {
     readers.forEach((node, index) => {
       if (needs[index]!.length === 0) return;
       const kept = this.writersToKeep(node, needs[index]!);
-      if (kept) for (const writer of kept) this.keep(writer);
+      if (kept && !skipsEdit(node, kept)) for (const writer of kept) this.keep(writer);
       else this.marks.add(node);
     });
   }
@@ -94,6 +100,8 @@ class Mender {
   /** The marked statements to keep so that these values can be read. Absent where that cannot be done. */
   private writersToKeep(reader: FlowNode, values: Value[]): Set<FlowNode> | undefined {
     const kept = new Set<FlowNode>();
+    // Only a respelling can owe its equal number to an edit. Any other reader needs the very value.
+    const isRespelled = values === reader.reads && !reader.partner!.isSure;
     const wanted = new Set(values.map((value) => ({ value, isCopied: false })));
     for (const { value, isCopied } of wanted) {
       const { writer, partner } = value;
@@ -101,7 +109,7 @@ class Mender {
       const isFollowed = this.followed.has(value.local);
       if (isCopied && isFollowed) continue;
       const edit = writer.isSetAside && this.marks.has(writer) ? (writer.partner ?? writer) : undefined;
-      if (edit && reader.partner!.isSure) {
+      if (edit && !isRespelled) {
         if (isEdit(edit)) return undefined;
       } else if (edit) {
         // The reader is the same only given this edit, so it must be seen to follow it.
