@@ -1,6 +1,6 @@
 // What `tested` is worth: npm run tested -- [--mutants N] [--seed N] [--clang PROGRAM] FILE or FOLDER...
-// A mutant that is let through is tried again by a far longer search, and on launches that another generator makes.
-// It is saved for reading either way.
+// A mutant that is let through is saved for reading. With --retry it is also tried by a far longer search, and on
+// launches that another generator makes. Kernels of more than --statements are left out, as proofs are slow on them.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -22,6 +22,8 @@ const { values, positionals } = parseArgs({
     mutants: { type: 'string', default: '500' },
     seed: { type: 'string', default: '1' },
     clang: { type: 'string', default: 'clang' },
+    statements: { type: 'string', default: '500' },
+    retry: { type: 'boolean', default: false },
   },
 });
 const survivors = `.cache/tested/${values.seed}`;
@@ -43,7 +45,8 @@ const subjects = positionals
   .flatMap(ptxFilesAt)
   .filter(isReadable)
   .flatMap(subjectsIn)
-  .filter(({ fn }) => fn.entry);
+  .filter(({ fn }) => fn.entry && fn.body!.length <= Number(values.statements));
+console.log(`${subjects.length} kernels and ${sources.size} sources`);
 
 function sourceMutant(): Mutant | undefined {
   const [file, old] = random.pick([...sources]);
@@ -91,9 +94,9 @@ for (let made = 0; made < Number(values.mutants); ) {
   }
   made++;
   if (answer === 'tested' || answer === 'rounding') {
-    const isFound = answerTo(mutant, { runBudget: LONGER * DEFAULT_RUN_BUDGET }) === 'differs';
+    const isFound = values.retry && answerTo(mutant, { runBudget: LONGER * DEFAULT_RUN_BUDGET }) === 'differs';
     // The other generator has no notion of rounding.
-    const elsewhere = answer === 'tested' && !isFound ? mutant.differsElsewhere?.() : undefined;
+    const elsewhere = values.retry && answer === 'tested' && !isFound ? mutant.differsElsewhere?.() : undefined;
     if (isFound || elsewhere) answer += ', but differs';
     const folder = join(survivors, String(made));
     mkdirSync(folder, { recursive: true });
@@ -101,5 +104,5 @@ for (let made = 0; made < Number(values.mutants); ) {
     console.log(`${folder}: ${answer}${elsewhere ? ` (${elsewhere})` : ''}: ${mutant.edit}`);
   }
   counts[answer] = (counts[answer] ?? 0) + 1;
-  if (made % 100 === 0 || made === Number(values.mutants)) console.log(`After ${made}:`, JSON.stringify(counts));
+  if (made % 25 === 0 || made === Number(values.mutants)) console.log(`After ${made}:`, JSON.stringify(counts));
 }
