@@ -76,7 +76,15 @@ export function runFunctions(
         ? kernelCount === 1 && root.new.kind === 'kernel'
         : kernel === root.old.name || kernel === root.new.name,
     );
-    return findBehaviour({ ...both(versionOf), keyOf, launches, readFile: options.readLaunchFile }, options.runBudget);
+    const changedTables = reached.flatMap((pair) =>
+      pair.old?.symbol?.initializer && isChangedData(pair) && judgements.get(pair)!.facts.body === 'unproved'
+        ? pair.old.symbol.name
+        : [],
+    );
+    return findBehaviour(
+      { ...both(versionOf), keyOf, changedTables, launches, readFile: options.readLaunchFile },
+      options.runBudget,
+    );
   }
 
   const behaviours = new Map<Pair<Item>, Behaviour>();

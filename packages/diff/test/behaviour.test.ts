@@ -130,6 +130,113 @@ test('a side that never ends is a witness', () => {
   expect(behaviourOf(map(DOUBLE), map(`${DOUBLE}; SPIN: @!%p1 bra SPIN`)).difference.status).toBe('limit');
 });
 
+describe('agreement is not enough', () => {
+  test('where one side no longer stores to a variable', () => {
+    const above = '.visible .global .u32 flag;';
+    const behaviour = behaviourOf(map(`${DOUBLE}; st.global.u32 [flag], 1`, { above }), map(DOUBLE, { above }));
+    expect(behaviour.why).toContain('stores to flag');
+  });
+
+  test('where every result is NaN', () => {
+    const root = (limit) => map(`min.f32 %f3, %f1, ${limit}; sqrt.rn.f32 %f2, %f3`);
+    expect(behaviourOf(root('-1.0'), root('-2.0')).why).toContain('only NaN');
+  });
+
+  test('where an entry that no launch reads has changed in a table', () => {
+    const lookUp = (last) =>
+      map('mov.u64 %rd6, table; add.s64 %rd6, %rd6, %rd3; ld.const.f32 %f2, [%rd6]', {
+        above: `.const .f32 table[2000] = {${'1.0, '.repeat(1999)}${last}};`,
+      });
+    expect(behaviourOf(lookUp('1.0'), lookUp('2.0')).why).toContain('table changed');
+  });
+
+  test('where the text that is printed differs beside a change of rounding', () => {
+    const printing = (letter, division) =>
+      map(
+        `div.${division}.f32 %f2, %f1, 3.0; mov.u64 %rd6, text; cvta.global.u64 %rd6, %rd6;
+        { .param .b64 a; .param .b64 b; .param .b32 r; st.param.b64 [a], %rd6; st.param.b64 [b], 0; call (r), vprintf, (a, b); } mov.f32 %f2, %f2`,
+        {
+          above: `.extern .func (.param .b32 r) vprintf(.param .b64 a, .param .b64 b);\n.global .b8 text[2] = {${letter}, 0};`,
+        },
+      );
+    expect(behaviourOf(printing(65, 'rn'), printing(66, 'approx')).why).toContain('print other text');
+  });
+
+  test('where a small factor hides in the last bit of a bf16', () => {
+    const scaled = (factor) =>
+      edited(
+        map(
+          `mul.rn.f32 %f2, %f1, ${factor}; { .reg .b16 %h; cvt.rn.bf16.f32 %h, %f2; st.global.b16 [%rd5], %h; } mov.f32 %f2, %f2`,
+        ),
+        'st.global.f32 [%rd5], %f2;',
+        '',
+      );
+    expect(behaviourOf(scaled('0.7'), scaled('0.7021')).why).toContain('last bits of arg1');
+  });
+
+  test('where the order of threads moves results as far as the change does', () => {
+    const appended = (factor) =>
+      map(
+        `mul.rn.f32 %f2, %f1, ${factor}; atom.global.add.u32 %r3, [count], 1; mul.wide.u32 %rd3, %r3, 4; add.s64 %rd5, %rd2, %rd3`,
+        {
+          above: '.global .u32 count = 0;',
+        },
+      );
+    expect(behaviourOf(appended('0.7'), appended('0.4')).kind).toMatch(/unknown|differs/);
+  });
+
+  test('where only the index of a store is narrowed', () => {
+    const strided = (product) =>
+      edited(
+        map(`${DOUBLE}; ${product}; shl.b64 %rd6, %rd6, 2; add.s64 %rd5, %rd2, %rd6`),
+        'setp.ge.s32 %p1, %r2, %r1',
+        'setp.ge.s32 %p1, %r2, 16',
+      );
+    const narrow = 'mul.lo.s32 %r3, %r2, %r1; cvt.s64.s32 %rd6, %r3';
+    expect(behaviourOf(strided('mul.wide.s32 %rd6, %r2, %r1'), strided(narrow)).why).toContain('too large to save');
+  });
+});
+
+test('a huge size is a witness where the old side cannot have wrapped', () => {
+  const bounded = (product) => map(`${product}; setp.gt.s64 %p2, %rd6, 0; selp.f32 %f2, %f1, 0.0, %p2`);
+  const narrow = 'mul.lo.s32 %r3, %r1, 3; cvt.s64.s32 %rd6, %r3';
+  expect(behaviourOf(bounded('mul.wide.s32 %rd6, %r1, 3'), bounded(narrow)).needs).toEqual(['a huge size']);
+});
+
+test('an index that is cut to 16 bits is found', () => {
+  const indexed = (cut) =>
+    edited(
+      map(DOUBLE),
+      'mov.u32 %r2, %tid.x',
+      `mov.u32 %r2, %tid.x;\nmov.u32 %r3, %ctaid.x;\nmov.u32 %r4, %ntid.x;\nmad.lo.s32 %r2, %r3, %r4, %r2${cut}`,
+    );
+  expect(behaviourOf(indexed(''), indexed(';\ncvt.s32.s16 %r2, %r2')).kind).toBe('differs');
+});
+
+test('a parameter of which only half is read is found', () => {
+  const tested = (load) =>
+    map(`${load}; setp.eq.s64 %p2, %rd6, 16; selp.f32 %f2, %f1, 0.0, %p2`, { extra: ', .param .u64 m' });
+  expect(behaviourOf(tested('ld.param.u64 %rd6, [m]'), tested('ld.param.s32 %rd6, [m]')).needs).toEqual([
+    'a huge size',
+  ]);
+});
+
+test('results that the sides declare with other types are compared', () => {
+  const returning = (type, statement) =>
+    ptxModule(
+      `.visible .func (.param .${type} r) k(.param .b32 a)`,
+      `{ .reg .f32 %f<3>;\nld.param.f32 %f1, [a];\n${statement};\nst.param.f32 [r], %f2;\nret; }`,
+    );
+  const behaviour = behaviourOf(returning('b32', 'abs.f32 %f2, %f1'), returning('f32', 'neg.f32 %f2, %f1'));
+  expect(behaviour.difference).toMatchObject({ output: 'return', type: 'f32' });
+});
+
+test('a witness says that it needs part of a warp', () => {
+  const rounded = 'mov.u32 %r3, %ntid.x; add.s32 %r3, %r3, 31; and.b32 %r3, %r3, -32; cvt.rn.f32.s32 %f2, %r3';
+  const behaviour = behaviourOf(map('mov.u32 %r3, %ntid.x; cvt.rn.f32.s32 %f2, %r3'), map(rounded));
+  expect(behaviour.needs).toEqual(['a block that is no multiple of 32 threads']);
+});
+
 describe("the user's launch", () => {
   const secret = (value) =>
     map(`mul.lo.s32 %r3, %r1, 7919; setp.eq.u32 %p2, %r3, ${7919 * 4321}; selp.f32 %f2, ${value}, %f1, %p2`);
@@ -143,6 +250,16 @@ describe("the user's launch", () => {
   test('is tried first', () => {
     const behaviour = behaviourOf(secret('1.0'), secret('2.0'), { launches: [launch({ s32: 4321 })] });
     expect(behaviour).toMatchObject({ kind: 'differs', difference: { output: 'y', values: { old: '1', new: '2' } } });
+  });
+
+  test('is not set aside in silence where the old side fails on it', () => {
+    const short = { ...launch({ s32: 64 }), block: [64] };
+    expect(behaviourOf(map(TWICE), map(SWAPPED), { launches: [short] }).why).toMatch(/given, the old side fails/);
+  });
+
+  test('is refused where it does not fit', () => {
+    const launches = [{ ...launch({ s32: 8 }), args: [] }];
+    expect(() => behaviourOf(map(TWICE), map(SWAPPED), { launches })).toThrow('the kernel takes 3');
   });
 
   test('keeps an argument to its marks', () => {

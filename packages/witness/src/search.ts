@@ -5,14 +5,14 @@
 //   3. Other data on the base, then the edges: odd sizes, special values, overlapping buffers.
 //   4. Random variations of every launch that ran something new, until all marked statements have run.
 import { both, InputError, SIDES } from '@asmgold/base';
-import { type RunResult, UnsupportedInstruction } from '@asmgold/execute';
+import { type Launch, type RunResult, UnsupportedInstruction } from '@asmgold/execute';
 import type { Behaviour, Differs, Unknown } from './behaviour.js';
 import { type Compared, Runner, readsUnwritten } from './compare/runner.js';
-import { costsOf, differenceOf, launchText } from './evidence/findings.js';
-import { Ledger, unknown } from './evidence/ledger.js';
+import { costsOf, differenceOf, launchText, problemOf } from './evidence/findings.js';
+import { Ledger, UNSTEADY, unknown } from './evidence/ledger.js';
 import { mayHaveOverflowed } from './evidence/overflow.js';
 import { type Landmarks, NEEDS } from './launches/data.js';
-import { landmarksOf } from './launches/landmarks.js';
+import { landmarksOf, narrowsOnOneSide } from './launches/landmarks.js';
 import { Proposals } from './launches/proposals.js';
 import { Launcher } from './launches/realise.js';
 import { threadsIn } from './launches/shapes.js';
@@ -32,6 +32,9 @@ const USUAL_STEPS = 3_000_000;
 /** A launch of up to this many steps takes about as long as setting it up. */
 const CHEAP_STEPS = 100_000;
 
+/** A launch whose results are spread over more than this would be a burden to save. */
+const MOST_OUTPUT_BYTES = 2 ** 28;
+
 interface Kept {
   compared: Compared;
   lines: number;
@@ -48,6 +51,9 @@ const looksBehind = ({ problems }: RunResult) =>
     ({ kind, address }) =>
       kind === 'out-of-bounds' && address?.space === 'global' && address.offset < 0 && address.offset > -(2 ** 16),
   );
+
+const isTooLargeToSave = ({ trial, results }: Compared) =>
+  !trial.given && [...results.old.outputs.values()].some(({ written }) => (written?.end ?? 0) > MOST_OUTPUT_BYTES);
 
 class Search {
   private readonly proposals: Proposals;
@@ -83,7 +89,7 @@ class Search {
   private explore(): void {
     const { proposals, subject, runner } = this;
     const { coverage } = this.ledger;
-    for (const launch of subject.launches) this.attempt(proposals.given(launch), this.budget);
+    for (const launch of subject.launches) this.attemptGiven(launch);
     for (const launch of subject.launches) this.attempt(proposals.seededBy(launch), this.budget / 16);
     for (const trial of this.kept.some(({ compared }) => !compared.trial.given) ? [] : proposals.starts()) {
       const compared = this.attempt(trial, this.budget / 16);
@@ -102,6 +108,8 @@ class Search {
         : compared.trial;
     this.attemptAll(proposals.data(base));
     this.attemptAll(proposals.edges(base, small));
+    for (const trial of narrowsOnOneSide(subject) ? proposals.pastSixteenBits(small) : [])
+      this.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
 
     const [start, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget];
     for (let idle = 0; idle < PATIENCE && runner.spent < this.budget; idle++) {
@@ -115,6 +123,9 @@ class Search {
     }
     // Sides that round differently also overflow and underflow at different points, which is no news.
     if (this.ledger.roundsAlike) this.attemptAll(proposals.extremes(small));
+    // Bits that differ under the same kinds of operation are suspect, so each path gets the data that magnifies a slip.
+    for (const { compared } of this.ledger.roundsSuspiciously ? [...this.kept] : [])
+      this.attemptAll(proposals.magnifying(compared.trial));
   }
 
   /** The most steps for the old side in one more launch. Long launches are worth it only to reach more code. */
@@ -129,6 +140,15 @@ class Search {
       (Number(hasEffect) * lines * (results.old.problems.length > 0 ? 0.5 : 1)) /
       Math.max(1, steps / CHEAP_STEPS) ** 0.2;
     return this.kept.reduce((a, b) => (merit(b) > merit(a) ? b : a));
+  }
+
+  /** The user's launch is never set aside in silence. */
+  private attemptGiven(launch: Launch): void {
+    const outcome = this.compareOnce(this.proposals.given(launch), Math.max(this.budget - this.runner.spent, 1));
+    if (outcome?.kind === 'compared') this.weigh(outcome);
+    const { side, result } = outcome?.kind === 'discarded' ? outcome : {};
+    const why = result ? `the ${side} side fails: ${problemOf(result).message}` : this.ledger.unsupported?.reason;
+    if (why) this.ledger.reserve(`on the launch that was given, ${why}`);
   }
 
   private attemptAll(trials: Iterable<Trial>): void {
@@ -153,7 +173,11 @@ class Search {
         ? this.compareOnce(trial, Math.min(most, this.budget), this.ledger.runs)
         : undefined;
     if (outcome?.kind !== 'discarded') return outcome && this.weigh(outcome);
-    const { result } = outcome;
+    const { side, result } = outcome;
+    if (side === 'new') {
+      this.ledger.reserve(`the new side ran far longer than the old on one launch: ${problemOf(result).message}`);
+      return undefined;
+    }
     this.ledger.firstFailure ??= result;
     this.ledger.assumesNoOverflow ||= result.status === 'fault' && needsOf(trial, this.signature).includes(NEEDS.huge);
     if (trial.given) return undefined;
@@ -185,6 +209,10 @@ class Search {
       this.ledger.assumesNoOverflow = true;
       return compared;
     }
+    if (isWitness && isTooLargeToSave(compared)) {
+      this.ledger.reserve(`the sides differ on a launch whose results are too large to save: ${launchText(compared)}`);
+      return compared;
+    }
     if (isWitness) throw new Found(compared);
     const lines = this.ledger.record(compared);
     if (lines !== undefined) this.kept.push({ compared, lines, steps: results.old.instructions });
@@ -197,6 +225,8 @@ class Search {
       const outcome = this.compareOnce(trial, most);
       return outcome?.kind === 'compared' &&
         readsUnwritten(outcome.results.old) <= readsUnwritten(found.results.old) &&
+        !isTooLargeToSave(outcome) &&
+        !mayHaveOverflowed(outcome, this.landmarks) &&
         this.ledger.witnessIn(outcome)
         ? outcome
         : undefined;
@@ -205,14 +235,13 @@ class Search {
     const launches = both((side) => JSON.parse(JSON.stringify(witness.launches[side])));
     const replayed = this.runner.replay({ ...witness, launches });
     const element = replayed && this.ledger.witnessIn(replayed);
-    if (!replayed || !element)
-      return unknown("the new side's results depend on registers or memory that it never wrote");
+    if (!replayed || !element) return unknown(UNSTEADY);
     return {
       kind: 'differs',
       launches,
       launch: launchText(replayed),
       difference: differenceOf(replayed, element === true ? undefined : element),
-      needs: needsOf(witness.trial, this.signature),
+      needs: [...needsOf(witness.trial, this.signature), ...this.proposals.needOfBlock(witness.trial)],
       ...(replayed.comparison && { counts: costsOf(replayed) }),
     };
   }

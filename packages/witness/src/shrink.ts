@@ -50,7 +50,9 @@ function simplifications({ values }: Trial, proposals: Proposals): Simplificatio
       .map(
         (block): Simplification =>
           (trial) =>
-            threadsIn(block) < threadsIn(trial.block) ? { ...trial, block } : undefined,
+            threadsIn(block) < threadsIn(trial.block) || proposals.needOfBlock(trial).length > 0
+              ? { ...trial, block }
+              : undefined,
       ),
   ];
 }

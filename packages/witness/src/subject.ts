@@ -18,6 +18,8 @@ export interface Version {
 export interface Subject extends Both<Version> {
   /** The one name that a module variable goes by on both sides. */
   keyOf(name: string, side: Side): string;
+  /** The old side's names for the variables whose initializers changed. */
+  changedTables?: readonly string[];
   /** The user's own, for this function. */
   launches: readonly Launch[];
   readFile?: RunOptions['readFile'];

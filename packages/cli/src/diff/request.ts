@@ -44,9 +44,16 @@ export async function compare(paths: string[], request: Request): Promise<ShardR
   const names = new Set(
     result.files.flatMap(({ functions }) => functions.flatMap(({ name, oldName }) => [name, oldName])),
   );
+  const hasLoneKernel = result.files.some(
+    ({ functions }) => functions.filter(({ kind, verdict }) => kind === 'kernel' && verdict !== 'removed').length === 1,
+  );
   for (const [index, { kernel }] of (options.launches ?? []).entries()) {
-    if (kernel === undefined || names.has(kernel) || options.shard) continue;
-    options.onWarning?.(`${options.launch![index]}: no file that was compared has a kernel named ${kernel}`);
+    if (options.shard || (kernel === undefined ? hasLoneKernel : names.has(kernel))) continue;
+    const why =
+      kernel === undefined
+        ? 'it names no kernel, and no file that was compared has just one'
+        : `no file that was compared has a kernel named ${kernel}`;
+    options.onWarning?.(`${options.launch![index]}: ${why}`);
   }
   return result;
 }

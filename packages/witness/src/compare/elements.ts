@@ -1,5 +1,5 @@
 // Elements of outputs as numbers.
-import { bytesOfType, type ElementType, type Output } from '@asmgold/execute';
+import { bytesOfType, type ElementType, type Output, readElement } from '@asmgold/execute';
 import { FLOAT_LIMITS } from '../launches/data.js';
 
 /** Infinity lies just past the greatest finite value, where rounding leads to it. NaN is infinitely far from a number. */
@@ -19,6 +19,22 @@ export function spacingAt(type: ElementType, value: number): number {
   if (!limits || Number.isNaN(value)) return 0;
   const exponent = Math.floor(Math.log2(Math.min(Math.max(Math.abs(value), limits[1]), limits[0])));
   return 2 ** (exponent - FRACTION_BITS[type]!);
+}
+
+/** The same bytes as elements of another type. Compilers declare one float as `.f32`, `.b32` or `.b8[4]`. */
+export function retyped(output: Output, type: ElementType): Output {
+  if (output.type === type) return output;
+  const size = bytesOfType(type);
+  const scale = size / bytesOfType(output.type);
+  return {
+    ...output,
+    type,
+    length: Math.floor(output.length / scale),
+    writtenExtents: () => output.writtenExtents(),
+    bytes: (start, end) => output.bytes(start, end),
+    element: (index) => readElement(type, new DataView(output.bytes(index * size, (index + 1) * size).buffer), 0),
+    storedBy: (index) => output.storedBy(Math.floor(index * scale)),
+  };
 }
 
 /** With enough digits to tell it from its neighbours, and a NaN with its bits. */

@@ -2,10 +2,17 @@
 //
 // No fixed tolerance can tell: 1e-4 is a bug in a copy, and nothing in a long sum. So each side is run again with every
 // inexact result nudged within its error bound, which shows how far each element moves by rounding alone.
-import { type Both, both, type Side } from '@asmgold/base';
-import { differingElements, type Output, type RunOptions, type RunResult } from '@asmgold/execute';
+import { type Both, both, SIDES, type Side } from '@asmgold/base';
+import {
+  bytesOfType,
+  differingElements,
+  isFloatType,
+  type Output,
+  type RunOptions,
+  type RunResult,
+} from '@asmgold/execute';
 import type { OutputMap } from '../behaviour.js';
-import { distance, spacingAt } from './elements.js';
+import { distance, retyped, spacingAt } from './elements.js';
 
 /** A few nudged runs reach about half as far as the worst case that matters. */
 const SLACK = 2;
@@ -35,6 +42,10 @@ export interface Comparison {
   /** The same number in other bits: zeros of both signs, or two NaNs. */
   respelled: Discrepancy[];
   explained: Discrepancy[];
+  /** There were differences, and all were in what the old side made of memory that it never wrote. */
+  isGarbage: boolean;
+  /** Some that rounding explains depend on what the new side finds where it never wrote. */
+  isUnsteady?: boolean;
 }
 
 export function pairOutputs(results: Both<RunResult>, keyOf: (name: string, side: Side) => string): Both<Output>[] {
@@ -42,9 +53,23 @@ export function pairOutputs(results: Both<RunResult>, keyOf: (name: string, side
   const others = new Map(Array.from(results.new.outputs.values(), (output) => [key(output, 'new'), output]));
   return [...results.old.outputs.values()].flatMap((old) => {
     const now = others.get(key(old, 'old'));
-    return now?.type === old.type ? { old, new: now } : [];
+    if (!now) return [];
+    const { type } = isFloatType(now.type) && !isFloatType(old.type) ? now : old;
+    return { old: retyped(old, type), new: retyped(now, type) };
   });
 }
+
+/** The name of something that a side stored to, and that the other has no counterpart of. */
+export function uncompared(results: Both<RunResult>, pairs: Both<Output>[]): string | undefined {
+  const bytesIn = ({ length, type }: Output) => length * bytesOfType(type);
+  const isCovered = ({ name, written }: Output, side: Side) =>
+    !written ||
+    pairs.some((pair) => pair[side].name === name && SIDES.every((each) => written.end <= bytesIn(pair[each])));
+  return SIDES.flatMap((side) => [...results[side].outputs.values()].filter((it) => !isCovered(it, side)))[0]?.name;
+}
+
+const elementIn = ({ outputs }: RunResult, { name, type }: Output, index: number) =>
+  retyped(outputs.get(name)!, type).element(index);
 
 function suspectsIn(outputs: Both<Output>): Suspect[] {
   const length = Math.min(outputs.old.length, outputs.new.length);
@@ -64,11 +89,9 @@ function suspectsIn(outputs: Both<Output>): Suspect[] {
 
 /** What the old side made of memory that it never wrote is no result. */
 function withoutGarbage(suspects: Suspect[], rerun: Rerun): Suspect[] {
-  const { status, outputs } = rerun('old', { seed: 1 });
-  if (status !== 'finished') return [];
-  return suspects.filter(({ outputs: { old }, index, values }) =>
-    Object.is(outputs.get(old.name)!.element(index), values.old),
-  );
+  const again = rerun('old', { seed: 1 });
+  if (again.status !== 'finished') return [];
+  return suspects.filter(({ outputs: { old }, index, values }) => Object.is(elementIn(again, old, index), values.old));
 }
 
 export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison {
@@ -78,6 +101,7 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison 
     unexplained: [],
     respelled: suspects.filter((it) => it.distance === 0),
     explained: [],
+    isGarbage: found.length > 0 && suspects.length === 0,
   };
   let open = suspects.filter((it) => it.distance > 0);
   const moved = new Set<Output>();
@@ -91,11 +115,11 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison 
   };
   for (let round = 0; round < 2 * MOST_ROUNDS && open.length > 0; round++) {
     const side = round % 2 === 0 ? 'old' : 'new';
-    const { status, outputs } = rerun(side, { noise: round + 1, ...(side === 'old' && { seed: round }) });
-    if (status !== 'finished') continue;
+    const nudged = rerun(side, { noise: round + 1, ...(side === 'old' && { seed: round }) });
+    if (nudged.status !== 'finished') continue;
     for (const suspect of open) {
-      const { type, name } = suspect.outputs[side];
-      const movement = distance(type, outputs.get(name)!.element(suspect.index), suspect.values[side]);
+      const output = suspect.outputs[side];
+      const movement = distance(output.type, elementIn(nudged, output, suspect.index), suspect.values[side]);
       suspect.spread[side] = Math.max(suspect.spread[side], movement);
       if (movement > 0) moved.add(suspect.outputs.old);
     }
@@ -104,7 +128,12 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison 
     const clear = round + 1 < 2 * ROUNDS ? [] : open.filter((suspect) => excessOf(suspect) > CLOSE_CALL);
     if (clear.length > 0) return { ...comparison, unexplained: clear };
   }
-  return { ...comparison, unexplained: open };
+  if (open.length > 0 || comparison.explained.length === 0) return { ...comparison, unexplained: open };
+  const again = rerun('new', { seed: -1 });
+  const isUnsteady =
+    again.status !== 'finished' ||
+    suspects.some(({ outputs, index, values }) => !Object.is(elementIn(again, outputs.new, index), values.new));
+  return { ...comparison, isUnsteady };
 }
 
 export function mapOf(outputs: Both<Output>, bytesPerElement: number): OutputMap | undefined {

@@ -9,16 +9,15 @@ import { type Comparison, compareOutputs, pairOutputs } from './outputs.js';
 
 /** What setting up a run is counted as, so that tiny launches are not free. */
 const STEPS_PER_RUN = 30_000;
-/** A launch whose results are spread over more than this would be a burden to save. */
-const MOST_OUTPUT_BYTES = 2 ** 28;
 const MOST_MEMORY = 2 ** 28;
 /** A side that takes this many times the other's steps is taken to hang. */
 const HANG_FACTOR = 1000;
 const LEAST_HANG_STEPS = 50_000_000;
 
-/** The old side did not finish cleanly, so the launch says nothing. */
+/** The old side did not finish cleanly, or the new side ran past a limit of ours, so the launch is no witness. */
 export interface Discarded {
   kind: 'discarded';
+  side: Side;
   result: RunResult;
 }
 
@@ -53,9 +52,7 @@ export class Runner {
   compare(trial: Trial, most: number, junk = 0): Discarded | Compared {
     const boundless = both((side) => this.launcher.launchOf(trial, side));
     const old = this.run('old', boundless.old, { maxSteps: Math.ceil(most / idleFactor(boundless.old)) });
-    const written = Array.from(old.outputs.values(), (output) => output.written?.end ?? 0);
-    if (old.status !== 'finished' || (!trial.given && Math.max(0, ...written) > MOST_OUTPUT_BYTES))
-      return { kind: 'discarded', result: old };
+    if (old.status !== 'finished') return { kind: 'discarded', side: 'old', result: old };
 
     return this.against(
       trial,
@@ -86,9 +83,10 @@ export class Runner {
     if (now.status === 'limit') {
       const patience = Math.max(HANG_FACTOR * old.instructions, LEAST_HANG_STEPS / idleFactor(launches.new));
       // A longer run that is merely slow cannot be told from one that hangs.
-      if (patience > 10 * LEAST_HANG_STEPS) return { kind: 'discarded', result: now };
+      if (patience > 10 * LEAST_HANG_STEPS) return { kind: 'discarded', side: 'new', result: now };
       now = this.run('new', launches.new, { maxSteps: patience, seed: junk });
-      if (now.problems.some(({ kind }) => kind === 'memory-limit')) return { kind: 'discarded', result: now };
+      if (now.problems.some(({ kind }) => kind === 'memory-limit'))
+        return { kind: 'discarded', side: 'new', result: now };
     }
     const results = { old, new: now };
     const outputs = pairOutputs(results, this.subject.keyOf);

@@ -90,6 +90,9 @@ export class BlindSpots {
     );
     if (lost) return `a run cannot show the effect of weaker ordering: the new side has less of "${lost}"`;
 
+    const table = subject.changedTables?.find((name) => this.signature.loaded.has(subject.keyOf(name, 'old')));
+    if (table) return `the contents of ${table} changed, and no launch showed the effect`;
+
     const marked = SIDES.flatMap((side) =>
       code[side].filter(({ instruction }) => subject[side].marked.has(instruction.line)),
     );

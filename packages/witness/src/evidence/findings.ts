@@ -1,6 +1,6 @@
 // A compared launch, in the words of the result.
 import { both } from '@asmgold/base';
-import { bytesOfType, type ProblemKind, type Site } from '@asmgold/execute';
+import { bytesOfType, type Problem, type ProblemKind, type RunResult, type Site } from '@asmgold/execute';
 import type { Difference, Rounded, RunCosts } from '../behaviour.js';
 import { elementText } from '../compare/elements.js';
 import { type Discrepancy, mapOf } from '../compare/outputs.js';
@@ -9,6 +9,11 @@ import { describeLaunch } from '../launches/describe.js';
 
 /** These leave a run's status as it is. */
 const MILD_PROBLEMS = new Set<ProblemKind>(['uninitialized', 'overrun', 'divergent-barrier']);
+
+/** What kept a run from finishing cleanly. */
+export function problemOf({ status, problems }: RunResult): Problem {
+  return problems.filter(({ kind }) => !MILD_PROBLEMS.has(kind)).at(status === 'race' ? 0 : -1)!;
+}
 
 export const launchText = ({ launches, results }: Compared): string =>
   describeLaunch(launches.new, (name) => results.old.outputs.get(name)?.read !== undefined);
@@ -22,11 +27,8 @@ export function costsOf(compared: Compared): RunCosts {
 }
 
 export function differenceOf({ results, outputs: pairs }: Compared, discrepancy: Discrepancy | undefined): Difference {
-  const { status, problems } = results.new;
-  if (status !== 'finished') {
-    const serious = problems.filter(({ kind }) => !MILD_PROBLEMS.has(kind));
-    return { kind: 'status', status, problem: status === 'race' ? serious[0]! : serious.at(-1)! };
-  }
+  const { status } = results.new;
+  if (status !== 'finished') return { kind: 'status', status, problem: problemOf(results.new) };
   if (!discrepancy) return { kind: 'printed', printed: both((side) => results[side].printed) };
   const { outputs, index } = discrepancy;
   const siteOf = ({ function: name, line, text, source }: Site): Site => ({

@@ -10,6 +10,9 @@ const SAME_AS = new Map(Object.entries({ sub: 'add', mad: 'fma', red: 'atom' }))
 /** These give one of their sources, or change only its sign, unless they flush. */
 const EXACT = new Set(['min', 'max', 'neg', 'abs', 'setp', 'set', 'slct']);
 
+/** The kinds whose error shows in a 16-bit float. */
+const COARSE = /f16|tf32|e\dm\d|^tanh/;
+
 /** `fma.rn.ftz.f32`, whatever the packing. Absent for an instruction that loses nothing. */
 function kindOf({ semantics, meaning }: Decoded): string | undefined {
   const { opcode, category, rounding, roundsToInteger, words, types } = semantics;
@@ -88,6 +91,14 @@ export class Inexactness {
           (traded.includes(kind) && sign * this.tally.growthOf(kind) > 0),
       );
     });
+  }
+
+  /** Neither side computes in less than 32 bits, and both convert to narrow floats alike and as often. */
+  get narrowsAlike(): boolean {
+    const { counts } = this.tally;
+    return [...counts.old.keys(), ...counts.new.keys()]
+      .filter((kind) => COARSE.test(kind))
+      .every((kind) => /^(?:cvt|mma|tanh)/.test(kind) && this.tally.growthOf(kind) === 0);
   }
 
   get mayDiffer(): boolean {

@@ -3,7 +3,7 @@ import { both, counted, listed } from '@asmgold/base';
 import type { RunResult, UnsupportedInstruction } from '@asmgold/execute';
 import { NO_OVERFLOW } from '@asmgold/prove';
 import type { Behaviour, Rounded, Unknown } from '../behaviour.js';
-import type { Discrepancy } from '../compare/outputs.js';
+import { type Discrepancy, uncompared } from '../compare/outputs.js';
 import type { Compared } from '../compare/runner.js';
 import { needsOf } from '../launches/trial.js';
 import type { Signature } from '../roles/signature.js';
@@ -11,10 +11,13 @@ import type { Subject } from '../subject.js';
 import { BlindSpots } from './blind-spots.js';
 import { Coverage } from './coverage.js';
 import { costsOf, largestErrorIn } from './findings.js';
+import { holdsNoNumber, whyNotRounding } from './implausible.js';
 import { Inexactness } from './inexact.js';
 
 /** With fewer launches than this, agreement is not worth the name. */
 const FEWEST_RUNS = 4;
+
+export const UNSTEADY = "the new side's results depend on registers or memory that it never wrote";
 
 export const unknown = (why: string): Unknown => ({ kind: 'unknown', why });
 
@@ -32,8 +35,10 @@ export class Ledger {
   private readonly blindSpots: BlindSpots;
   private hasRounded = false;
   private largestError: Rounded['largestError'];
-  /** Something that the new side did and the old did not, which is no witness. */
-  private newProblem: string | undefined;
+  /** The first thing that was seen which is no witness, and yet keeps the other launches' agreement from counting. */
+  private reservation: string | undefined;
+  /** For each output that was stored to, whether it ever held more than NaN. */
+  private readonly heldNumbers = new Map<string, boolean>();
 
   constructor(
     subject: Subject,
@@ -47,6 +52,15 @@ export class Ledger {
   /** Nothing so far says that the sides round differently. */
   get roundsAlike(): boolean {
     return !this.hasRounded && !this.inexactness.mayDiffer;
+  }
+
+  get roundsSuspiciously(): boolean {
+    const { old, new: now } = this.inexactness.differences;
+    return this.hasRounded && old.length + now.length === 0;
+  }
+
+  reserve(why: string | undefined): void {
+    this.reservation ??= why;
   }
 
   /** The element that makes a launch a witness, `true` if something else does, or nothing. */
@@ -70,20 +84,29 @@ export class Ledger {
   record(compared: Compared): number | undefined {
     const { trial, results, comparison, hasEffect } = compared;
     if (!comparison || comparison.unexplained.length > 0) {
-      if (!trial.redirected)
-        this.newProblem ??= 'results differ where the old side has a barrier that not all threads reach';
+      if (!trial.redirected) this.reserve('results differ where the old side has a barrier that not all threads reach');
       return undefined;
     }
+    if (comparison.isGarbage) return undefined;
     const isNew = (kind: string) => kind !== 'uninitialized' && !results.old.problems.some((it) => it.kind === kind);
-    this.newProblem ??= results.new.problems.find(({ kind }) => isNew(kind))?.message;
+    const problem = results.new.problems.find(({ kind }) => isNew(kind));
+    if (problem) this.reserve(`on the new side, ${problem.message}`);
+    if (comparison.isUnsteady) this.reserve(UNSTEADY);
+    const alone = uncompared(results, compared.outputs);
+    if (alone) this.reserve(`one side stores to ${alone} where the other has nothing to compare with`);
     const isPrintedAlike = sortedLines(results.old.printed) === sortedLines(results.new.printed);
-    this.hasRounded ||= comparison.explained.length + comparison.respelled.length > 0 || !isPrintedAlike;
-    const isTelling = needsOf(trial, this.signature).length === 0 || !this.largestError;
-    const error = isTelling ? largestErrorIn(comparison.explained) : undefined;
+    if (!isPrintedAlike) this.reserve('the sides print other text, and a run cannot show whether rounding explains it');
+    this.hasRounded ||= comparison.explained.length + comparison.respelled.length > 0;
+    const isPlain = needsOf(trial, this.signature).length === 0;
+    const error = isPlain || !this.largestError ? largestErrorIn(comparison.explained) : undefined;
     if (error && error.relative >= (this.largestError?.relative ?? 0)) this.largestError = error;
     if (hasEffect) this.runs++;
     this.inexactness.tally.add(results);
     this.blindSpots.tally.add(results);
+    if (isPlain && trial.data === 'plain' && comparison.explained.length > 0)
+      this.reserve(whyNotRounding(comparison.explained, this.inexactness.narrowsAlike));
+    for (const { old } of compared.outputs)
+      if (old.written && !this.heldNumbers.get(old.name)) this.heldNumbers.set(old.name, !holdsNoNumber(old));
     const { lines, isNews } = this.coverage.add(results);
     return isNews || (hasEffect && this.runs === 1) ? lines : undefined;
   }
@@ -114,6 +137,7 @@ export class Ledger {
       return unknown(`${unsupported.reason} (line ${unsupported.line})`);
     const { doubt } = this.blindSpots;
     if (doubt) return unknown(doubt);
+    if (this.reservation) return unknown(this.reservation);
     if (runs === 0) {
       const problem = this.firstFailure?.problems.at(-1)?.message;
       return unknown(
@@ -122,7 +146,8 @@ export class Ledger {
           : 'the old side stored nothing on any launch that was tried',
       );
     }
-    if (this.newProblem) return unknown(`on the new side, ${this.newProblem}`);
+    const vacuous = [...this.heldNumbers].find(([, held]) => !held)?.[0];
+    if (vacuous) return unknown(`the old side stored only NaN to ${vacuous} on every launch that was tried`);
     const { marked, reached } = coverage.figures;
     if (reached < marked) {
       const why = `${counted(runs, 'launch')} agreed, but none ran ${marked - reached} of the ${marked} statements that are marked or store their results`;

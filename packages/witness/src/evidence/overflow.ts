@@ -9,7 +9,7 @@ import { roleOf } from '../roles/regions.js';
  */
 export function mayHaveOverflowed({ trial, results }: Compared, { integers }: Landmarks): boolean {
   const wraps = [...trial.values].some(([input, value]) => {
-    const isSize = roleOf(input).type === 's32' && (input.isIndex || input.isCompared);
+    const isSize = input.mayWrap && roleOf(input).type === 's32' && (input.isIndex || input.isCompared);
     return isSize && Math.abs(Number(value)) >= (input.isMultiplied ? HUGE_SIZE : 2 ** 30);
   });
   const wentFar = [...results.old.outputs.values()].some(

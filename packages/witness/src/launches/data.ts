@@ -11,6 +11,7 @@ export const NEEDS = {
   huge: 'a huge size',
   negative: 'a negative integer',
   unaligned: 'an integer that is no multiple of 16',
+  partialWarp: 'a block that is no multiple of 32 threads',
 } as const;
 
 /** Numbers that the code or its arguments hold, which data may be compared with. */
@@ -91,6 +92,15 @@ export const DATA = {
     index: matching,
   },
   large: { float: between(-200, 200), integer: anyBits, needs: [NEEDS.large, NEEDS.large] },
+  /** A maximum that misses an element shows only where that one is far above the rest. */
+  outliers: {
+    float: (type) => ({ ...nearOne(type), special: { share: 0.01, values: [120, 240, 360, -240] } }),
+    integer: (type) => ({
+      ...indices(type),
+      special: { share: 0.05, values: fitting(type, [255, 256, 2 ** 15, 2 ** 16]) },
+    }),
+    needs: [NEEDS.large, NEEDS.large],
+  },
   'far below': { float: between(-400, -100), integer: between(2 ** 16, 2 ** 25), needs: [NEEDS.large, NEEDS.large] },
   small: { float: between(-0.002, 0.002), integer: between(0, 1), needs: [NEEDS.small] },
   tiny: { float: between(-1e-6, 1e-6), integer: between(0, 0), index: between(0, 0), needs: [NEEDS.small] },

@@ -1,5 +1,5 @@
 // The constants at which the code's behaviour is likely to turn.
-import { SIDES } from '@asmgold/base';
+import { both, SIDES } from '@asmgold/base';
 import { type Decoded, floatValue, literalBits } from '@asmgold/isa';
 import { instructionsOf, type Subject } from '../subject.js';
 import type { Landmarks } from './data.js';
@@ -15,6 +15,23 @@ function constantsIn({ sources, types }: Decoded): { value: number; isFloat: boo
     const value = isFloat ? floatValue(bits, type.width === 64 ? 64 : 32) : Number(BigInt.asIntN(type.width, bits));
     return (isFloat ? Math.abs(value) <= 100 : Number.isSafeInteger(value + 1)) ? { value, isFloat } : [];
   });
+}
+
+/** It cuts an integer to 8 or 16 bits, or extends one from there. */
+function isNarrowing({ semantics: { opcode, types, relation }, sources }: Decoded): boolean {
+  const constant = sources[1]?.kind === 'integer' ? sources[1].value : undefined;
+  if (opcode === 'cvt') return types.every(({ format }) => !format) && types.some(({ width }) => width <= 16);
+  if (opcode === 'and') return constant !== undefined && constant >= 0xf0n && constant <= 0xffffn;
+  if (relation || opcode === 'add') return types.some(({ width, format }) => width === 16 && !format);
+  return opcode === 'bfe' || (opcode === 'shr' && (constant === 16n || constant === 48n));
+}
+
+/** Only one side's marked statements narrow an integer, which shows only past 16 bits. */
+export function narrowsOnOneSide(subject: Subject): boolean {
+  const { old, new: now } = both((side) =>
+    instructionsOf(subject[side]).some((it) => subject[side].marked.has(it.instruction.line) && isNarrowing(it)),
+  );
+  return old !== now;
 }
 
 /** Those of marked statements come first. An integer brings its neighbours. */

@@ -1,10 +1,20 @@
 // Which launches to try: small and plain ones first, then each edge in turn, then random variations.
 import { SIDES } from '@asmgold/base';
-import { bytesOfType, ELEMENT_TYPES, fractionOf, hash, type Launch, type Marks, type Scalar } from '@asmgold/execute';
-import { type Input, type Region, roleOf } from '../roles/regions.js';
+import {
+  type Argument,
+  bytesOfType,
+  ELEMENT_TYPES,
+  fractionOf,
+  hash,
+  type Launch,
+  type Marks,
+  type Scalar,
+} from '@asmgold/execute';
+import { sizeOf } from '@asmgold/prove';
+import { type Input, type Region, roleOf, signedType } from '../roles/regions.js';
 import type { Signature } from '../roles/signature.js';
 import type { Subject } from '../subject.js';
-import { DATA, type Data, extremesOf, type Landmarks, rangeOf, SPECIAL_FLOATS } from './data.js';
+import { DATA, type Data, extremesOf, type Landmarks, NEEDS, rangeOf, SPECIAL_FLOATS } from './data.js';
 import { Shapes, threadsIn } from './shapes.js';
 import { contentRole, type Trial, withData, withValue } from './trial.js';
 
@@ -12,8 +22,14 @@ import { contentRole, type Trial, withData, withValue } from './trial.js';
 const PLAIN_FLOATS = [0.9, 0.7, 0.3, 0.6, 0.45, 0.8, 0.35, 0.55];
 const PLAIN_DATA: Data[] = ['positive', 'wide', 'ties', 'matching', 'negative'];
 const UNUSUAL_DATA: Data[] = ['large', 'small', 'far below', 'tiny', 'zeros', 'special', 'rarely special'];
+const MAGNIFYING_DATA: Data[] = ['outliers', 'outliers', 'outliers', 'large', 'far below', 'tiny'];
 /** The edges of only so many scalars and buffers are tried in turn. The rest are left to chance. */
 const MOST_IN_TURN = 8;
+
+const numberIn = (argument: Argument | undefined) =>
+  ELEMENT_TYPES.map((type) => (argument as Record<string, Scalar> | undefined)?.[type]).find(
+    (it) => typeof it === 'number',
+  );
 
 export class Proposals {
   readonly shapes: Shapes;
@@ -22,6 +38,10 @@ export class Proposals {
   readonly takenForAligned: number[] = [];
   private readonly floats: Input[];
   private readonly marks = new Map<Input, Marks>();
+  /** The buffers whose addresses are known to be multiples of a number. */
+  private readonly alignments = new Map<Region, number>();
+  /** For each whole parameter, the bytes that both sides declare and that either reads. One may read fewer. */
+  private readonly widths = new Map<Input, number>();
   private draws = 0;
 
   constructor(
@@ -33,14 +53,25 @@ export class Proposals {
     const scalars = [...signature.scalars.keys()];
     this.floats = scalars.filter((input) => roleOf(input).kind === 'float');
     this.integers = scalars.filter((input) => !this.floats.includes(input));
+    const hintsFor = (region: Region) =>
+      SIDES.map((side) => subject[side].hints?.multiples?.[signature.parameters[side].indexOf(region)] ?? 1);
+    for (const parameter of signature.parameters.old) {
+      const buffer = parameter.fields.get(0)?.pointee;
+      if (buffer) this.alignments.set(buffer, Math.max(...hintsFor(parameter)));
+    }
     for (const [input, at] of signature.scalars) {
       if (at === undefined) continue;
       const region = signature.parameters.old[at]!;
-      const hinted = SIDES.map(
-        (side) => subject[side].hints?.multiples?.[signature.parameters[side].indexOf(region)] ?? 1,
-      );
+      const hinted = hintsFor(region);
+      const declared = SIDES.flatMap((side) => {
+        const symbol = subject[side].fn.parameters[signature.parameters[side].indexOf(region)];
+        return symbol?.declaration?.dimensions.length === 0 ? sizeOf(symbol.declaration)! : input.bytes;
+      });
+      this.widths.set(input, Math.min(input.mostBytes, ...declared));
       const given = subject.launches.map((launch) => this.argumentFor(launch, input));
-      const isTold = given.length > 0 || SIDES.some((side) => subject[side].hints?.multiples);
+      const isTold =
+        given.some((it) => it?.multipleOf || (numberIn(it) ?? 0) % 16 !== 0) ||
+        SIDES.some((side) => subject[side].hints?.multiples);
       // Triton masks a whole vector by its first element only where it was told that the size is a multiple of 16.
       if (!isTold && input.masksVectors && this.shapes.blocks.length === 1) this.takenForAligned.push(at);
       const multipleOf = Math.max(
@@ -57,8 +88,9 @@ export class Proposals {
     const { kind, type } = roleOf(input);
     const { multipleOf = 1, range } = this.marks.get(input) ?? {};
     if (kind === 'float') return range ? Math.min(Math.max(Number(value) || 0, range[0]), range[1]) : value;
-    if (kind === 'flag') return Number(value) === 0 ? 0 : 1;
-    const [least, greatest] = range ?? rangeOf(type);
+    if (kind === 'flag' && !range) return Number(value) === 0 ? 0 : 1;
+    const width = this.widths.get(input) ?? 0;
+    const [least, greatest] = range ?? rangeOf(width > input.bytes ? signedType(width) : type);
     // Clamping would turn every long number into one of two.
     const number =
       range || Number(value) === greatest || Number(value) === least ? Number(value) : Number(value) % (greatest + 1);
@@ -95,8 +127,7 @@ export class Proposals {
   seededBy(launch: Launch): Trial {
     let trial = { ...this.plain(launch.block, () => 16), grid: launch.grid.map((size) => Math.min(size, 2)) };
     for (const input of this.signature.scalars.keys()) {
-      const argument = this.argumentFor(launch, input) as Record<string, Scalar> | undefined;
-      const value = ELEMENT_TYPES.map((type) => argument?.[type]).find((it) => typeof it === 'number');
+      const value = numberIn(this.argumentFor(launch, input));
       if (value !== undefined) trial = this.set(trial, input, value);
     }
     return trial;
@@ -155,6 +186,23 @@ export class Proposals {
     if (!trial.given) for (const data of ['plain', 'positive'] as const) yield withData(trial, data);
   }
 
+  *magnifying(trial: Trial): Generator<Trial> {
+    let next = trial;
+    for (const data of trial.given ? [] : MAGNIFYING_DATA) {
+      next = withData(next, data);
+      yield next;
+    }
+  }
+
+  /** Indices past 16 bits: in one long loop, and then in as many threads. */
+  *pastSixteenBits(small: Trial): Generator<Trial> {
+    const size = 2 ** 16 + 1040;
+    const sized = this.inTurn.slice(0, 4).map((input) => this.set(small, input, size));
+    yield* sized;
+    const grid = this.shapes.grid([Math.ceil(size / small.block[0]!), 1, 1]);
+    for (const trial of small.given ? [] : [...sized, small]) yield { ...trial, grid };
+  }
+
   /** Sizes and addresses before what is only computed with. */
   get inTurn(): Input[] {
     const weight = ({ isCompared, isIndex }: Input) => 2 * Number(isCompared) + Number(isIndex);
@@ -166,6 +214,12 @@ export class Proposals {
     for (const input of this.floats.slice(0, MOST_IN_TURN)) yield this.set(base, input, -1.7);
   }
 
+  /** Where the search chose the block's size. One thread alone only keeps overlapping buffers from racing. */
+  needOfBlock({ block, given, redirected }: Trial): string[] {
+    const isChosen = this.shapes.blocks.length > 1 && !given && !redirected;
+    return isChosen && threadsIn(block) % 32 !== 0 ? [NEEDS.partialWarp] : [];
+  }
+
   /** Each needs something unusual. */
   *edges(base: Trial, small: Trial): Generator<Trial> {
     if (!base.given) for (const data of UNUSUAL_DATA) yield withData(base, data);
@@ -174,6 +228,11 @@ export class Proposals {
       for (const value of [size - 1, size + 1]) yield this.set(base, input, value);
       for (const value of [1, 3, -1]) yield this.set(small, input, value);
       yield { ...this.set(small, input, 2 ** 30 + 16), grid: base.given ? small.grid : this.shapes.grid([3, 1, 1]) };
+      // What is left of these in the narrower width is 16.
+      const width = this.widths.get(input) ?? 0;
+      const cut = width > input.bytes ? 2 ** (8 * input.bytes) : 2 ** 32;
+      for (const sign of width === 8 || width > input.bytes ? [1, -1] : [])
+        yield this.set(small, input, sign * cut + 16);
     }
     for (const input of this.floats.slice(0, MOST_IN_TURN))
       for (const value of [0, 'nan']) yield this.set(small, input, value);
@@ -228,7 +287,7 @@ export class Proposals {
     }));
     add(trial.given ? 0 : 1, () => ({
       ...trial,
-      grid: this.shapes.grid([1 + this.below(5), 1 + this.below(3), 1 + this.below(2)]),
+      grid: this.shapes.grid([1 + this.below(this.pick([5, 5, 40])), 1 + this.below(3), 1 + this.below(2)]),
     }));
     return steps.length > 0 ? this.pick(steps)() : trial;
   }
@@ -284,7 +343,10 @@ export class Proposals {
         ),
     );
     for (const { region, to } of pairs.slice(0, MOST_IN_TURN)) {
-      const offset = bytesOfType(contentRole(to).type);
+      const offset = Math.max(
+        bytesOfType(contentRole(to).type),
+        ...[region, to].map((it) => this.alignments.get(it) ?? 1),
+      );
       for (const redirected of [
         { region, to, offset: 0 },
         { region, to, offset },

@@ -19,6 +19,7 @@ const MOST_DEPTH = 3;
 
 const COPIES = new Map(Object.entries({ mov: 1, cvta: 1, selp: 2, slct: 2, shfl: 1, movmatrix: 1 }));
 const BIT_OPERATIONS = new Set(['and', 'or', 'xor', 'not', 'lop3', 'shl', 'shr', 'shf', 'bfe', 'bfi', 'prmt']);
+const WRAPPING = new Set(['add', 'sub', 'mul', 'mad', 'shl', 'neg']);
 /** The sources that an address may be based on. */
 const ADDENDS = new Map(Object.entries({ add: [0, 1], sub: [0], mad: [2], and: [0], or: [0, 1], xor: [0] }));
 
@@ -92,7 +93,7 @@ export class Inference {
   }
 
   private followInteger(
-    { semantics: { opcode, relation }, sources }: Decoded,
+    { semantics: { opcode, relation }, sources, types }: Decoded,
     at: number,
     trail: Trail,
     made: Trail,
@@ -103,6 +104,8 @@ export class Inference {
     if (opcode === 'prmt' || (opcode.startsWith('sh') && other === 16n)) this.trails.notePieces(trail, 2);
     if (isAddend) made.bases |= trail.bases;
     made.causes |= trail.causes;
+    if (this.side === 'old' && types[0]?.width === 32 && WRAPPING.has(opcode))
+      for (const input of this.trails.inputsIn(trail.causes)) input.mayWrap = true;
     const isTest = relation !== undefined || (opcode === 'and' && (other === 1n || other === 255n));
     for (const input of this.trails.inputsIn(trail.held | trail.distant)) {
       if (isTest) input.isCompared = true;
@@ -232,6 +235,7 @@ export class Inference {
       else region.fields.set(offset, input);
     }
     input.bytes = Math.min(input.bytes, bytes);
+    input.mostBytes = Math.max(input.mostBytes, bytes);
     return input;
   }
 

@@ -18,12 +18,16 @@ export class Input {
   /** It is an operand of integer arithmetic. */
   isComputedWith = false;
   isCompared = false;
+  /** The old side adds to it or multiplies it in 32 bits. */
+  mayWrap = false;
   /** An address depends on it. */
   isIndex = false;
   /** It decides the guard of an access to several elements at once. */
   masksVectors = false;
   /** It is taken apart into pieces of this many bytes. */
   pieceBytes: number | undefined;
+  /** The most bytes in which it is read or written. */
+  mostBytes = 0;
 
   constructor(
     /** The fewest bytes in which it is read or written. */

@@ -13,6 +13,8 @@ export interface Signature {
   buffers: Map<Region, string>;
   /** The module variables that the host fills. */
   variables: Map<Region, Both<PtxSymbol | undefined>>;
+  /** The keys of all module variables that are loaded from. */
+  loaded: Set<string>;
   /** The inputs that each get a number of their own, with the parameter that each is, if it is a whole one. */
   scalars: Map<Input, number | undefined>;
 }
@@ -57,7 +59,8 @@ export function signatureOf(subject: Subject): Signature | string {
   const inference = new Inference(regions, ({ name }, side) => subject.keyOf(name, side));
   inference.run(SIDES.map((side) => ({ side, functions: subject[side].reach })));
 
-  const signature: Signature = { parameters, buffers: new Map(), variables: new Map(), scalars: new Map() };
+  const loaded = new Set([...inference.variables].flatMap(([key, { isRead }]) => (isRead ? key : [])));
+  const signature: Signature = { parameters, loaded, buffers: new Map(), variables: new Map(), scalars: new Map() };
   const waiting = old.map((region, at) => ({ region, name: `arg${at}`, at: at as number | undefined }));
   const variables = both((side) => {
     const symbols = subject[side].reach.flatMap((fn) =>
