@@ -221,6 +221,12 @@ test('a parameter of which only half is read is found', () => {
   ]);
 });
 
+test('a bound that is one off is found where the size is tested after a subtraction', () => {
+  const bounded = (relation) =>
+    map(`add.s32 %r3, %r1, -2; setp.${relation}.u32 %p2, %r3, 700; selp.f32 %f2, %f1, 0.0, %p2`);
+  expect(behaviourOf(bounded('lt'), bounded('le')).launch).toContain('702');
+});
+
 test('results that the sides declare with other types are compared', () => {
   const returning = (type, statement) =>
     ptxModule(

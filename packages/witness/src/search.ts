@@ -12,7 +12,7 @@ import { costsOf, differenceOf, launchText, problemOf } from './evidence/finding
 import { Ledger, UNSTEADY, unknown } from './evidence/ledger.js';
 import { mayHaveOverflowed } from './evidence/overflow.js';
 import { type Landmarks, NEEDS } from './launches/data.js';
-import { landmarksOf, narrowsOnOneSide } from './launches/landmarks.js';
+import { changedBounds, landmarksOf, narrowsOnOneSide } from './launches/landmarks.js';
 import { Proposals } from './launches/proposals.js';
 import { Launcher } from './launches/realise.js';
 import { threadsIn } from './launches/shapes.js';
@@ -112,6 +112,7 @@ class Search {
       this.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
 
     const [start, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget];
+    this.attemptWhileCheap(proposals.around(small, changedBounds(subject)));
     for (let idle = 0; idle < PATIENCE && runner.spent < this.budget; idle++) {
       if (coverage.isComplete && runner.spent - start > leastSteps) break;
       const { length } = this.kept;

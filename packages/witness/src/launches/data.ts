@@ -105,6 +105,8 @@ export const DATA = {
   small: { float: between(-0.002, 0.002), integer: between(0, 1), needs: [NEEDS.small] },
   tiny: { float: between(-1e-6, 1e-6), integer: between(0, 0), index: between(0, 0), needs: [NEEDS.small] },
   zeros: { float: () => ({ choices: [0, '-0', 1, -1] }), integer: between(-1, 1), needs: [NEEDS.special] },
+  /** A sum shows the sign of the zero that it starts from only where every term is −0. */
+  'minus zero': { float: () => ({ choices: ['-0'] }), integer: between(-1, -1), needs: [NEEDS.special] },
   special: {
     float: salted(0.3),
     integer: (type) => ({ choices: fitting(type, [-1, 1, ...rangeOf(type)]) }),

@@ -17,6 +17,24 @@ function constantsIn({ sources, types }: Decoded): { value: number; isFloat: boo
   });
 }
 
+/** The integers of the marked tests that only one side makes. */
+export function changedBounds(subject: Subject): number[] {
+  const tests = both((side) => {
+    const marked = instructionsOf(subject[side]).filter(
+      ({ instruction, semantics }) => semantics.relation && subject[side].marked.has(instruction.line),
+    );
+    return new Map(
+      marked.flatMap((decoded) =>
+        constantsIn(decoded).flatMap(({ value, isFloat }) =>
+          isFloat ? [] : [[`${decoded.semantics.relation} ${value}`, value] as const],
+        ),
+      ),
+    );
+  });
+  const changed = [...tests.old, ...tests.new].filter(([test]) => tests.old.has(test) !== tests.new.has(test));
+  return [...new Set(changed.map(([, value]) => value))];
+}
+
 /** It cuts an integer to 8 or 16 bits, or extends one from there. */
 function isNarrowing({ semantics: { opcode, types, relation }, sources }: Decoded): boolean {
   const constant = sources[1]?.kind === 'integer' ? sources[1].value : undefined;

@@ -21,7 +21,16 @@ import { contentRole, type Trial, withData, withValue } from './trial.js';
 /** Near 1, inexact in binary, and no two alike. Rates and decays want less than 1. */
 const PLAIN_FLOATS = [0.9, 0.7, 0.3, 0.6, 0.45, 0.8, 0.35, 0.55];
 const PLAIN_DATA: Data[] = ['positive', 'wide', 'ties', 'matching', 'negative'];
-const UNUSUAL_DATA: Data[] = ['large', 'small', 'far below', 'tiny', 'zeros', 'special', 'rarely special'];
+const UNUSUAL_DATA: Data[] = [
+  'large',
+  'small',
+  'far below',
+  'tiny',
+  'zeros',
+  'minus zero',
+  'special',
+  'rarely special',
+];
 const MAGNIFYING_DATA: Data[] = ['outliers', 'outliers', 'outliers', 'large', 'far below', 'tiny'];
 /** The edges of only so many scalars and buffers are tried in turn. The rest are left to chance. */
 const MOST_IN_TURN = 8;
@@ -95,7 +104,7 @@ export class Proposals {
     const number =
       range || Number(value) === greatest || Number(value) === least ? Number(value) : Number(value) % (greatest + 1);
     const within = Math.min(
-      Math.max(Math.ceil(number / multipleOf), Math.ceil(least / multipleOf)),
+      Math.max(Math.sign(number) * Math.ceil(Math.abs(number) / multipleOf), Math.ceil(least / multipleOf)),
       Math.floor(greatest / multipleOf),
     );
     return within * multipleOf + 0;
@@ -186,6 +195,13 @@ export class Proposals {
     if (!trial.given) for (const data of ['plain', 'positive'] as const) yield withData(trial, data);
   }
 
+  /** Compilers test `n - 1 < 3` for `n < 4`, so a bound's neighbours are tried too. */
+  *around(small: Trial, bounds: number[]): Generator<Trial> {
+    for (const bound of bounds.slice(0, 2))
+      for (const input of this.inTurn.slice(0, 4))
+        for (const step of [-1, 0, 1, 2]) yield this.set(small, input, bound + step);
+  }
+
   *magnifying(trial: Trial): Generator<Trial> {
     let next = trial;
     for (const data of trial.given ? [] : MAGNIFYING_DATA) {
@@ -212,6 +228,9 @@ export class Proposals {
   *data(base: Trial): Generator<Trial> {
     if (!base.given) for (const data of PLAIN_DATA) yield withData(base, data);
     for (const input of this.floats.slice(0, MOST_IN_TURN)) yield this.set(base, input, -1.7);
+    // Arithmetic on these is exact, so what is computed can equal a bound.
+    for (const value of this.floats.length > 0 ? [1, 0.5] : [])
+      yield this.floats.reduce((all, input) => this.set(all, input, value), base.given ? base : withData(base, 'ties'));
   }
 
   /** Where the search chose the block's size. One thread alone only keeps overlapping buffers from racing. */
