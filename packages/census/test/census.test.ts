@@ -25,6 +25,7 @@ function grepped(text) {
     .flatMap((statement) => /^(?:[\s{}]|[$\w]+:\s)*(?:@!?%?\w+\s+)?([a-z][\w.:]*)(?:\s|$)/.exec(statement)?.[1] ?? []);
   const matching = (pattern) => spellings.filter((spelling) => pattern.test(spelling));
   const place = (spelling) => {
+    if (/^..matrix/.test(spelling)) return `shared ${32 * /\.x(\d)/.exec(spelling)[1]}-bit matrix`;
     const bits = /\.[bsuf](\d+)$/.exec(spelling)[1] * (/\.v(\d)\./.exec(spelling)?.[1] ?? 1);
     return `${/\.(global|shared|local|const|param)\b/.exec(spelling)?.[1] ?? 'generic'} ${bits}-bit`;
   };
@@ -32,14 +33,14 @@ function grepped(text) {
     sum([...code.matchAll(new RegExp(`\\.${space} \\.align \\d+ \\.b8\\s+\\S+\\[(\\d+)\\]`, 'g'))].map(([, n]) => +n));
   return {
     instructions: spellings.length,
-    loads: tallied(matching(/^ld\./).map(place)),
-    stores: tallied(matching(/^st\./).map(place)),
+    loads: tallied(matching(/^ld(?:matrix)?\./).map(place)),
+    stores: tallied(matching(/^st(?:matrix)?\./).map(place)),
     volatile: matching(/\.volatile\./).length,
-    atomics: matching(/^(?:atom|red)\./).length,
-    barriers: tallied(matching(/^bar(?:rier)?\./)),
+    atomics: matching(/^(?:atom|red)\.|^(?:ld|st).*\.(?:acquire|release|relaxed)\./).length,
+    barriers: tallied(matching(/^m?bar(?:rier)?\./)),
     divisions: tallied(matching(/^(?:div|rem|rcp)\./)),
     calls: matching(/^call\b/).length,
-    tensorCore: tallied(matching(/^w?mma\./)),
+    tensorCore: tallied(matching(/^(?:wg?)?mma\./)),
     asyncCopies: tallied(matching(/^cp\./)),
     localBytes: arrayBytes('local'),
   };
