@@ -137,6 +137,15 @@ describe('agreement is not enough', () => {
     expect(behaviour.why).toContain('stores to flag');
   });
 
+  test('where an index of the whole grid becomes signed', () => {
+    const old = edited(
+      map(DOUBLE),
+      'mul.wide.u32 %rd3, %r2',
+      'mov.u32 %r3, %ctaid.x;\nmad.lo.s32 %r3, %r3, 1024, %r2;\nmul.wide.u32 %rd3, %r3',
+    );
+    expect(behaviourOf(old, edited(old, 'mul.wide.u32', 'mul.wide.s32')).why).toContain('now signed');
+  });
+
   test('where every result is NaN', () => {
     const root = (limit) => map(`min.f32 %f3, %f1, ${limit}; sqrt.rn.f32 %f2, %f3`);
     expect(behaviourOf(root('-1.0'), root('-2.0')).why).toContain('only NaN');

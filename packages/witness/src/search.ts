@@ -39,6 +39,8 @@ interface Kept {
   compared: Compared;
   lines: number;
   steps: number;
+  /** It was the first to run some marked statement. */
+  isFirstToMarked: boolean;
 }
 
 /** Ends the search from any depth. */
@@ -91,9 +93,15 @@ class Search {
     const { coverage } = this.ledger;
     for (const launch of subject.launches) this.attemptGiven(launch);
     for (const launch of subject.launches) this.attempt(proposals.seededBy(launch), this.budget / 16);
-    for (const trial of this.kept.some(({ compared }) => !compared.trial.given) ? [] : proposals.starts()) {
-      const compared = this.attempt(trial, this.budget / 16);
-      if (this.ledger.unsupported || (compared?.hasEffect && !compared.results.old.problems.length)) break;
+    // Every later launch costs about as much as the start, so a long one is taken only where no short one will do.
+    for (const most of [Math.min(USUAL_STEPS, this.budget / 16), this.budget / 16]) {
+      if (this.ledger.unsupported || this.kept.some(({ compared }) => compared.hasEffect && !compared.trial.given))
+        break;
+      for (const trial of proposals.starts()) {
+        const compared = this.attempt(trial, most);
+        if (this.ledger.unsupported || (compared?.hasEffect && !compared.results.old.problems.length)) break;
+      }
+      runner.forgetUnfinished();
     }
     if (this.kept.length === 0) return;
 
@@ -113,6 +121,10 @@ class Search {
 
     const [start, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget];
     this.attemptWhileCheap(proposals.around(small, changedBounds(subject)));
+    this.attemptAll(proposals.longGrids(small));
+    // The base runs the most code, which need not be the code that changed.
+    const aside = this.kept.findLast((it) => it.isFirstToMarked && it.compared !== compared && it.steps < CHEAP_STEPS);
+    if (aside) this.attemptAll(proposals.unusualData(aside.compared.trial));
     for (let idle = 0; idle < PATIENCE && runner.spent < this.budget; idle++) {
       if (coverage.isComplete && runner.spent - start > leastSteps) break;
       const { length } = this.kept;
@@ -215,15 +227,17 @@ class Search {
       return compared;
     }
     if (isWitness) throw new Found(compared);
+    const { reached } = this.ledger.coverage.figures;
     const lines = this.ledger.record(compared);
-    if (lines !== undefined) this.kept.push({ compared, lines, steps: results.old.instructions });
+    const isFirstToMarked = this.ledger.coverage.figures.reached > reached;
+    if (lines !== undefined) this.kept.push({ compared, lines, steps: results.old.instructions, isFirstToMarked });
     return compared;
   }
 
   private report(found: Compared): Differs | Unknown {
     const most = Math.max(USUAL_STEPS, 32 * found.results.old.instructions);
     const witness = shrink(found, this.proposals, (trial) => {
-      const outcome = this.compareOnce(trial, most);
+      const outcome = this.runner.spent < this.budget ? this.compareOnce(trial, most) : undefined;
       return outcome?.kind === 'compared' &&
         readsUnwritten(outcome.results.old) <= readsUnwritten(found.results.old) &&
         !isTooLargeToSave(outcome) &&

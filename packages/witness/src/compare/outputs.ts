@@ -21,6 +21,8 @@ const ROUNDS = 8;
 /** One that is less than this many times too far is a close call, and gets more rounds. */
 const CLOSE_CALL = 32;
 const MOST_ROUNDS = 48;
+/** No launch's own. One filling may happen to leave a maximum or a test as it was. */
+const JUNK_SEEDS = [-1, -2, -3];
 const BINS = 128;
 
 export interface Discrepancy {
@@ -88,15 +90,16 @@ function suspectsIn(outputs: Both<Output>): Suspect[] {
 }
 
 /** What the old side made of memory that it never wrote is no result. */
-function withoutGarbage(suspects: Suspect[], rerun: Rerun): Suspect[] {
-  const again = rerun('old', { seed: 1 });
+function withoutGarbage(suspects: Suspect[], rerun: Rerun, seed: number): Suspect[] {
+  if (suspects.length === 0) return [];
+  const again = rerun('old', { seed });
   if (again.status !== 'finished') return [];
   return suspects.filter(({ outputs: { old }, index, values }) => Object.is(elementIn(again, old, index), values.old));
 }
 
 export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison {
   const found = pairs.flatMap(suspectsIn);
-  const suspects = found.length > 0 ? withoutGarbage(found, rerun) : [];
+  const suspects = JUNK_SEEDS.reduce((left, seed) => withoutGarbage(left, rerun, seed), found);
   const comparison: Comparison = {
     unexplained: [],
     respelled: suspects.filter((it) => it.distance === 0),
@@ -129,7 +132,7 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison 
     if (clear.length > 0) return { ...comparison, unexplained: clear };
   }
   if (open.length > 0 || comparison.explained.length === 0) return { ...comparison, unexplained: open };
-  const again = rerun('new', { seed: -1 });
+  const again = rerun('new', { seed: JUNK_SEEDS[0] });
   const isUnsteady =
     again.status !== 'finished' ||
     suspects.some(({ outputs, index, values }) => !Object.is(elementIn(again, outputs.new, index), values.new));

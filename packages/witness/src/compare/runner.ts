@@ -42,6 +42,8 @@ const idleFactor = ({ block }: Launch) => 32 / Math.min(threadsIn(block), 32);
 export class Runner {
   spent = 0;
   private readonly tried = new Set<string>();
+  /** Those on which the old side ran out of steps. */
+  private readonly unfinished: string[] = [];
 
   constructor(
     private readonly subject: Subject,
@@ -52,6 +54,7 @@ export class Runner {
   compare(trial: Trial, most: number, junk = 0): Discarded | Compared {
     const boundless = both((side) => this.launcher.launchOf(trial, side));
     const old = this.run('old', boundless.old, { maxSteps: Math.ceil(most / idleFactor(boundless.old)) });
+    if (old.status === 'limit') this.unfinished.push(JSON.stringify(boundless.old));
     if (old.status !== 'finished') return { kind: 'discarded', side: 'old', result: old };
 
     return this.against(
@@ -68,6 +71,11 @@ export class Runner {
     this.tried.add(JSON.stringify(this.launcher.launchOf(trial, 'old')));
     if (this.tried.size === size) this.spent += STEPS_PER_RUN;
     return this.tried.size > size;
+  }
+
+  /** They count as new again, to be tried with more steps. */
+  forgetUnfinished(): void {
+    for (const launch of this.unfinished.splice(0)) this.tried.delete(launch);
   }
 
   /** Runs a comparison's launches again from the start. */

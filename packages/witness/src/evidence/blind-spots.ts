@@ -58,6 +58,13 @@ function epochsOf(code: Decoded[]): string {
   return epochs.map((epoch) => [...epoch].sort()).join(';');
 }
 
+/** Whether it extends a 32-bit integer to 64 bits, as `signed` or `unsigned`. */
+function extensionOf({ semantics: { opcode, words, types } }: Decoded): string | undefined {
+  const source = types.at(-1);
+  const widens = words.includes('wide') || (opcode === 'cvt' && types[0]!.width === 64 && !types[0]!.format);
+  return widens && source?.width === 32 && !source.format ? source.kind : undefined;
+}
+
 const CLOCK = /^%(?:clock|globaltimer|pm\d)/;
 
 export class BlindSpots {
@@ -93,9 +100,12 @@ export class BlindSpots {
     const table = subject.changedTables?.find((name) => this.signature.loaded.has(subject.keyOf(name, 'old')));
     if (table) return `the contents of ${table} changed, and no launch showed the effect`;
 
-    const marked = SIDES.flatMap((side) =>
-      code[side].filter(({ instruction }) => subject[side].marked.has(instruction.line)),
-    );
+    const markedOn = both((side) => code[side].filter(({ instruction }) => subject[side].marked.has(instruction.line)));
+    const extensions = both((side) => [...new Set(markedOn[side].flatMap((it) => extensionOf(it) ?? []))].join());
+    if (extensions.old === 'unsigned' && extensions.new === 'signed')
+      return 'an index that was unsigned is now signed, and no launch had the 2^31 threads that it may take to show that';
+
+    const marked = [...markedOn.old, ...markedOn.new];
     const departure = marked.map(departureOf).find(Boolean);
     if (departure) return `ptxas departs from the manual where ${departure}, and a run follows the manual`;
     const hasMoved = marked.some((it) => isAccess(it) || synchronizes(it)) || epochsOf(code.old) !== epochsOf(code.new);

@@ -26,8 +26,8 @@ interface Kind {
   float(type: ElementType, landmarks: Landmarks): Draw;
   integer(type: ElementType, landmarks: Landmarks): Draw;
   index?(type: ElementType, landmarks: Landmarks): Draw;
-  /** What makes it unusual as floats, and as integers. */
-  needs?: [string?, string?];
+  /** What makes it unusual as floats, as integers, and as indices. */
+  needs?: [string?, string?, string?];
 }
 
 /** 64 bits are cut to what a number holds exactly. */
@@ -112,6 +112,13 @@ export const DATA = {
     integer: (type) => ({ choices: fitting(type, [-1, 1, ...rangeOf(type)]) }),
     needs: [NEEDS.special, NEEDS.large],
   },
+  /** A table of indices marks a missing entry with -1. */
+  sentinels: {
+    float: nearOne,
+    integer: between(-2, 2),
+    index: (type) => ({ ...indices(type), special: { share: 0.2, values: fitting(type, [-1]) } }),
+    needs: [undefined, undefined, NEEDS.negative],
+  },
   /** One NaN would spoil a whole row's sum. */
   'rarely special': { float: salted(0.01), integer: between(0, 2 ** 12), needs: [NEEDS.special, NEEDS.large] },
   /** Any other order of operations overflows elsewhere on these. */
@@ -133,5 +140,5 @@ export function fillOf({ kind, type }: Role, data: Data, seed: number, landmarks
 
 export function needOf({ kind }: Role, data: Data): string | undefined {
   const { needs = [] }: Kind = DATA[data];
-  return kind === 'float' ? needs[0] : kind === 'integer' ? needs[1] : undefined;
+  return needs[['float', 'integer', 'index'].indexOf(kind)];
 }

@@ -239,9 +239,26 @@ export class Proposals {
     return isChosen && threadsIn(block) % 32 !== 0 ? [NEEDS.partialWarp] : [];
   }
 
+  *unusualData(base: Trial): Generator<Trial> {
+    if (!base.given) for (const data of UNUSUAL_DATA) yield withData(base, data);
+  }
+
+  /** Enough blocks along one axis to pass a plain size, or a group of eight tiles. */
+  *longGrids(small: Trial): Generator<Trial> {
+    for (const sizes of small.given
+      ? []
+      : [
+          [17, 1, 1],
+          [1, 17, 1],
+        ])
+      yield { ...small, grid: this.shapes.grid(sizes) };
+  }
+
   /** Each needs something unusual. */
   *edges(base: Trial, small: Trial): Generator<Trial> {
-    if (!base.given) for (const data of UNUSUAL_DATA) yield withData(base, data);
+    yield* this.unusualData(base);
+    const hasIndices = [...this.signature.buffers.keys()].some((region) => contentRole(region).kind === 'index');
+    if (hasIndices && !base.given) yield withData(base, 'sentinels');
     for (const input of this.inTurn) {
       const size = Number(base.values.get(input) ?? 16);
       for (const value of [size - 1, size + 1]) yield this.set(base, input, value);
