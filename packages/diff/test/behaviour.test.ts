@@ -352,3 +352,9 @@ test('shares of a file make the same result as the whole', () => {
   expect(shares.every(({ entries }) => entries.length > 0)).toBe(true);
   expect(mergeShares(structuredClone(shares))).toEqual(diff(old, now, { raw: true }));
 });
+
+test('equal bits are only rounding where ptxas may fuse a product on one side alone', () => {
+  const sum = (between) => map(`mul.f32 %f2, %f1, %f1; ${between} add.f32 %f2, %f2, %f1`);
+  const inHalves = '{ .reg .b16 low, high; mov.b32 {low, high}, %f2; mov.b32 %f2, {low, high}; }';
+  expect(behaviourOf(sum(''), sum(inHalves))?.kind).toBe('rounding');
+});

@@ -31,8 +31,15 @@ function kindOf({ semantics, meaning }: Decoded): string | undefined {
     .join('.');
 }
 
-function kindsIn(version: Version): Map<Decoded, string[]> {
-  const fusions = new Map(version.reach.flatMap((fn) => [...(ifModelled(() => findFusions(codeOf(fn))) ?? [])]));
+type Fusions = ReturnType<typeof findFusions>;
+
+const fusionsIn = ({ reach }: Version): Fusions =>
+  new Map(reach.flatMap((fn) => [...(ifModelled(() => findFusions(codeOf(fn))) ?? [])]));
+
+/** What it depends on whether ptxas fuses, where that is unclear. */
+const doubtsOf = (fusions: Fusions) => String([...new Set(fusions.values())].filter((it) => it !== 'fused').sort());
+
+function kindsIn(version: Version, fusions: Fusions): Map<Decoded, string[]> {
   return new Map(
     instructionsOf(version).flatMap((decoded) => {
       const kind = kindOf(decoded);
@@ -54,19 +61,24 @@ const familyOf = (kind: string) =>
 function hasRivalProducts(version: Version, kinds: Map<Decoded, string[]>): boolean {
   const products = new Set([...kinds].flatMap(([{ writes }, [kind]]) => (kind!.endsWith('fuse') ? writes : [])));
   return instructionsOf(version).some(
-    ({ semantics: { opcode, rounding }, reads }) =>
-      (opcode === 'add' || opcode === 'sub') && !rounding && reads.filter((it) => products.has(it)).length > 1,
+    ({ semantics: { opcode, rounding, types }, reads }) =>
+      (opcode === 'add' || opcode === 'sub') &&
+      (!rounding || types[0]?.name === 'f32x2') &&
+      reads.filter((it) => products.has(it)).length > 1,
   );
 }
 
 export class Inexactness {
   readonly tally: Tally;
-  private readonly hasRivals: boolean;
+  private readonly mayFuseOtherwise: boolean;
 
   constructor(subject: Subject) {
-    const kinds = both((side) => kindsIn(subject[side]));
+    const fusions = both((side) => fusionsIn(subject[side]));
+    const kinds = both((side) => kindsIn(subject[side], fusions[side]));
     this.tally = new Tally(kinds);
-    this.hasRivals = SIDES.some((side) => hasRivalProducts(subject[side], kinds[side]));
+    this.mayFuseOtherwise =
+      doubtsOf(fusions.old) !== doubtsOf(fusions.new) ||
+      SIDES.some((side) => hasRivalProducts(subject[side], kinds[side]));
   }
 
   get isAbsent(): boolean {
@@ -103,6 +115,6 @@ export class Inexactness {
 
   get mayDiffer(): boolean {
     const { old, new: now } = this.differences;
-    return this.hasRivals || old.length + now.length > 0;
+    return this.mayFuseOtherwise || old.length + now.length > 0;
   }
 }
