@@ -63,7 +63,7 @@ test('the TypeScript examples pass a strict check against the built package', as
     blocks(page, 'ts').map(({ code, line }) => [`examples/${page.replaceAll('/', '-')}-${line}.mts`, code]),
   );
   writeFiles(folder, Object.fromEntries(examples));
-  const result = await shell(folder, typeCheck('examples/*', '--types node --skipLibCheck'));
+  const result = await shell(folder, typeCheck('examples/*.*ts', '--types node --skipLibCheck'));
   expect(result).toEqual({ status: 0, output: '' });
 });
 

@@ -22,7 +22,9 @@ function grepped(text) {
   const spellings = code
     .slice(code.indexOf('{'))
     .split(';')
-    .flatMap((statement) => /^(?:[\s{}]|[$\w]+:\s)*(?:@!?%?\w+\s+)?([a-z][\w.:]*)(?:\s|$)/.exec(statement)?.[1] ?? []);
+    .flatMap(
+      (statement) => /^(?:[\s{}]|[$\w]+ ?:\s)*(?:@!?%?\w+\s+)?([a-z][\w.:]*)(?:\s|$)/.exec(statement)?.[1] ?? [],
+    );
   const matching = (pattern) => spellings.filter((spelling) => pattern.test(spelling));
   const place = (spelling) => {
     if (/^..matrix/.test(spelling)) return `shared ${32 * /\.x(\d)/.exec(spelling)[1]}-bit matrix`;

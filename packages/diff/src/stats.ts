@@ -17,10 +17,10 @@ export interface StatsOptions extends ReadOptions {
   demangle?: (name: string) => string;
 }
 
-export interface FunctionStats extends Omit<Survey, 'census'> {
+export interface FunctionStats extends Survey {
   name: string;
-  /** Absent where the file is read as plain text. */
-  census?: Survey['census'];
+  /** The file is read as plain text, so its census says nothing. */
+  uncounted?: true;
   /** `kernel` or `function`. */
   kind: string;
   /** Which module it is in, where the file holds several: `sm_80`. */
@@ -53,9 +53,10 @@ function read(written: string, options: StatsOptions) {
   return { language, modules: language.read(text, options).modules };
 }
 
-function surveyOf(item: Item, language: Language): Survey | Omit<Survey, 'census'> {
-  if (item.plainBecause === undefined) return survey(codeOf(item, language));
-  return { findings: [], notes: [`read as plain text, so nothing is counted: ${item.plainBecause}`] };
+function surveyOf(item: Item, language: Language): Survey & Pick<FunctionStats, 'uncounted'> {
+  const surveyed = survey(codeOf(item, language));
+  if (item.plainBecause === undefined) return surveyed;
+  return { ...surveyed, uncounted: true, notes: [`read as plain text, so nothing is counted: ${item.plainBecause}`] };
 }
 
 export function noMatchError(pattern: RegExp, names: string[], file: string | undefined): InputError {

@@ -13,10 +13,10 @@ interface Costs {
 }
 
 const BYTES_PER_CHARACTER = 5;
-const LISTING: Costs = { statement: 550, word: 120, comma: 0, item: 3200, itemStart: /^(?!\.?L)[^\s:]+(?: <.*>)?:/ };
+const LISTING: Costs = { statement: 750, word: 140, comma: 0, item: 3200, itemStart: /^(?!\.?L)[^\s:]+(?: <.*>)?:/ };
 const IR: Costs = { statement: 500, word: 130, comma: 600, item: 3200, itemStart: /^[@!#]|^\s*(?:de|[\w.]*func)/ };
 const COSTS: Record<string, Costs> = {
-  ptx: { statement: 330, word: 40, comma: 140, item: 3200, itemStart: /\.(?:entry|func)\s|^\.[^;]*;/ },
+  ptx: { statement: 330, word: 40, comma: 140, item: 7000, itemStart: /\.(?:entry|func)\s|^\.[^;]*;/ },
   llvm: IR,
   mlir: IR,
 };

@@ -80,8 +80,8 @@ function wrapped(start: string, parts: string[]): string[] {
   return lines.map((line) => line.trimEnd());
 }
 
-function tableLines({ census, ptxas, resources }: FunctionStats, options: StatsRenderOptions): string[] {
-  const all = census ? censusRows(census) : [];
+function tableLines({ census, uncounted, ptxas, resources }: FunctionStats, options: StatsRenderOptions): string[] {
+  const all = uncounted ? [] : censusRows(census);
   const zeros = all.filter(([, count]) => count === 0);
   const rows = [...all.filter(([, count]) => count > 0), ...ptxasRows(ptxas), ...resourceRows({ ...resources })];
   const labelWidth = rows.reduce((most, [label]) => Math.max(most, label.length), MEASURES.tensorCore.length);

@@ -154,8 +154,8 @@ describe('an AMD GPU kernel', () => {
 
 test('a file that is read as plain text says so, and meets no expectation', () => {
   const text = '.text\n.rept 2\nnop\n.endr\n';
-  const [{ census, notes }] = stats(text).functions;
-  expect([census, notes]).toEqual([undefined, [expect.stringMatching(/plain text.*it uses \.rept/)]]);
+  const [{ uncounted, notes }] = stats(text).functions;
+  expect([uncounted, notes]).toEqual([true, [expect.stringMatching(/plain text.*it uses \.rept/)]]);
   expect(compare(text, '.text\nnop\n')).toMatchObject({ unseen: ['structure'], functions: [{ name: '(listing)' }] });
   expect(() => subjectsOf(text, {})).toThrow(/plain text/);
 });
