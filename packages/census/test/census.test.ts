@@ -23,7 +23,7 @@ function grepped(text) {
     .slice(code.indexOf('{'))
     .split(';')
     .flatMap(
-      (statement) => /^(?:[\s{}]|[$\w]+ ?:\s)*(?:@!?%?\w+\s+)?([a-z][\w.:]*)(?:\s|$)/.exec(statement)?.[1] ?? [],
+      (statement) => /^(?:[\s{}]|[$\w]+ ?:\s)*(?:@!?%?\w+\s+)?([a-z][\w.:]*)(?! :)(?:\s|$)/.exec(statement)?.[1] ?? [],
     );
   const matching = (pattern) => spellings.filter((spelling) => pattern.test(spelling));
   const place = (spelling) => {
