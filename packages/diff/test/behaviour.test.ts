@@ -146,6 +146,19 @@ describe('agreement is not enough', () => {
     expect(behaviourOf(old, edited(old, 'mul.wide.u32', 'mul.wide.s32')).why).toContain('now signed');
   });
 
+  test('where a member mask leaves out lanes that take part', () => {
+    const shuffled = (mask) => map(`shfl.sync.bfly.b32 %f2, %f1, 1, 31, ${mask}`);
+    expect(behaviourOf(shuffled(-1), shuffled(1)).why).toContain('member mask');
+  });
+
+  test('where a register may now be left unwritten', () => {
+    const limited = (guard) =>
+      map(
+        `mul.lo.s32 %r4, %r1, 7919; setp.ne.s32 %p3, %r4, 34217999; ${guard} mov.f32 %f3, 2.0; mul.rn.f32 %f2, %f1, %f3`,
+      );
+    expect(behaviourOf(limited(''), limited('@%p3')).why).toContain('only under a guard');
+  });
+
   test('where every result is NaN', () => {
     const root = (limit) => map(`min.f32 %f3, %f1, ${limit}; sqrt.rn.f32 %f2, %f3`);
     expect(behaviourOf(root('-1.0'), root('-2.0')).why).toContain('only NaN');

@@ -24,6 +24,8 @@ import type { Subject } from './subject.js';
 export const DEFAULT_RUN_BUDGET = 1_000_000_000;
 /** Variations take at least this share of the budget: by default, a hundred launches of a tiny kernel. */
 const VARIATION_SHARE = 0.006;
+const NEEDLE_FACTOR = 8;
+const MOST_NEEDLE_LINES = 6;
 /** The search for unreached statements ends after so many variations in a row that run nothing new. */
 const PATIENCE = 120;
 /** A launch that may reach more code is allowed this many steps. */
@@ -119,11 +121,13 @@ class Search {
     for (const trial of narrowsOnOneSide(subject) ? proposals.pastSixteenBits(small) : [])
       this.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
 
-    const [start, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget];
+    const [start, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget * (this.isNeedle ? NEEDLE_FACTOR : 1)];
     this.attemptWhileCheap(proposals.around(small, changedBounds(subject)));
     this.attemptAll(proposals.longGrids(small));
     // The base runs the most code, which need not be the code that changed.
-    const aside = this.kept.findLast((it) => it.isFirstToMarked && it.compared !== compared && it.steps < CHEAP_STEPS);
+    const aside = this.kept.findLast(
+      (it) => it.isFirstToMarked && it.compared !== compared && (it.steps < CHEAP_STEPS || this.isNeedle),
+    );
     if (aside) this.attemptAll(proposals.unusualData(aside.compared.trial));
     for (let idle = 0; idle < PATIENCE && runner.spent < this.budget; idle++) {
       if (coverage.isComplete && runner.spent - start > leastSteps) break;
@@ -139,6 +143,13 @@ class Search {
     // Bits that differ under the same kinds of operation are suspect, so each path gets the data that magnifies a slip.
     for (const { compared } of this.ledger.roundsSuspiciously ? [...this.kept] : [])
       this.attemptAll(proposals.magnifying(compared.trial));
+  }
+
+  /** A few lines changed, in code whose paths turn on several sizes. That is likely an edit, and may need them all to fit. */
+  private get isNeedle(): boolean {
+    const { old, new: now } = this.subject;
+    const isSmall = old.marked.size + now.marked.size <= MOST_NEEDLE_LINES;
+    return isSmall && this.proposals.integers.length > 1 && this.kept.length > 1;
   }
 
   /** The most steps for the old side in one more launch. Long launches are worth it only to reach more code. */

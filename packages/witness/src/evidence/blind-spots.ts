@@ -1,6 +1,6 @@
 // What a run cannot show. The executor gives every thread one view of memory and a clock that counts instructions, so
 // weaker ordering and work that moves across a clock read leave its results as they were.
-import { type Both, both, SIDES } from '@asmgold/base';
+import { type Both, both, groupBy, SIDES } from '@asmgold/base';
 import { type Decoded, departureOf, SCOPES } from '@asmgold/isa';
 import type { Signature } from '../roles/signature.js';
 import { instructionsOf, type Subject } from '../subject.js';
@@ -65,6 +65,25 @@ function extensionOf({ semantics: { opcode, words, types } }: Decoded): string |
   return widens && source?.width === 32 && !source.format ? source.kind : undefined;
 }
 
+/** How many registers are written in one place alone, under a guard. Where that is false, they hold anything. */
+function countHalfWritten(code: Decoded[]): number {
+  const writers = groupBy(
+    code.flatMap(({ writes, instruction }) => writes.map((register) => ({ register, instruction }))),
+    ({ register }) => register,
+  );
+  return [...writers.values()].filter(([first, second]) => first!.instruction.guard && !second).length;
+}
+
+/** The member masks that are written as numbers, and leave out some lane. A run lets such a lane take part. */
+const partialMasksIn = (code: Decoded[]) =>
+  code.flatMap(({ semantics: { opcode }, instruction: { operands, modifiers } }) => {
+    const mask = operands.at(-1);
+    const hasMask = ['shfl', 'vote', 'match', 'redux'].includes(opcode) && modifiers.includes('sync');
+    return hasMask && mask?.kind === 'integer' && BigInt.asIntN(32, mask.value) !== -1n
+      ? BigInt.asIntN(32, mask.value)
+      : [];
+  });
+
 const CLOCK = /^%(?:clock|globaltimer|pm\d)/;
 
 export class BlindSpots {
@@ -104,6 +123,13 @@ export class BlindSpots {
     const extensions = both((side) => [...new Set(markedOn[side].flatMap((it) => extensionOf(it) ?? []))].join());
     if (extensions.old === 'unsigned' && extensions.new === 'signed')
       return 'an index that was unsigned is now signed, and no launch had the 2^31 threads that it may take to show that';
+
+    const masks = partialMasksIn(code.old);
+    if (partialMasksIn(markedOn.new).some((mask) => !masks.includes(mask)))
+      return 'a member mask now leaves out lanes, and a run cannot show what happens if they take part';
+    const isGuarded = ({ instruction, writes }: Decoded) => instruction.guard && writes.length > 0;
+    if (markedOn.new.some(isGuarded) && countHalfWritten(code.old) === 0 && countHalfWritten(code.new) > 0)
+      return 'the new side writes a register only under a guard, and a run cannot show all that it may hold otherwise';
 
     const marked = [...markedOn.old, ...markedOn.new];
     const departure = marked.map(departureOf).find(Boolean);

@@ -192,7 +192,7 @@ export class Proposals {
     const step = 16 * threadsIn(trial.block);
     for (const input of this.inTurn.slice(0, 4))
       yield this.set(trial, input, Number(trial.values.get(input) ?? 0) + step);
-    if (!trial.given) for (const data of ['plain', 'positive'] as const) yield withData(trial, data);
+    if (!trial.given) for (const data of ['plain', 'positive', 'large'] as const) yield withData(trial, data);
   }
 
   /** Compilers test `n - 1 < 3` for `n < 4`, so a bound's neighbours are tried too. */
@@ -366,6 +366,10 @@ export class Proposals {
     const regions = [...this.signature.buffers.keys()].slice(0, MOST_IN_TURN);
     const alone = {
       ...small,
+      // With indices of 0, what is gathered lies where the results go.
+      exceptions: new Map(
+        regions.filter((it) => contentRole(it).kind === 'index' && !it.isWritten).map((it) => [it, 'tiny'] as const),
+      ),
       values: this.plain(small.block, (at) => 16 * (1 + (at % 3))).values,
       grid: this.shapes.grid([1]),
       block: this.shapes.blocks.find((it) => threadsIn(it) === 1) ?? small.block,
