@@ -176,6 +176,9 @@ export class Proposals {
     if (this.integers.length > 0 && !base.given) for (const size of [64, 144]) yield sized(() => size);
     for (const block of base.given ? [] : blocks.filter((it) => it !== base.block).slice(0, 4))
       yield { ...base, block };
+    // The far end of a tile is touched only by the largest block, with sizes that keep all of it busy.
+    const largest = blocks.reduce((a, b) => (threadsIn(b) > threadsIn(a) ? b : a));
+    if (largest.length > 1 && !base.given) yield { ...sized(() => 64), block: largest, grid: this.shapes.grid([1]) };
     for (const input of this.inTurn) yield this.set(base, input, 0);
     if (!base.given) yield { ...base, grid: this.shapes.grid([3, 3, 2]) };
   }
