@@ -1,6 +1,6 @@
 // Aligns by dataflow and control flow, in three stages. Matching guesses which statements stand for each other; the
 // audits mark every statement that a guess does not account for; and mending makes what is shown read as correct code.
-import { type Both, SIDES } from '@asmgold/base';
+import { type Both, both, SIDES } from '@asmgold/base';
 import type { Item, Local } from '@asmgold/languages';
 import type { Alignment } from './alignment.js';
 import { ControlAudit } from './audit/control.js';
@@ -23,6 +23,27 @@ export interface FlowOptions extends GraphOptions {
 
 const labelOf = ({ kind, step }: FlowNode) => (kind === 'label' ? step.writes[0] : step.targets![0]);
 
+/** A branch that is shown with another target needs the jump after it, which then holds the way that it gave up. */
+function markJumpsAfterBranches(graphs: Both<FlowGraph>, labels: Map<Local, Local>, marks: Marks): void {
+  for (const oldNode of graphs.old.code) {
+    const newNode = oldNode.partner;
+    if (oldNode.kind !== 'branch' || !newNode || !marks.has(oldNode)) continue;
+    const branches = { old: oldNode, new: newNode };
+    const jumps = both((side) => [graphs[side].nodes[branches[side].index + 1]].find((it) => it?.kind === 'jump'));
+    if (jumps.new && labels.get(labelOf(oldNode)!) === labelOf(jumps.new)) marks.add(jumps.new);
+    if (jumps.old && labels.get(labelOf(jumps.old)!) === labelOf(newNode)) marks.add(jumps.old);
+  }
+}
+
+/** Without its jump, the code above an added block would seem to run into it. */
+function markJumpsOverAdditions(nodes: FlowNode[], marks: Marks): void {
+  for (const node of nodes) {
+    const [label, first] = [nodes[node.index + 1], nodes[node.index + 2]];
+    if (node.kind === 'jump' && label?.kind === 'label' && marks.has(label) && first && marks.has(first))
+      marks.add(node);
+  }
+}
+
 /**
  * Labels and jumps are layout, like the order of blocks. They are shown where a join is on one side only, where a
  * marked statement would otherwise name a label that is nowhere to be seen, and amid code that came or went.
@@ -39,11 +60,12 @@ function markLayout(graphs: Both<FlowGraph>, labels: Map<Local, Local>, marks: M
       if (marks.has(node))
         for (const target of node.step.targets ?? []) if (target && !labels.has(target)) shown.add(target);
       const previous = nodes[node.index - 1];
-      const followsLoneBranch = previous?.kind === 'branch' && !previous.partner;
-      if (node.kind === 'jump' && followsLoneBranch && !labels.has(labelOf(node)!)) shown.add(labelOf(node));
+      const followsMarkedBranch = previous?.kind === 'branch' && marks.has(previous);
+      if (node.kind === 'jump' && followsMarkedBranch && !labels.has(labelOf(node)!)) shown.add(labelOf(node));
     }
     shown.delete(undefined);
     for (const node of nodes) if (!node.run && shown.has(labelOf(node))) marks.add(node);
+    if (side === 'new') markJumpsOverAdditions(nodes, marks);
   }
 }
 
@@ -80,6 +102,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
   control.run();
   new DataAudit(graphs, skeleton, control, cancelled, oldLocals, marks).run();
   if (!graphs.old.ordered) mend(graphs, oldLocals, marks);
+  markJumpsAfterBranches(graphs, skeleton.labels, marks);
   markLayout(graphs, skeleton.labels, marks);
   if (marks.size === 0 && options.parting) markParting(graphs, options.parting, marks);
   const listing = listingOf(graphs, marks);

@@ -6,16 +6,30 @@ import type { Marks } from './audit/marks.js';
 import { reaches } from './graph/control-flow.js';
 import { type FlowGraph, floats } from './graph/graph.js';
 import type { FlowNode } from './graph/nodes.js';
-import { backboneOf, inOldOrder } from './match/layout.js';
+import { backboneOf, inOldOrder, isComputation, placeTest } from './match/layout.js';
 
 type Places = Map<FlowNode, number>;
+
+/** No number of computations outweighs an effect, or an added store could be shown on the wrong side of another. */
+function effectsFirstBackbone(paired: FlowNode[]): Set<FlowNode> {
+  const effects = backboneOf(paired.filter((node) => !isComputation(node) && node.kind !== 'load'));
+  let passed = 0;
+  const fitting = paired.filter((node) => {
+    if (node === effects[passed]) {
+      passed++;
+      return true;
+    }
+    const [above, below] = [effects[passed - 1]?.partner?.index ?? -1, effects[passed]?.partner?.index ?? Infinity];
+    return above < node.partner!.index && node.partner!.index < below;
+  });
+  return new Set(backboneOf(fitting));
+}
 
 /**
  * For each statement of the new side, by index, the partner of the last one above it that has kept its place. At the
  * start of a run that one lies on another path, so the next one below decides.
  */
-function anchorsOf(graph: FlowGraph, ordered: FlowNode[], marks: Marks): Int32Array {
-  const backbone = new Set(backboneOf(ordered.filter((node) => !marks.moved.has(node))));
+function anchorsOf(graph: FlowGraph, ordered: FlowNode[], backbone: Set<FlowNode>): Int32Array {
   const anchors = new Int32Array(graph.nodes.length);
   let last: FlowNode | undefined;
   ordered.forEach((node, at) => {
@@ -80,12 +94,23 @@ function putWritersFirst(graphs: Both<FlowGraph>, marks: Marks, places: Places, 
 
 /** The old side in its own order, with the marked statements of the new side among it. */
 export function listingOf(graphs: Both<FlowGraph>, marks: Marks): Aligned[] {
-  const ordered = inOldOrder(graphs.new);
-  const anchors = anchorsOf(graphs.new, ordered, marks);
+  // A computation's partner may lie on another path, and then says least of where its neighbours belong.
+  const isInPlace = placeTest(graphs.new);
+  const isPaired = (node: FlowNode) => node.partner !== undefined && !marks.moved.has(node);
+  const isAnchor = (node: FlowNode) => isPaired(node) && (!isComputation(node) || isInPlace(node));
+  const anchored = new Set(graphs.new.nodes.filter(isAnchor).map(({ run }) => run));
+  const mayAnchor = (node: FlowNode) =>
+    isAnchor(node) || (isPaired(node) && !marks.has(node) && !anchored.has(node.run));
+  const ordered = inOldOrder(graphs.new, (node) => !marks.has(node) || isAnchor(node));
+  const backbone = effectsFirstBackbone(ordered.filter(mayAnchor));
+  const anchors = anchorsOf(graphs.new, ordered, backbone);
+  // A name that is written more than once means what its place makes it mean, and a partner may lie on another path.
+  const staysBehind = (node: FlowNode) =>
+    marks.moved.has(node) || (!backbone.has(node) && node.writes.some(({ local }) => graphs.new.variables.has(local!)));
   const places: Places = new Map();
   for (const node of graphs.new.nodes) {
     if (marks.has(node))
-      places.set(node, node.partner && !marks.moved.has(node) ? node.partner.index : anchors[node.index]!);
+      places.set(node, node.partner && !staysBehind(node) ? node.partner.index : anchors[node.index]!);
   }
   if (!graphs.old.ordered && places.size > 0) putWritersFirst(graphs, marks, places, anchors);
   const marked = (node: FlowNode, mark: '-' | '+'): Aligned => {

@@ -2,6 +2,7 @@
 import { traceDifference } from '@asmgold/align';
 import { both } from '@asmgold/base';
 import { languageFor } from '@asmgold/languages';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diff, edited, kernel, markedLines, ptxModule } from './support.js';
 
@@ -52,13 +53,76 @@ test.each([
     'add.s32 %r2, %r1, 2; add.s32 %r3, %r2, 4; st.global.u32 [%rd1], %r3; st.global.u32 [%rd1+4], %r2;',
     6,
   ],
+  [
+    'a base that took up an offset, which a respelled address must not gain twice',
+    `cvta.to.global.u64 %rd2, %rd1; cvt.u64.u32 %rd3, %r9; cvt.u64.u32 %rd4, %r1; add.s64 %rd5, %rd4, %rd3; add.s64 %rd6, %rd2, %rd5;
+     st.global.u8 [%rd6], 1; add.s64 %rd7, %rd2, 64; st.global.u8 [%rd7], 2; add.s64 %rd8, %rd2, %rd3; st.global.u8 [%rd8], 3;`,
+    `cvta.to.global.u64 %rd2, %rd1; cvt.u64.u32 %rd3, %r9; add.s64 %rd5, %rd2, %rd3; cvt.u64.u32 %rd4, %r1; add.s64 %rd6, %rd5, %rd4;
+     st.global.u8 [%rd6], 1; add.s64 %rd7, %rd5, 64; st.global.u8 [%rd7], 2; st.global.u8 [%rd5], 3;`,
+    12,
+  ],
+  [
+    'a branch that was turned round to reach an added block',
+    `setp.lt.s32 %p1, %r1, 1; mov.u32 %r2, 0; @%p1 bra END; ld.global.u32 %r2, [%rd1]; bar.sync 0;
+     END:
+     st.global.u32 [%rd1+4], %r2;`,
+    `setp.gt.s32 %p1, %r9, 0; @%p1 bra BODY; bra.uni EMPTY;
+     BODY:
+     ld.global.u32 %r2, [%rd1]; bar.sync 0; bra.uni END;
+     EMPTY:
+     popc.b32 %r2, %r9;
+     END:
+     st.global.u32 [%rd1+4], %r2;`,
+    13,
+  ],
+  [
+    'an address that a loop now steps',
+    `mov.u32 %r2, %r1;
+     LOOP:
+     mul.wide.s32 %rd2, %r2, 4; add.s64 %rd3, %rd1, %rd2; st.global.u32 [%rd3], %r9; add.s32 %r2, %r2, 2; setp.lt.s32 %p1, %r2, %r9; @%p1 bra LOOP;`,
+    `mov.u32 %r2, %r1; mul.wide.s32 %rd2, %r1, 4; add.s64 %rd3, %rd1, %rd2;
+     LOOP:
+     st.global.u32 [%rd3], %r9; add.s32 %r2, %r2, 2; add.s64 %rd3, %rd3, 12; setp.lt.s32 %p1, %r2, %r9; @%p1 bra LOOP;`,
+    7,
+  ],
 ])('%s', (_, oldCode, newCode, mostLines) => {
   const [oldText, newText] = [oldCode, newCode].map((code, side) =>
     program(`${code} st.global.u32 [%rd1+8], ${side};`),
   );
   const file = diff(oldText, newText);
-  expect(['identical', 'renamed', 'equivalent']).toContain(diff(applied(oldText, file.functions[0]), newText).verdict);
+  const shown = applied(oldText, file.functions[0]);
+  expect(['identical', 'renamed', 'equivalent'], shown).toContain(diff(shown, newText).verdict);
   expect(markedLines(file).length, markedLines(file).join('\n')).toBeLessThanOrEqual(mostLines);
+});
+
+test('sums that were regrouped, and in part edited, read as the new side computes them', () => {
+  const term = fc.constantFrom('%r1', '%r9', '%r8', '2048', '8192');
+  // Each sum adds a term to an earlier one. Few terms make for many sums that both sides have by different routes.
+  const sums = fc.array(fc.tuple(fc.nat(20), term), { minLength: 6, maxLength: 6 });
+  const text = (steps, stored, address) => {
+    const adds = steps.map(([from, added], at) => `add.s32 %r${11 + at}, %r${10 + (from % (at + 1))}, ${added};`);
+    const stores = stored.map((sum, at) => `${address(at)} st.global.u32 [%a${at}], %r${11 + sum};`);
+    return program(
+      `.reg .b64 %a<9>, %o<9>; mov.u32 %r8, %ntid.x; popc.b32 %r10, %r1; ${[...adds, ...stores].join(' ')}`,
+    );
+  };
+  const stored = fc.array(fc.nat(5), { minLength: 5, maxLength: 5 });
+  const check = (oldSums, newSums, oldStored, newStored) => {
+    const oldText = text(
+      oldSums,
+      oldStored,
+      (at) => `mul.wide.s32 %o${at}, %r${11 + at}, 4; add.s64 %a${at}, %rd1, %o${at};`,
+    );
+    const newText = text(newSums, newStored, (at) => `mad.wide.s32 %a${at}, %r${11 + at}, 4, %rd1;`);
+    const file = diff(oldText, newText, { run: false });
+    const shown = applied(oldText, file.functions[0]);
+    expect(['identical', 'renamed', 'equivalent'], shown).toContain(diff(shown, newText, { run: false }).verdict);
+  };
+  fc.assert(fc.property(sums, sums, stored, stored, check), {
+    seed: 1,
+    numRuns: Number(process.env.FUZZ_RUNS ?? 40),
+    endOnFailure: true,
+  });
 });
 
 test('a regrouped sum is no edit, amid enough churn to make the prover look for edits', () => {

@@ -13,6 +13,7 @@ import { type FlowGraph, floats } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
 import { correspond, operandPairs, sameOperation, unpair } from '../match/correspondence.js';
 import type { Marks } from './marks.js';
+import { NameAudit } from './names.js';
 
 /** How many statements may be kept for the sake of one reader. */
 const MOST_KEPT = 32;
@@ -33,6 +34,7 @@ class Mender {
   private readonly namesakes: Map<Local, Local[]>;
   /** The old names that an unmarked statement reads on both sides, so that it follows a change of their value. */
   private readonly followed = new Set<Local | undefined>();
+  private readonly kept = new Set<FlowNode>();
 
   constructor(
     private readonly graphs: Both<FlowGraph>,
@@ -51,6 +53,18 @@ class Mender {
       if (kept && !skipsEdit(node, kept)) for (const writer of kept) this.keep(writer);
       else this.marks.add(node);
     });
+  }
+
+  /** Of the statements that were kept, those whose readers were marked after all. */
+  removeUnread(): void {
+    const read = new Set<Value>();
+    const show = (node: FlowNode) => node.reads.forEach((value) => void read.add(value));
+    const context = this.graphs.old.code.filter((node) => !this.marks.has(node));
+    for (const node of context) if (!this.kept.has(node)) show(node);
+    for (const node of context.filter((it) => this.kept.has(it)).reverse()) {
+      if (node.writes.some((value) => read.has(value))) show(node);
+      else this.marks.add(node);
+    }
   }
 
   /** Of the additions whose results are used, those that no statement in sight reads. */
@@ -133,6 +147,7 @@ class Mender {
   /** Its partner stays an addition, under another name. */
   private keep(writer: FlowNode): void {
     this.marks.delete(writer);
+    this.kept.add(writer);
     unpair(writer);
     for (const { local } of writer.writes)
       for (const other of this.namesakes.get(local!) ?? []) this.oldLocals.delete(other);
@@ -142,5 +157,7 @@ class Mender {
 export function mend(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, marks: Marks): void {
   const mender = new Mender(graphs, oldLocals, marks);
   mender.keepOperands();
+  new NameAudit(graphs, oldLocals, marks).run();
+  mender.removeUnread();
   mender.dropUnread();
 }

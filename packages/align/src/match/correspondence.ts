@@ -21,7 +21,7 @@ export function unpair<T extends Partnered<T>>(side: T): void {
   side.partner = undefined;
 }
 
-function provedEqual(a: Value, b: Value): boolean {
+export function provedEqual(a: Value, b: Value): boolean {
   return a.number !== 0 && a.number === b.number;
 }
 

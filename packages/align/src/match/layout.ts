@@ -1,10 +1,26 @@
-import { type Both, both } from '@asmgold/base';
+import { type Both, both, cached } from '@asmgold/base';
 import type { FlowGraph } from '../graph/graph.js';
-import type { FlowNode } from '../graph/nodes.js';
+import type { FlowNode, Run } from '../graph/nodes.js';
 import { longestRising } from '../sequence.js';
 
-/** The new side's statements with its blocks in the order in which the old side has them. */
-export function inOldOrder({ nodes }: FlowGraph): FlowNode[] {
+export const isComputation = ({ kind }: FlowNode) => kind === 'pure' || kind === 'copy';
+
+/** Tells whether a paired statement lies on its partner's path: their runs start alike, or share more than computations. */
+export function placeTest({ code }: FlowGraph): (node: FlowNode) => boolean {
+  const alike = new Map<Run | undefined, Set<Run | undefined>>();
+  for (const node of code) {
+    if (node.statement && node.partner && !isComputation(node))
+      cached(alike, node.run, () => new Set()).add(node.partner.run);
+  }
+  return ({ run, partner }) => {
+    const other = partner!.run;
+    if (!run || !other || run.partner === other || alike.get(run)?.has(other)) return true;
+    return run.incoming.length === 1 && other.incoming.length === 1 && run.incoming[0]!.partner === other.incoming[0];
+  };
+}
+
+/** The new side's statements with its blocks in the order in which the old side has the partners of those that count. */
+export function inOldOrder({ nodes }: FlowGraph, counts: (node: FlowNode) => boolean = () => true): FlowNode[] {
   const blocks: FlowNode[][] = [];
   nodes.forEach((node, index) => {
     const previous = nodes[index - 1];
@@ -13,7 +29,7 @@ export function inOldOrder({ nodes }: FlowGraph): FlowNode[] {
   });
   let place = -1;
   const placed = blocks.map((block, index) => {
-    const paired = block.filter((node) => node.partner && node.kind !== 'copy');
+    const paired = block.filter((node) => node.partner && node.kind !== 'copy' && counts(node));
     const pinned = paired.filter((node) => node.kind !== 'pure');
     const places = (pinned.length > 0 ? pinned : paired).map((node) => node.partner!.index).sort((a, b) => a - b);
     if (index > 0) place = places[places.length >> 1] ?? place;
