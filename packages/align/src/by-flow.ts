@@ -44,6 +44,13 @@ function markJumpsOverAdditions(nodes: FlowNode[], marks: Marks): void {
   }
 }
 
+/** A label that is added under an old name must leave its old place, or it would be defined twice. */
+function markLabelsThatMoved(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, marks: Marks): void {
+  const labels = both((side) => graphs[side].nodes.filter(({ kind }) => kind === 'label'));
+  const added = new Set(labels.new.filter((node) => marks.has(node)).map((node) => oldLocals.get(labelOf(node)!)));
+  for (const node of labels.old) if (added.has(labelOf(node))) marks.add(node);
+}
+
 /**
  * Labels and jumps are layout, like the order of blocks. They are shown where a join is on one side only, where a
  * marked statement would otherwise name a label that is nowhere to be seen, and amid code that came or went.
@@ -104,6 +111,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
   if (!graphs.old.ordered) mend(graphs, oldLocals, marks);
   markJumpsAfterBranches(graphs, skeleton.labels, marks);
   markLayout(graphs, skeleton.labels, marks);
+  markLabelsThatMoved(graphs, oldLocals, marks);
   if (marks.size === 0 && options.parting) markParting(graphs, options.parting, marks);
   const listing = listingOf(graphs, marks);
   return { listing, oldLocals, cost: costOf(marks, oldLocals) };
