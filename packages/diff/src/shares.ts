@@ -1,5 +1,5 @@
 // Splits a module's items among workers. Each works out the same split by itself.
-import { type Item, isSameAsWritten } from '@asmgold/languages';
+import { type Item, isSameAsWritten, textOf } from '@asmgold/languages';
 import type { Share } from './options.js';
 import type { Pair, Pairing } from './pairing.js';
 import type { References } from './references.js';
@@ -7,11 +7,16 @@ import type { References } from './references.js';
 const sizeOf = ({ old, new: now }: Pair<Item>) =>
   [old, now].reduce((size, item) => size + (item ? item.lines[1] - item.lines[0] + 1 : 0), 0);
 
+/** It may hold a remark from a prototype, which is no part of the item's own text. */
+const headerOf = ({ header }: Item) => header.map((statement) => textOf(statement)).join();
+
 /** Items that may differ stay with all that reach them, since their answers hang together. The rest go to the first share. */
 export function pairsInShare({ pairs, keyOf }: Pairing, references: References, { index, count }: Share): Pair<Item>[] {
   if (count === 1) return pairs;
   const mayDiffer = references.above(
-    pairs.filter(({ old, new: now }) => !old || !now || !isSameAsWritten(old, now, keyOf)),
+    pairs.filter(
+      ({ old, new: now }) => !old || !now || !isSameAsWritten(old, now, keyOf) || headerOf(old) !== headerOf(now),
+    ),
   );
   const waiting = new Set(mayDiffer);
   const groups: { members: Set<Pair<Item>>; size: number }[] = [];

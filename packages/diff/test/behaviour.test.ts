@@ -371,3 +371,17 @@ test('equal bits are only rounding where ptxas may fuse a product on one side al
   const inHalves = '{ .reg .b16 low, high; mov.b32 {low, high}, %f2; mov.b32 %f2, {low, high}; }';
   expect(behaviourOf(sum(''), sum(inHalves))?.kind).toBe('rounding');
 });
+
+test("a caller shares its callee's fate where only a prototype changed", () => {
+  const module = (linkage) =>
+    ptxModule(
+      `${linkage} .func f();`,
+      '.func f()\n{\nret;\n}',
+      '.entry k()\n{\ncall f;\nret;\n}',
+      '.entry other()\n{\nret;\n}',
+    );
+  const sources = { old: { file: 'old', text: module('') }, new: { file: 'new', text: module('.weak') } };
+  const whole = diff(sources.old.text, sources.new.text);
+  expect(whole.functions.map(({ verdict }) => verdict)).toEqual(['changed', 'changed', 'identical']);
+  expect(mergeShares([0, 1].map((index) => diffShare(sources, {}, { index, count: 2 })))).toEqual(whole);
+});
