@@ -53,9 +53,9 @@ export function findBehaviours(
     const assumes = assumptions.filter(({ users }) => users.has(pair)).map(({ assumption }) => assumption);
     behaviours.set(pair, unproved.has(pair) ? { kind: 'unknown', why: 'it was not run' } : { kind: 'proved', assumes });
   }
-  if (options.run) {
+  const toRun = functions.filter((pair) => unproved.has(pair));
+  if (options.run && toRun.length > 0) {
     const modules = { old: module.old.ptx, new: module.new.ptx };
-    const toRun = functions.filter((pair) => unproved.has(pair));
     for (const [pair, behaviour] of runFunctions(modules, toRun, isHarmless, {
       judgements,
       references,

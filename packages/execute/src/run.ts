@@ -1,4 +1,4 @@
-import { parsePtx } from '@asmgold/ptx';
+import { hasBody, parsePtx } from '@asmgold/ptx';
 import { Executable } from './executable.js';
 import { validateLaunch } from './launch/schema.js';
 import type { Launch } from './launch/types.js';
@@ -18,7 +18,7 @@ export function runPtx(text: string, launch: Launch, options: RunPtxOptions = {}
     items.some(
       (item) =>
         item.kind === 'function' &&
-        item.body &&
+        hasBody(item) &&
         (valid.kernel === undefined ? item.entry : item.symbol.name === valid.kernel),
     ),
   );

@@ -3,6 +3,7 @@ import { cached, InputError } from '@asmgold/base';
 import { type DataType, dataType, floatValue, literalBits } from '@asmgold/isa';
 import {
   type Declaration,
+  hasBody,
   type Operand,
   type PtxFunction,
   type PtxModule,
@@ -62,7 +63,7 @@ export class Definitions {
 
   constructor(readonly module: PtxModule) {
     for (const item of module.items) {
-      if (item.kind === 'variable' || (item.kind === 'function' && item.body)) this.items.set(item.symbol, item);
+      if (item.kind === 'variable' || (item.kind === 'function' && hasBody(item))) this.items.set(item.symbol, item);
       if (item.kind === 'variable' && ['global', 'const'].includes(item.declaration.space))
         this.variableNames.add(item.symbol.name);
     }
