@@ -191,3 +191,25 @@ test('a differing value is traced back through registers and shared memory', () 
     'xor value',
   ]);
 });
+
+test('where labels moved, each one that the listing names is defined once', () => {
+  const BLOCKS = 5;
+  // Each block may skip ahead, and the new side has other distances.
+  const skips = fc.array(fc.nat(3), { minLength: BLOCKS, maxLength: BLOCKS });
+  const text = (distances) => {
+    const targets = distances.map((distance, at) => distance && Math.min(at + distance, BLOCKS));
+    const label = (at) => (at > 0 && targets.includes(at) ? `L${at}:` : '');
+    const blocks = targets.flatMap((target, at) => [
+      label(at),
+      ...(target ? [`setp.eq.s32 %p1, %r1, ${at};`, `@%p1 bra L${target};`] : []),
+      `st.global.u32 [%rd1+${4 * at}], %r9;`,
+    ]);
+    return program(['', ...blocks, label(BLOCKS), 'st.global.u32 [%rd1+64], %r9;', ''].join('\n'));
+  };
+  const check = (oldSkips, newSkips) => {
+    const oldText = text(oldSkips);
+    const shown = applied(oldText, diff(oldText, text(newSkips), { run: false }).functions[0]);
+    for (const [, label] of shown.matchAll(/bra\s+(\S+);/g)) expect(shown.split(`${label}:`), shown).toHaveLength(2);
+  };
+  fc.assert(fc.property(skips, skips, check), { seed: 1, numRuns: 60, endOnFailure: true });
+});
