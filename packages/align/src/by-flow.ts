@@ -44,6 +44,18 @@ function markJumpsOverAdditions(nodes: FlowNode[], marks: Marks): void {
   }
 }
 
+/** An added label is placed by the branch above it, so a jump between the two is shown too, or it would follow both. */
+function markJumpsAboveAddedLabels(graphs: Both<FlowGraph>, marks: Marks): void {
+  for (const { kind, index, partner } of graphs.new.code) {
+    if (kind !== 'branch' || !partner) continue;
+    const [jump, label] = graphs.new.nodes.slice(index + 1, index + 3);
+    const oldJump = graphs.old.nodes[partner.index + 1];
+    if (jump?.kind !== 'jump' || oldJump?.kind !== 'jump' || label?.kind !== 'label' || !marks.has(label)) continue;
+    marks.add(jump);
+    marks.add(oldJump);
+  }
+}
+
 /** A branch to a label that is only removed would lead nowhere, so it is shown with its new target. */
 function markBranchesToRemovedLabels(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, marks: Marks): void {
   const labels = both((side) => graphs[side].nodes.filter(({ kind }) => kind === 'label'));
@@ -128,6 +140,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
   markLayout(graphs, skeleton.labels, marks);
   markBranchesToRemovedLabels(graphs, oldLocals, marks);
   markLabelsThatMoved(graphs, oldLocals, marks);
+  markJumpsAboveAddedLabels(graphs, marks);
   if (marks.size === 0 && options.parting) markParting(graphs, options.parting, marks);
   const listing = listingOf(graphs, marks);
   return { listing, oldLocals, cost: costOf(marks, oldLocals) };

@@ -213,3 +213,31 @@ test('where labels moved, each one that the listing names is defined once', () =
   };
   fc.assert(fc.property(skips, skips, check), { seed: 1, numRuns: 60, endOnFailure: true });
 });
+
+test("a loop's new exit label is shown below the jump back", () => {
+  const text = (skipped, label) =>
+    program(`
+mov.u32 %r2, %r1;
+setp.eq.s32 %p3, %r9, 0;
+setp.eq.s32 %p1, %r1, 0;
+@%p1 bra ${skipped};
+st.global.u32 [%rd1+12], %r9;
+setp.eq.s32 %p4, %r1, 7;
+@%p4 bra ${skipped};
+LOOP:
+st.global.u32 [%rd1], %r2;
+add.s32 %r2, %r2, -1;
+setp.eq.s32 %p2, %r2, 0;
+@%p2 bra EXIT;
+bra.uni LOOP;
+EXIT:
+@%p3 bra DONE;
+${label}
+st.global.u32 [%rd1+4], %r9;
+DONE:
+st.global.u32 [%rd1+8], %r9;
+`);
+  const [oldText, newText] = [text('EXIT', ''), text('REST', 'REST:')];
+  const shown = applied(oldText, diff(oldText, newText, { run: false }).functions[0]);
+  expect(['identical', 'renamed', 'equivalent'], shown).toContain(diff(shown, newText, { run: false }).verdict);
+});
