@@ -30,6 +30,15 @@ export function checkMemory(file: string, ...texts: (string | undefined)[]): voi
   );
 }
 
+/** Before a text is filtered into a golden, which takes an object and some JSON for each line. */
+export function checkFilterMemory(file: string, text: string): void {
+  const [BYTES_PER_LINE, BYTES_PER_CHARACTER] = [250, 4];
+  if (fits(text.length * (BYTES_PER_LINE + BYTES_PER_CHARACTER))) return;
+  let lines = 1;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
+  checkHeap(file, lines * BYTES_PER_LINE + text.length * BYTES_PER_CHARACTER, 'filtering ');
+}
+
 /** Before a function is proved and aligned. */
 export function checkAnalysisMemory(file: string, name: string, statements: number): void {
   checkHeap(file, statements * HEAP_BYTES_PER_STATEMENT, `comparing ${name} `);

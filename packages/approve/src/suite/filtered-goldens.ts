@@ -1,5 +1,6 @@
 import { cached, InputError, standardText } from '@asmgold/base';
 import { filterer, goldenJson, parseFilters } from '@asmgold/filters';
+import { checkFilterMemory } from '@asmgold/host/memory';
 import { folderPattern, isFromOtherFolder, PROJECT_FOLDER } from '../compare/checkout.js';
 import { compareListings, explainListing } from '../compare/filtered.js';
 import { areAlikeButForTrimming } from '../compare/listing.js';
@@ -9,7 +10,7 @@ import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
 import { readGolden, storedForm } from '../store/golden-file.js';
 import type { ApprovedCode } from './approved-code.js';
-import { type Case, checkoutOf } from './cases.js';
+import { type Case, checkoutOf, outputName } from './cases.js';
 import type { Job } from './job.js';
 
 const FILTER_CHANGED = 'the approved assembly no longer gives this golden, so the filter or the golden has changed';
@@ -18,7 +19,9 @@ const NO_RECORD = 'no baseline shows what the filter was given, so it may be the
 export type FilteredOutput = Job['filtered'][number] & { stored: string | undefined; text: string };
 
 /** Gives the golden for a filter set. The sets share their work. */
-function builtInFilter({ dialect, suite }: Case, assembly: string): (filters: string) => string {
+function builtInFilter(item: Case, assembly: string): (filters: string) => string {
+  const { dialect, suite } = item;
+  checkFilterMemory(outputName(item), assembly);
   const filter = filterer(assembly, { dialect, hideFunctions: suite.hideFunctions });
   const written = new Map<object, string>();
   return (filters) => {
