@@ -56,25 +56,22 @@ function markJumpsAboveAddedLabels(graphs: Both<FlowGraph>, marks: Marks): void 
   }
 }
 
-/** A branch to a label that is only removed would lead nowhere, so it is shown with its new target. */
-function markBranchesToRemovedLabels(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, marks: Marks): void {
+/**
+ * Each label that the listing names must be defined once. So a branch to one that is only removed is shown with its new
+ * target, and one that is added under an old name leaves its old place.
+ */
+function markLabelsDefinedOnce(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, marks: Marks): void {
   const labels = both((side) => graphs[side].nodes.filter(({ kind }) => kind === 'label'));
-  const removed = new Set(labels.old.filter((node) => marks.has(node)).map(labelOf));
-  for (const node of labels.new) if (marks.has(node)) removed.delete(oldLocals.get(labelOf(node)!));
-  removed.delete(undefined);
-  for (const node of graphs.old.code) if (node.kind === 'branch' && removed.has(labelOf(node))) marks.add(node);
-  const added = graphs.new.nodes.filter((node) => marks.has(node));
-  const targets = new Set(added.flatMap(({ step }) => step.targets ?? []));
-  for (const node of labels.new) {
-    const label = labelOf(node)!;
-    if (targets.has(label) && removed.has(oldLocals.get(label))) marks.add(node);
-  }
-}
+  const oldNameOf = (node: FlowNode) => oldLocals.get(labelOf(node)!);
+  const addedLabels = () => new Set(labels.new.filter((node) => marks.has(node)).map(oldNameOf));
 
-/** A label that is added under an old name must leave its old place, or it would be defined twice. */
-function markLabelsThatMoved(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, marks: Marks): void {
-  const labels = both((side) => graphs[side].nodes.filter(({ kind }) => kind === 'label'));
-  const added = new Set(labels.new.filter((node) => marks.has(node)).map((node) => oldLocals.get(labelOf(node)!)));
+  const removed = new Set(labels.old.filter((node) => marks.has(node)).map(labelOf));
+  for (const label of [...addedLabels(), undefined]) removed.delete(label);
+  for (const node of graphs.old.code) if (node.kind === 'branch' && removed.has(labelOf(node))) marks.add(node);
+  const targets = new Set(graphs.new.nodes.flatMap((node) => (marks.has(node) ? (node.step.targets ?? []) : [])));
+  for (const node of labels.new) if (targets.has(labelOf(node)!) && removed.has(oldNameOf(node))) marks.add(node);
+
+  const added = addedLabels();
   for (const node of labels.old) if (added.has(labelOf(node))) marks.add(node);
 }
 
@@ -138,8 +135,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
   if (!graphs.old.ordered) mend(graphs, oldLocals, marks);
   markJumpsAfterBranches(graphs, skeleton.labels, marks);
   markLayout(graphs, skeleton.labels, marks);
-  markBranchesToRemovedLabels(graphs, oldLocals, marks);
-  markLabelsThatMoved(graphs, oldLocals, marks);
+  markLabelsDefinedOnce(graphs, oldLocals, marks);
   markJumpsAboveAddedLabels(graphs, marks);
   if (marks.size === 0 && options.parting) markParting(graphs, options.parting, marks);
   const listing = listingOf(graphs, marks);
