@@ -8,8 +8,13 @@ export default defineConfig({
     include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     // The default leaves a core idle, which on two cores doubles the time.
     maxWorkers: '100%',
-    // By default the command's compile cache is in the temporary folder, which some tests expect to find empty.
-    env: { NODE_COMPILE_CACHE: resolve('node_modules/.cache/node') },
+    env: {
+      // Tests approve goldens of their own, also when they run in CI.
+      CI: 'false',
+      // By default the command's compile cache is in the temporary folder, which some tests expect to find empty.
+      NODE_COMPILE_CACHE: resolve('node_modules/.cache/node'),
+    },
+    unstubEnvs: true,
     // Many tests start real processes; no test measures time, so the limit only catches hangs.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -7,7 +7,7 @@ test('after a compiler switch with one source edit, approve --churn leaves just 
   const cwd = scratchFolder();
   const use = (from, name) => cpSync(join(ROOT, 'fixtures/ptx', from, 'showcase.ptx'), join(cwd, 'fixtures', name));
   function run(...args) {
-    const { status, stdout } = asmgold([...args, '--format', 'json'], { cwd, env: { ...process.env, CI: 'false' } });
+    const { status, stdout } = asmgold([...args, '--format', 'json'], { cwd });
     const { cases } = JSON.parse(stdout);
     return { status, cases, statuses: Object.fromEntries(cases.map(({ name, status }) => [name, status])) };
   }

@@ -6,7 +6,7 @@ import { InputError } from '@asmgold/base';
 import { diffPatch } from '@asmgold/host';
 import { renderDiff } from '@asmgold/report';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { scratchFolder, writeFiles } from './support/cli.js';
 import { repository } from './support/git.js';
 import { BASE, CHURNED, EDITED } from './support/kernel.js';
@@ -55,8 +55,7 @@ test.each(['asmgold.config.json', 'approved/s/k.ptx.labels.approved.txt', 'appro
   async (name) => {
     const suite = { name: 's', fixtures: ['fixtures/*.ptx'], filters: ['labels'], dialects: { '*.ptx': 'ptx' } };
     const cwd = scratchFolder({ 'fixtures/k.ptx': BASE, 'asmgold.config.json': JSON.stringify({ suites: [suite] }) });
-    vi.stubEnv('CI', 'false');
-    expect((await approve({ cwd }).finally(vi.unstubAllEnvs)).status).toBe('passed');
+    expect((await approve({ cwd })).status).toBe('passed');
     writeFiles(cwd, { 'fixtures/k.ptx': CHURNED });
     await holds(damaged(readFileSync(join(cwd, name), 'utf8')), async (text) => {
       writeFiles(cwd, { [name]: text });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { asmgold, CLI, scratchFolder } from './support/cli.js';
 
-const env = { ...process.env, CI: 'false', NODE_OPTIONS: '--max-old-space-size=64' };
+const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=64' };
 const FILE = 'fixtures/k.ptx';
 const PARSING = [
   `normalize ${FILE}`,

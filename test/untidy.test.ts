@@ -39,7 +39,7 @@ describe.each(
   test('fixtures, goldens and the config still pass', async () => {
     const config = `${JSON.stringify({ suites: [{ fixtures: ['fixtures/**/*.{s,ptx}'] }] }, null, 2)}\n`;
     const cwd = scratchFolder({ 'fixtures/é 核/K 1.PTX': PTX, 'fixtures/f.s': GNU, 'asmgold.config.json': config });
-    expect(asmgold(['approve'], { cwd, env: { ...process.env, CI: 'false' } }).status).toBe(0);
+    expect(asmgold(['approve'], { cwd }).status).toBe(0);
     for (const name of readdirSync(cwd, { recursive: true }).filter((each) => each.includes('.'))) {
       writeFiles(cwd, { [name]: save(readFileSync(join(cwd, name), 'utf8')) });
     }

@@ -1,14 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { beforeEach, vi } from 'vitest';
 import { asmgold, ROOT, scratchFolder, writeFiles } from '../../../test/support/cli.js';
 import { approve, check, review } from '../src/index.js';
-
-// These tests approve goldens of their own, also when they run in CI.
-beforeEach(() => {
-  vi.stubEnv('CI', 'false');
-  return () => vi.unstubAllEnvs();
-});
 
 export const fixture = (path) => readFileSync(join(ROOT, 'fixtures', path), 'utf8');
 
