@@ -156,6 +156,64 @@ test.each([
   expect(maySwap(block('first', 'IADD'), block('second', 'SHL'), block('third', 'SHR'), 'sass')).toBe(expected);
 });
 
+describe('a mode that no instruction follows', () => {
+  const code = (name: string, end = '') => `.p2align 2\n.globl ${name}\n${name}:\n\taddi a0, a0, 1\n\tret\n${end}`;
+
+  test.each([
+    ['', '.option rvc\n'],
+    ['', '.option arch, +v\n'],
+    ['', '.option push\n.option rvc\n.option pop\n'],
+    ['.option push\n.option arch, +v\n.option pop\n', '.option push\n.option arch, +v\n'],
+    ['', '.set mips16\n'],
+    ['.p2align 4\n', '.code16\n.p2align 4\n'],
+    ['.nops 8\n', '.code16\n.nops 8\n'],
+    ['.p2align 4\n.option norelax\n', '.option norelax\n.p2align 4\n'],
+  ])('changes the object: %j against %j', (...ends) => {
+    const [old, now] = ends.map((end) => `.text\n${code('f', end)}`);
+    expect(verdictOf(old, now)).toBe('changed');
+    expect(isChurn(verdictOf(now, normalize(now)))).toBe(true);
+  });
+
+  test('stays last in the normal form', () => {
+    const text = `.text\n${code('f')}.section .text.g,"ax"\n${code('g')}.text\n.option norvc\n`;
+    expect(isChurn(verdictOf(text, normalize(text)))).toBe(true);
+  });
+
+  test('counts for the padding before a symbol only where that is run', () => {
+    const text = (last: string, mode: string) => `.text\nf:\n\t${last}\n${mode}.p2align 4\n.code64\ng:\n\tret\n`;
+    const verdicts = ['ret', 'incl %eax'].map((last) => isChurn(verdictOf(text(last, ''), text(last, '.code16\n'))));
+    expect(verdicts).toEqual([true, false]);
+  });
+});
+
+test('a comment after the end of a bundle is one on any target', () => {
+  const text = (comment: string) => `.text\nf:\n\tlw $r1 = 16[$r10]\n\t;;${comment}\n\tret\n\t;;\n`;
+  expect(isChurn(verdictOf(text(''), text('\t# (end cycle 3)')))).toBe(true);
+});
+
+describe('objdump -ds of an object file', () => {
+  const listing = (...symbols: string[]) =>
+    `a.o:     file format elf64-littleaarch64\n\nContents of section .data:\n 0000 01000000 02000000                    ........\n\n` +
+    `Disassembly of section .text:\n\n${symbols.join('\n')}`;
+  const symbol = (name: string, at: number, code: string, relocation = '') =>
+    `${`${at}`.padStart(16, '0')} <${name}>:\n   ${at}:\t${code}\n${relocation}   ${(at + 4).toString(16)}:\td65f03c0 \tret\n`;
+
+  test('a variable lies where the instruction that reaches it says', () => {
+    const reading = (place: string) =>
+      listing(symbol('f', 0, `90000008 \tadrp\tx8, ${place}`, '\t\t\t0: R_AARCH64_ADR_PREL_PG_HI21\ta\n'));
+    expect(verdictOf(reading('0 <f>'), reading('4 <f+0x4>'))).toBe('changed');
+    expect(isChurn(verdictOf(reading('4 <f+0x4>'), normalize(reading('4 <f+0x4>'))))).toBe(true);
+  });
+
+  test('with no relocations, functions that trade places may have traded variables', () => {
+    const [f, g] = [
+      (at: number) => symbol('f', at, 'b9400100 \tldr\tw0, [x8]'),
+      (at: number) => symbol('g', at, 'b9000100 \tstr\tw0, [x8]'),
+    ];
+    expect(verdictOf(listing(f(0), g(8)), listing(g(0), f(8)))).toBe('changed');
+  });
+});
+
 describe('objdump -ds', () => {
   const listing = (load: string, symbols = '') =>
     `a:     file format elf64-x86-64\n\n${symbols}Contents of section .data:\n 403000 01000000 02000000                    ........\n\n` +

@@ -31,6 +31,8 @@ export interface Layout {
   /** Directives about the whole file. */
   preamble: AssemblyLine[];
   chunks: Chunk[];
+  /** The modes that no code follows. */
+  epilogue: AssemblyLine[];
   /** Where each symbol and label is defined. */
   owners: Map<string, Chunk>;
 }
@@ -55,7 +57,7 @@ interface OpenSection {
 }
 
 class Cutter {
-  readonly layout: Layout = { preamble: [], chunks: [], owners: new Map() };
+  readonly layout: Layout = { preamble: [], chunks: [], epilogue: [], owners: new Map() };
   private readonly sections = new Map<Section, OpenSection>();
   private readonly attributes = new Map<string, AssemblyLine[]>();
   /** Modes go with the next code in any section, so that the normal form keeps them before it. */
@@ -87,14 +89,14 @@ class Cutter {
       this.place(line, chunk);
     } else if (kind === 'mode') this.modes.push(line);
     else {
-      if (leadsToCode) for (const mode of this.modes.splice(0)) open.pending.push(mode);
+      if (leadsToCode || line.mode !== undefined) for (const mode of this.modes.splice(0)) open.pending.push(mode);
       this.addToSection(line, open, leadsToCode);
     }
   }
 
   finish(): Layout {
     const { owners } = this.layout;
-    for (const mode of this.modes) this.sections.get(mode.section)!.pending.push(mode);
+    this.layout.epilogue = this.modes;
     for (const open of this.sections.values()) if (open.pending.length > 0) this.flush(open);
     // Storage is reserved in the order of the lines that reserve it.
     const startOf = (lines: AssemblyLine[]) => (lines.find(({ name }) => allocates(name)) ?? lines[0]!).line;

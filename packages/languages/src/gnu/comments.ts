@@ -84,6 +84,8 @@ export function gnuSyntax(text: string): GnuSyntax {
       if (mark === ';') return own === ';' || (before.length === 0 && LINK.test(line.slice(at)));
       if (mark !== '#' && mark !== '@' && !line.startsWith('//', at)) return false;
       const startsStatement = before.length === 0 || (before.length === 2 && before[1] === ':');
+      // After the `;;` that ends a bundle, `#` starts a statement or is within a comment already.
+      if (mark === '#' && before.length === 2 && before[0] === ';' && before[1] === ';') return true;
       if (startsStatement && mark === '#') {
         PREPROCESSOR.lastIndex = at;
         return !PREPROCESSOR.test(line);

@@ -36,7 +36,7 @@ function readListing(text: string, file: string | undefined): Listing {
   const syntax = gnuSyntax(assembly);
   const lines = withLongNames(withRows(eachLine(assembly, syntax, file)));
   if (lines.length + metadata.length === 0) throw new InputError('holds no assembly', { file, line: 1, column: 1 });
-  const { statements: written, producer } = classify(lines, syntax.hasSeparator);
+  const { statements: written, producer, finalOptions } = classify(lines, syntax.hasSeparator);
   nameNumericLabels(written);
   const symbols = new Symbols(written);
   const statements = withoutDebugData(written, symbols);
@@ -44,7 +44,7 @@ function readListing(text: string, file: string | undefined): Listing {
   countForwardUses(statements, symbols);
   const layout = layOut(statements, symbols);
   layout.chunks = layout.chunks.concat(metadataChunks(metadata));
-  return { ...new ItemBuilder(layout, symbols).build(), facts: { producer } };
+  return { ...new ItemBuilder(layout, symbols).build(finalOptions), facts: { producer } };
 }
 
 export const gnu: Language = {

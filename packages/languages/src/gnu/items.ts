@@ -29,6 +29,8 @@ export class ItemBuilder {
   private readonly unique = uniqueNames();
   private readonly tokenizer: Tokenizer;
   private readonly neighbours: Neighbours;
+  /** The chunks that the one before runs on into. */
+  private readonly runInto: Set<Chunk | undefined>;
 
   constructor(
     private readonly layout: Layout,
@@ -36,10 +38,11 @@ export class ItemBuilder {
   ) {
     this.tokenizer = new Tokenizer(symbols);
     this.neighbours = new Neighbours(layout, symbols);
+    this.runInto = new Set(layout.chunks.filter((it) => this.neighbours.runsOn(it)).map(({ following }) => following));
   }
 
-  build(): Listing {
-    const lines = this.addFileDirectives();
+  build(finalOptions: string): Listing {
+    const { lines, lastLines } = this.addFileDirectives(finalOptions);
     const all = this.groups();
     const shared = this.namesSharedAmong(all);
     const groups = all.map((group) => ({ group, ...this.declare(group, shared) }));
@@ -58,7 +61,7 @@ export class ItemBuilder {
       section = chunk.section ?? section;
       for (const line of printed.lines) lines.push(line);
     }
-    return { items: this.items, lines };
+    return { items: this.items, lines: lines.concat(lastLines) };
   }
 
   /** The metadata that no kernel owns is one group. */
@@ -70,10 +73,12 @@ export class ItemBuilder {
   }
 
   /** An item for each directive about the file. Those that set a mode count once each, as the functions hold theirs. */
-  private addFileDirectives(): PrintedLine[] {
-    const { preamble, chunks } = this.layout;
-    const isMode = ({ kind, name }: AssemblyLine) => kind === 'mode' && marksFile(name);
-    const modes = preamble.filter(isMode).concat(chunks.flatMap(({ lines }) => lines.filter(isMode)));
+  private addFileDirectives(finalOptions: string): { lines: PrintedLine[]; lastLines: PrintedLine[] } {
+    const { preamble, chunks, epilogue } = this.layout;
+    const allModes = [preamble, ...chunks.map(({ lines }) => lines), epilogue].flatMap((lines) =>
+      lines.filter(({ kind }) => kind === 'mode'),
+    );
+    const modes = allModes.filter(({ name, pieces }) => marksFile(name, pieces));
     const lastOfEach = new Set(new Map(modes.map((line) => [line.pieces.join(''), line])).values());
     const counted = preamble.filter(({ kind }) => kind !== 'mode').concat(modes.filter((it) => lastOfEach.has(it)));
     const byName = new Map<string, Item>();
@@ -83,13 +88,18 @@ export class ItemBuilder {
       itemOf(line).body.push(this.tokenizer.statement(line));
       itemOf(line).lines[1] = line.line;
     }
-    const lines = preamble.map((line) => ({
+    if (finalOptions !== '') {
+      const last = allModes.findLast(({ name }) => name === '.option')!;
+      itemOf(last).body.push(remark(last.line, 'the file ends under', plain(finalOptions)));
+      itemOf(last).lines[1] = last.line;
+    }
+    const printed = (line: AssemblyLine) => ({
       item: itemOf(line),
       indent: '\t',
       tokens: this.tokenizer.statement(line).tokens,
-    }));
+    });
     for (const item of byName.values()) if (item.body.length > 0) this.items.push(item);
-    return lines;
+    return { lines: preamble.map(printed), lastLines: epilogue.map(printed) };
   }
 
   /** The names that a group uses and another defines. */
@@ -150,13 +160,18 @@ export class ItemBuilder {
     const section = tokens.length > 0 ? print(header, { line, tokens }, '\t') : undefined;
     const lines = chunk.attributes.map((attribute) => print(header, this.tokenizer.statement(attribute), '\t'));
     let inHeader = chunk.name !== undefined && chunk.section !== undefined && header === item.header;
+    let isBeforeLabel = chunk.name !== undefined;
     let mode = '';
     for (const each of chunk.lines) {
       // Labels go to the body in any case, where they keep their order among the code.
       if (each.kind === 'label' && each.name !== chunk.name) inHeader = false;
-      if (each.mode !== undefined && each.mode !== mode)
-        (inHeader ? header : item.body).push(remark(each.line, 'under', plain(each.mode)));
-      mode = each.mode ?? mode;
+      // What aligns a symbol is read under the modes of the one before it, and only runs if that one runs on.
+      const isDead = isBeforeLabel && each.kind === 'alignment' && !this.runInto.has(chunk);
+      if (each.mode !== undefined && each.mode !== mode && !isDead) {
+        mode = each.mode;
+        (inHeader ? header : item.body).push(remark(each.line, 'under', plain(mode)));
+      }
+      if (each.kind === 'label' && each.name === chunk.name) isBeforeLabel = false;
       if (each.earlierUses)
         item.body.push(remark(each.line, 'instructions that use it earlier:', plain(`${each.earlierUses}`)));
       const indent = each.pieces[1] === ':' || each.kind === 'metadata' ? '' : '\t';
@@ -164,7 +179,7 @@ export class ItemBuilder {
       if (each.pieces.length > 0) lines.push(print(statements, this.tokenizer.statement(each), indent));
       if (each.kind === 'label') inHeader = false;
     }
-    if (this.neighbours.runsOn(chunk))
+    if (this.runInto.has(chunk.following))
       item.body.push(this.remarkOn('runs on into', chunk.following!, chunk.lines.at(-1)!.line));
     this.printed.set(chunk, { section, lines });
   }

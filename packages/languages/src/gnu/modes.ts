@@ -15,6 +15,11 @@ export class Modes {
   private settings = new Map<string, string>();
   private readonly stack: Map<string, string>[] = [];
 
+  /** RISC-V's assembler writes the file's attributes, and pads its sections, by the options that it ends with. */
+  get options(): string {
+    return [...this.settings.values()].filter((setting) => setting.startsWith('.option')).join('; ');
+  }
+
   follow(name: string, pieces: string[]): void {
     const operand = solid(pieces)[1] ?? '';
     const text = name === '.thumb_func' ? '.thumb' : pieces.join('');
@@ -33,8 +38,14 @@ export class Modes {
 const rank = (setting: string) => (/^\.(?:arch|cpu|fpu|option|set)/.test(setting) ? '' : setting);
 const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
 
+/** Of RISC-V's and MIPS's settings, those that reach no flag of the object file. */
+const ONLY_LOCAL = /^\.(?:option|set) (?:push|pop|no\w+|relax|pic|reorder|macro|at)$/;
+
 /** Whether the directive also leaves its mark on the object file, or on how all of it is spelled. */
-export const marksFile = (name: string) => /^\.(?:arch|cpu|fpu|machine|\w+_syntax)$/.test(name);
+export function marksFile(name: string, pieces: string[]): boolean {
+  if (name === '.option' || name === '.set') return !ONLY_LOCAL.test(pieces.join(''));
+  return /^\.(?:arch|cpu|fpu|machine|\w+_syntax)$/.test(name);
+}
 
 function familyOf(name: string, operand: string, text: string): string {
   // These add to what is in force: `.option arch, +v`, and `.arch .avx2` on x86.

@@ -12,8 +12,9 @@ export interface AssemblyLine extends SplitLine {
   section: Section;
   /** For an attribute, the symbol that it describes. */
   subject?: string;
-  /** For an instruction, its place in the compiled program and the settings under which it is read. */
+  /** For an instruction, its place in the compiled program. */
   source?: string;
+  /** For an instruction or for padding among code, the settings under which it is read. */
   mode?: string;
   /** The names that it uses, once they are looked up. */
   uses?: readonly string[];
@@ -24,11 +25,14 @@ export interface AssemblyLine extends SplitLine {
 export interface Statements {
   statements: AssemblyLine[];
   producer?: string;
+  /** The `.option` directives in force at the end. */
+  finalOptions: string;
 }
 
 const ASSIGNMENTS = new Set(['.set', '.equ', '.equiv', '.thumb_set']);
 /** BPF and Hexagon write an instruction as `r0 = …`. */
 const REGISTER = /^(?:[mpqrvw]\d{1,2}|sp|fp|lr|usr)$/;
+const NO_OPS = /^\.nops?$/;
 const NAME = /^(?:[\w.$"\u0080-\uffff]|.{2})/;
 const CLOSED_STRING = /(?:^|[^\\])(?:\\\\)*"$/;
 /** Nothing that some target could take for the start of another statement. */
@@ -40,7 +44,7 @@ class Classifier {
   readonly statements: AssemblyLine[] = [];
   readonly sections = new Sections();
   producer: string | undefined;
-  private readonly modes = new Modes();
+  readonly modes = new Modes();
   private readonly files = new Map<string, string>();
   private source: string | undefined;
   /** The symbol that COFF's `.def` describes, until `.endef`. */
@@ -161,7 +165,9 @@ class Classifier {
   private add(kind: AssemblyLine['kind'], name: string, pieces: string[]): AssemblyLine {
     const section = this.sections.current;
     const isInstruction = kind === 'instruction';
-    const [source, mode] = isInstruction ? [this.source, this.modes.current] : [];
+    const isPadding = section.holds === 'code' && (kind === 'alignment' || (kind !== 'label' && NO_OPS.test(name)));
+    const source = isInstruction ? this.source : undefined;
+    const mode = isInstruction || isPadding ? this.modes.current : undefined;
     const added: AssemblyLine = { line: this.line, pieces, kind, name, section, source, mode, uses: undefined };
     this.hasCode ||= isInstruction;
     // Whether a symbol is Thumb code is settled where it is defined.
@@ -181,11 +187,11 @@ class Classifier {
 export function classify(lines: SplitLine[], hasSeparator: boolean): Statements {
   const classifier = new Classifier(hasSeparator);
   for (const line of lines) classifier.addLine(line);
-  const { statements, sections, producer } = classifier;
+  const { statements, sections, producer, modes } = classifier;
   // As `asmgold filter` leaves it.
   const isFiltered = !sections.hasOpened && !statements.some(({ kind }) => kind === 'attribute');
   if (isFiltered) Object.assign(sections.first, { name: 'start', holds: 'unknown' });
-  return { statements, producer };
+  return { statements, producer, finalOptions: modes.options };
 }
 
 function isLabelAt(pieces: string[], start: number, colon: number): boolean {

@@ -7,6 +7,7 @@ import {
   dropPadding,
   forgetPlaces,
   hasBareAddresses,
+  keepVariablePlaces,
   measureZeros,
   nextInSection,
   placeRelocations,
@@ -14,6 +15,7 @@ import {
 } from './places.js';
 import { bodyOf, type Context } from './statements.js';
 import {
+  holdsProgramData,
   listsSymbols,
   relocatedBy,
   sectionShownBy,
@@ -92,7 +94,11 @@ export function listingOf(file: ObjectFile, hasRelocations: boolean, without: Re
   const withBytes = !without.has('encodings');
   const targets = findTargets(blocks);
   const patched = placeRelocations(blocks);
-  const orderCounts = isPlaced && (notes.includes(ORDER_COUNTS) || hasBareAddresses(file, targets, patched));
+  if (unseen.includes('symbols')) keepVariablePlaces(blocks, targets, patched);
+  // Compilers lay variables out in the order of their use, which is then all that says whose the data is.
+  const hasUnclaimedData = unseen.includes('relocations') && tables.some(holdsProgramData);
+  const orderCounts =
+    isPlaced && (notes.includes(ORDER_COUNTS) || hasUnclaimedData || hasBareAddresses(file, targets, patched));
   if (!isPlaced) forgetPlaces(blocks);
   else if (!orderCounts) dropPadding(blocks, targets, patched);
 

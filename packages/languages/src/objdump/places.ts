@@ -48,6 +48,17 @@ export function placeRelocations(blocks: Block[]): Map<Row, Row> {
   return patched;
 }
 
+/** For AArch64, GNU's objdump prints where a relocation's variable lies in its section: `adrp x8, 4 <f+0x4>`. */
+export function keepVariablePlaces(blocks: Block[], targets: Map<Row, Target>, patched: Map<Row, Row>): void {
+  const functions = new Set(blocks.map(({ name }) => name));
+  for (const [row, { text }] of patched) {
+    const placed = text.startsWith('R_AARCH64_') ? /^[^<]*, [\da-f]{1,16}(?= <)/.exec(row.text)?.[0] : undefined;
+    if (placed === undefined || functions.has(symbolOfRelocation(text))) continue;
+    row.text = placed;
+    targets.delete(row);
+  }
+}
+
 /** objdump writes `...` for a run of zeros, whose length shows only in the addresses around it. */
 export function measureZeros(blocks: Block[]): void {
   for (const [index, { rows, address }] of blocks.entries()) {

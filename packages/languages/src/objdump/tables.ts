@@ -15,6 +15,8 @@ const SYMBOL_ROW = /^([\da-f]{8,16}) (.{7}) (\S+)\s+([\da-f]{8,16}) ?(.*)$/;
 const NOT_CODE = new Set(['.comment', '.note.gnu.build-id']);
 
 export const sectionShownBy = ({ heading }: Table) => CONTENTS.exec(heading.text)?.[1];
+export const holdsProgramData = (table: Table) =>
+  CONTENTS.test(table.heading.text) && !NOT_CODE.has(sectionShownBy(table)!);
 export const listsSymbols = ({ heading }: Table) => heading.text.startsWith('SYMBOL TABLE');
 
 /** Two for each byte. */
