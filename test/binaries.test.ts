@@ -126,6 +126,8 @@ template __global__ void shift<int>(int *);\n`,
     });
     copyFileSync(join(cwd, 'old/scale.o'), join(project, 'scale.o'));
     expect([run('approve', { cwd: project }).status, run('check', { cwd: project }).status]).toEqual([0, 0]);
+    expect(run('check', { cwd: project }).stdout).toBe('1 case: 1 passed (not seen: host code)\n');
+    expect(run('check --format junit', { cwd: project }).stdout).toContain('not seen: host code');
     copyFileSync(join(cwd, 'new/scale.o'), join(project, 'scale.o'));
     expect(run('check', { cwd: project })).toMatchObject({ status: 1, stdout: expect.stringContaining('shift<int>') });
   });

@@ -1,5 +1,5 @@
 import type { ExpectationResult } from '@asmgold/census/expectations';
-import type { FileDiff, Level, Verdict } from '@asmgold/diff';
+import type { FileDiff, Level, Unseen, Verdict } from '@asmgold/diff';
 
 /** `new` is a golden that nobody has approved yet. */
 export type GoldenVerdict = Verdict | 'new';
@@ -38,6 +38,8 @@ export interface CaseResult {
   expectations?: ExpectationResult[];
   /** Broken rules that hold whatever the goldens say, and launches that did not finish cleanly. They fail the case and block its approval. */
   violations: string[];
+  /** What its binary holds that no golden does, and so was not compared. */
+  unseen?: Unseen[];
   /** Its goldens pass, but have no baseline in today's format: `approve` has `updated` them, or that is still `due`. */
   upgrade?: 'due' | 'updated';
   /** Why the case could not be run, or its goldens not written. */

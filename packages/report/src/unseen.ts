@@ -16,7 +16,7 @@ const WORDS: Record<Unseen, string> = {
 };
 
 /** What the listings leave out, for the end of a summary: ` (not seen: constant banks and encodings)`. */
-export function unseenClause(files: readonly FileDiff[]): string {
+export function unseenClause(files: readonly Pick<FileDiff, 'unseen'>[]): string {
   const unseen = new Set<string>(files.flatMap((file) => file.unseen ?? []));
   const words = Object.entries(WORDS).flatMap(([kind, text]) => (unseen.has(kind) ? text : []));
   return words.length === 0 ? '' : ` (not seen: ${listed(words)})`;

@@ -1,4 +1,5 @@
 import { groupBy, printable } from '@asmgold/base';
+import { unseenClause } from '@asmgold/report';
 import { resultLines } from '../expectations.js';
 import type { CaseResult, RunResult } from '../result.js';
 import { caseLines, type TextOptions } from './text.js';
@@ -19,10 +20,11 @@ function counts(cases: CaseResult[]): string {
 function testCase(result: CaseResult, suite: string, { demangle, verbose }: TextOptions): string {
   const start = `    <testcase name="${xml(result.name)}" classname="${xml(suite)}" file="${xml(result.fixture)}"`;
   if (result.status === 'passed' || result.status === 'approved') {
-    const vacuous = resultLines(result.expectations ?? [], 'vacuous')
+    const notes = [...resultLines(result.expectations ?? [], 'vacuous'), unseenClause([result]).trim()]
+      .filter(Boolean)
       .map(xml)
       .join('\n');
-    return vacuous === '' ? `${start}/>` : `${start}>\n      <system-out>${vacuous}</system-out>\n    </testcase>`;
+    return notes === '' ? `${start}/>` : `${start}>\n      <system-out>${notes}</system-out>\n    </testcase>`;
   }
   const tag = result.status === 'error' ? 'error' : 'failure';
   const verdict = caseVerdict(result);

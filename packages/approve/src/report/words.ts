@@ -1,5 +1,6 @@
 import { counted, groupBy, grouped } from '@asmgold/base';
 import { type Level, worstLevel } from '@asmgold/diff';
+import { unseenClause } from '@asmgold/report';
 import { isChanged, isChurn } from '../compare/verdict.js';
 import type { CaseResult, GoldenResult, RunResult } from '../result.js';
 
@@ -74,7 +75,7 @@ export function summary({ cases, pruned, dryRun }: RunResult): string {
   const removed = pruned.length > 0 ? `; ${counted(pruned.length, 'orphan')} ${dryRun ? 'would be ' : ''}pruned` : '';
   const upgraded = cases.filter(({ upgrade }) => upgrade === 'updated').length;
   const updated = upgraded > 0 ? `; ${grouped(upgraded)} ${dryRun ? 'would be ' : ''}brought up to date` : '';
-  return `${counted(cases.length, 'case')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}${updated}${removed}`;
+  return `${counted(cases.length, 'case')}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}${updated}${removed}${unseenClause(cases)}`;
 }
 
 export function nextSteps({ cases, orphans, pruned }: RunResult): string[] {

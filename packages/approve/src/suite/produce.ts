@@ -5,11 +5,11 @@ import { join, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodeText, encodeText, InputError, tidy } from '@asmgold/base';
 import { defaultFilters } from '@asmgold/filters';
-import { codeIn } from '@asmgold/host/binaries';
+import { codeIn, type Listing } from '@asmgold/host/binaries';
 import { CommandError, runCommand } from '@asmgold/host/command';
 import { type ReadOptions, readBytes } from '@asmgold/host/files';
 import { inScratchFolder } from '@asmgold/host/scratch';
-import { detectLanguage, isSourceFile } from '@asmgold/languages';
+import { detectLanguage, isSourceFile, type Unseen } from '@asmgold/languages';
 import { folderPattern, PROJECT_FOLDER, SCRATCH_FOLDER } from '../compare/checkout.js';
 import { refuseDamage } from '../compare/damage.js';
 import { readBaseline } from '../store/baseline.js';
@@ -32,6 +32,8 @@ interface OwnFiltering {
 
 export interface Produced {
   assembly: string;
+  /** What the binary that it came from holds besides. */
+  unseen?: Unseen[];
   /** The goldens that apply to it. */
   filtered: (FilteredGolden & OwnFiltering)[];
 }
@@ -42,7 +44,7 @@ export type FilterModule = (
   context: { filters: string[]; fixture: string },
 ) => string | object | Promise<string | object>;
 
-function built(item: Case, build: Build, options: ProduceOptions): Promise<string> {
+function built(item: Case, build: Build, options: ProduceOptions): Promise<Listing> {
   return inScratchFolder(async (folder) => {
     const [program] = build.words;
     const output = join(folder, `${parse(item.fixture).name}.out`);
@@ -50,9 +52,15 @@ function built(item: Case, build: Build, options: ProduceOptions): Promise<strin
     const printed = await runCommand(withOutput(build, output), { ...options, cwd: build.directory, timeoutSeconds });
     if (writesOutput(build) && !existsSync(output))
       throw new CommandError(`${program} wrote nothing to {output}`, printed.toString());
-    return codeIn(writesOutput(build) ? readBytes(output, options) : printed, `the output of ${program}`, options)
+    const code = codeIn(
+      writesOutput(build) ? readBytes(output, options) : printed,
+      `the output of ${program}`,
+      options,
+    );
+    const text = code.text
       .replace(folderPattern(folder), SCRATCH_FOLDER)
       .replace(folderPattern(checkoutOf(item)), PROJECT_FOLDER);
+    return { ...code, text };
   });
 }
 
@@ -122,7 +130,8 @@ export async function produce(item: Case, options: ProduceOptions): Promise<Prod
   const { suite, root, fixture, build, fault } = item;
   if (fault !== undefined) throw new InputError(fault);
   const read = () => codeIn(readBytes(join(root, fixture), options), fixture, options);
-  const assembly = scrubbed(tidy(build ? await built(item, build, options) : read()), suite);
+  const { text, unseen } = build ? await built(item, build, options) : read();
+  const assembly = scrubbed(tidy(text), suite);
   if (!/\S/.test(assembly)) throw new InputError(whyEmpty(build));
   refuseDamage(assembly, outputName(item));
   // The filters take any text, so the source itself would become the golden.
@@ -131,9 +140,9 @@ export async function produce(item: Case, options: ProduceOptions): Promise<Prod
 
   const byDefault = suite.filters ? undefined : defaultFilters(assembly, item.dialect).join(',');
   const goldens = item.filtered.filter(({ filters }) => byDefault === undefined || filters === byDefault);
-  if (!suite.filter) return { assembly, filtered: goldens };
+  if (!suite.filter) return { assembly, unseen, filtered: goldens };
 
   const filtered: Produced['filtered'] = [];
   for (const golden of goldens) filtered.push({ ...golden, ...(await ownFiltering(item, golden, assembly, options)) });
-  return { assembly, filtered };
+  return { assembly, unseen, filtered };
 }

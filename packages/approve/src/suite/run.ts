@@ -9,7 +9,7 @@ import { fingerprint } from '../store/golden-file.js';
 import type { Case } from './cases.js';
 import type { Judgement } from './job.js';
 import { inLanes, type Judge } from './pool.js';
-import { type ProduceOptions, produce } from './produce.js';
+import { type Produced, type ProduceOptions, produce } from './produce.js';
 import { hasWitness } from './witnesses.js';
 
 export interface RunOptions extends ProduceOptions, DiffLimits {
@@ -22,6 +22,7 @@ export interface RunOptions extends ProduceOptions, DiffLimits {
 export interface Outcome extends Judgement {
   item: Case;
   log?: string;
+  unseen?: Produced['unseen'];
   /** Kept only for replaying a witness. */
   assembly?: string;
   /** Of the fixture, before the case ran. Taken only where an approval may follow. */
@@ -53,7 +54,8 @@ async function runCase(
       ? await demangledNames(produced.assembly)
       : undefined;
     const judgement = await judge({ item, approving, demangled, maxFileMb, limits, ...produced });
-    return { item, stamp, ...judgement, assembly: judgement.goldens.some(hasWitness) ? produced.assembly : undefined };
+    const assembly = judgement.goldens.some(hasWitness) ? produced.assembly : undefined;
+    return { item, stamp, ...judgement, assembly, unseen: produced.unseen };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const log = error instanceof CommandError ? error.log : undefined;

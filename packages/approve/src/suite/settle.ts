@@ -76,7 +76,7 @@ function leaveReceived({ item, goldens, error, assembly }: Outcome, options: Wri
 }
 
 export function settle(outcome: Outcome, intent: Intent, options: WriteOptions): CaseResult {
-  const { item, goldens, expectations, violations, log } = outcome;
+  const { item, goldens, expectations, violations, log, unseen } = outcome;
   let isWritten = false;
   const error =
     outcome.error ??
@@ -92,6 +92,7 @@ export function settle(outcome: Outcome, intent: Intent, options: WriteOptions):
     goldens: goldens.filter(({ isListed }) => isListed).map(({ result }) => result),
     expectations,
     violations,
+    ...(unseen?.length && { unseen }),
     error,
     log,
   };

@@ -1,5 +1,6 @@
 // The way in for whatever reads one version of some code: a file gives its text, and a binary its listings.
 import { InputError } from '@asmgold/base';
+import type { Unseen } from '@asmgold/languages';
 import { holdsMachineCode, isCompiled, kindOf } from '../compare/kinds.js';
 import { memorySource, type Source, textOf } from '../compare/source.js';
 import type { ReadOptions } from '../files.js';
@@ -16,6 +17,8 @@ export interface Listing {
   text: string;
   /** Known for what comes out of a binary. */
   language?: string;
+  /** What else the binary holds. */
+  unseen?: Unseen[];
 }
 
 function deviceListings(
@@ -67,17 +70,22 @@ export function listingsOf(source: Source, options: BinaryOptions): Listing[] {
 /** The same as one text, which must be in one language: the PTX if that stands for all the SASS, or else the SASS. */
 export function soleListingOf(source: Source, options: BinaryOptions): Listing {
   const listings = listingsBy(source, options, (binary) => {
-    const { ptx, cubins } = binary.device!;
+    const { ptx, cubins, hasHostCode } = binary.device!;
     const prefersPtx = [...cubins.values()].flat().every(({ hasPtx }) => hasPtx);
     const needsPtx = [...ptx.keys()].some((architecture) => !cubins.has(architecture));
-    return deviceListings(binary, prefersPtx || needsPtx, () => !prefersPtx, options);
+    const unseen: Unseen[] = [];
+    if (prefersPtx && cubins.size > 0) unseen.push('machine-code');
+    if (hasHostCode) unseen.push('host-code');
+    return deviceListings(binary, prefersPtx || needsPtx, () => !prefersPtx, options).map((it) => ({ ...it, unseen }));
   });
   const { file } = source;
   if (listings.length === 0) throw new InputError('holds no compiled code', { file });
   if (listings.length === 1) return listings[0]!;
   const { language } = listings[0]!;
-  if (language !== undefined && listings.every((listing) => listing.language === language))
-    return { file, language, text: listings.map(({ text }) => text).join('\n') };
+  if (language !== undefined && listings.every((listing) => listing.language === language)) {
+    const unseen = [...new Set(listings.flatMap((listing) => listing.unseen ?? []))];
+    return { file, language, unseen, text: listings.map(({ text }) => text).join('\n') };
+  }
   const parts = listings.map((listing) => listing.file.slice(file.length + 1)).join(', ');
   throw new InputError(`holds code in several languages (${parts}); take one out, as with cuobjdump -ptx or -sass`, {
     file,
@@ -85,5 +93,5 @@ export function soleListingOf(source: Source, options: BinaryOptions): Listing {
 }
 
 /** The text that bytes hold, or for a binary its sole listing. */
-export const codeIn = (bytes: Uint8Array, file: string, { maxFileMb }: ReadOptions): string =>
-  soleListingOf(memorySource(file, bytes), { maxFileMb }).text;
+export const codeIn = (bytes: Uint8Array, file: string, { maxFileMb }: ReadOptions): Listing =>
+  soleListingOf(memorySource(file, bytes), { maxFileMb });
