@@ -57,7 +57,7 @@ describe('a golden of results', () => {
   test('is said to be unchecked under --no-run, and is not pruned', async () => {
     const p = await approvedProject({ 'k.ptx': ptx() }, suite({ ...launch(), golden: 'small' }));
     expect(p.cli(['approve', '--no-run', '--prune']).stderr).toContain('1 golden of results went unchecked');
-    expect(p.list()).toHaveLength(2);
+    expect(p.list()).toHaveLength(3);
   });
 
   test('in test code', async () => {

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { verify } from '../src/index.js';
-import { project } from './support.js';
+import { approvedProject, project, ptx } from './support.js';
 
 function older() {
   const p = project();
@@ -59,6 +59,40 @@ test.each([
   const result = await p.approve({ churn: true, patterns: [name] });
   expect(failing(result)).toEqual(suites.map((suite) => `${suite}/${name}`));
   expect(p.goldens()).toEqual(before);
+});
+
+describe('a normalized golden with nothing beside it', () => {
+  const LOSSY = ['banner.ptx', 'host-variable.ptx', 'julia.ptx', 'quoted.ll'];
+  const suites = [{ name: 'default', fixtures: LOSSY.map((name) => `fixtures/${name}`), goldens: ['normalized'] }];
+  const reasons = ({ cases }) =>
+    cases.map(({ status, goldens }) => status === 'failed' && (goldens[0].reason ?? 'none'));
+  const LACKS = expect.stringMatching(/0\.1\.0.*cannot show.*`asmgold approve`/);
+
+  test('says so where it lacks what would show the code to be the same, until it is approved', async () => {
+    const p = older();
+    const config = { suites };
+    expect(reasons(await p.approve({ config, churn: true }))).toEqual(LOSSY.map(() => LACKS));
+    await p.approve({ config });
+    expect(await p.check({ config })).toMatchObject({ status: 'passed', warnings: [] });
+    p.edit('fixtures/host-variable.ptx', /^\.visible \.entry/m, '.global .u32 added;\n.visible .global .u32 more;\n$&');
+    expect(reasons(await p.check({ config }))).toEqual([false, 'none', false, false]);
+  });
+
+  test('does not excuse what it can show to be a change', async () => {
+    const p = older();
+    p.edit('fixtures/host-variable.ptx', /\bret;/, 'membar.gl;\nret;');
+    p.edit('fixtures/quoted.ll', 'ret i32 10', 'ret i32 11');
+    expect(reasons(await p.check({ config: { suites } }))).toEqual([LACKS, 'none', LACKS, 'none']);
+  });
+
+  test('gains a baseline, and may still be replaced by its twin by hand', async () => {
+    const p = await approvedProject({ 'k.ptx': ptx() }, { fixtures: ['k.ptx'], goldens: ['normalized'] });
+    expect(p.list()).toEqual(['k.ptx.approved.ptx', 'k.ptx.baseline.txt']);
+    p.write({ 'k.ptx': ptx({ constant: 8 }) });
+    expect((await p.check({ run: false })).status).toBe('failed');
+    p.write({ 'approved/k.ptx.approved.ptx': p.read('approved/k.ptx.received.ptx') });
+    expect((await p.check()).status).toBe('passed');
+  });
 });
 
 test('churn is approved, and a listing that lost an instruction is not', async () => {

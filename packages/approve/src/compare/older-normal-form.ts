@@ -9,7 +9,7 @@
 // Where the filtered golden beside it shows the instructions to be the same, only the lines that filters hide are left
 // to judge, and these tests do that by their shapes. They may pass a golden, and never call a difference churn.
 import { isDeepStrictEqual } from 'node:util';
-import { type Both, groupBy, standardText } from '@asmgold/base';
+import { type Both, both, groupBy, standardText } from '@asmgold/base';
 
 const RENUMBERED = new RegExp(
   [
@@ -68,6 +68,28 @@ export function hidesTheSame(texts: Both<string>): boolean {
   const known = new Set(held);
   const isKept = (shape: string) => (ONCE_DROPPED.test(shape) ? known.has(shape) : HIDDEN.test(shape));
   return isDeepStrictEqual(held, shapesOf(texts.new).filter(isKept));
+}
+
+export const LACKS_EVIDENCE =
+  'this golden is of asmgold 0.1.0, which left out or renamed some things that count, so it cannot show whether what ' +
+  'follows is new. If the code is as it was approved, run `asmgold approve` once to bring the golden up to date';
+
+/** Those that no normal form numbered. */
+const wordsOf = (text: string) =>
+  (text.match(/[%@]?[\w.$]+/g) ?? []).filter((word) => !/^%\d+$|^\D.*\d$|^(?:Function|listing)$/.test(word));
+
+/**
+ * For a normalized golden with nothing beside it: whether the assembly has every word of it, so that it may be the very
+ * text that was approved. It may as well have gained code, so this never passes anything.
+ */
+export function mayOnlyLack(texts: Both<string>, raw: string, language: string): boolean {
+  if (language === 'ptx') {
+    // No instruction of PTX was ever lost.
+    const code = both((side) => shapesOf(texts[side]).filter((shape) => !shape.startsWith('.') && shape.endsWith(';')));
+    if (!isDeepStrictEqual(code.old, code.new)) return false;
+  }
+  const given = [texts.new, raw].map((text) => groupBy(wordsOf(text), String));
+  return wordsOf(texts.old).every((word) => given.map((words) => words.get(word)?.pop()).includes(word));
 }
 
 /** AMD's YAML was laid out as labels and instructions. Where its words are the output's, it gets that layout back. */

@@ -7,7 +7,7 @@ import { launchHints } from '@asmgold/host/hints';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, compareNormalized, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
-import { hidesTheSame, isStillHeld, mended } from '../compare/older-normal-form.js';
+import { hidesTheSame, isStillHeld, LACKS_EVIDENCE, mayOnlyLack, mended } from '../compare/older-normal-form.js';
 import { changed, isChanged, isChurn, passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
@@ -101,7 +101,7 @@ export function approvedCode(subject: Subject): ApprovedCode {
     hints: language === 'ptx' ? hintsOf(job) : undefined,
   };
   const reading = language === undefined ? undefined : { ...job.limits, ...running, language };
-  const baseline = job.filtered.length > 0 ? readBaseline(baselineFile(stem), job) : undefined;
+  const baseline = readBaseline(baselineFile(stem), job);
   const againstBaseline = baseline && lazy(() => compareToBaseline(subject, baseline, reading));
 
   function normalizedGolden(reading: Reading): NormalizedGolden {
@@ -112,8 +112,11 @@ export function approvedCode(subject: Subject): ApprovedCode {
       if (stored === undefined) return { verdict: 'new' };
       if (baseline && isSourceOf(baseline, stored)) return againstBaseline!();
       const found = compareNormalized({ file: pathFrom(root, file), text: stored }, output, reading);
-      const mayHoldLess = baseline?.form !== 'raw' && isChangedCode(found) && areInstructionsSame();
-      return mayHoldLess ? { ...found, holdsLess: hidesTheSame({ old: stored, new: likeStored() }) } : found;
+      if (baseline?.form === 'raw' || !isChangedCode(found)) return found;
+      const texts = { old: stored, new: likeStored() };
+      if (areInstructionsSame()) return { ...found, holdsLess: hidesTheSame(texts) };
+      const isUndecided = job.filtered.length === 0 && mayOnlyLack(texts, output.text, reading.language);
+      return isUndecided ? { ...found, reason: LACKS_EVIDENCE } : found;
     });
     function text(): string {
       const { verdict } = comparison();

@@ -14,7 +14,7 @@ function filesOf(item: Case): string[] {
     ...resultsFiles(item),
     ...filtered.map(({ file }) => file),
     ...(normalized === false ? [] : [layout.normalizedFile(stem, 'ptx')]),
-    ...(filtered.length === 0 ? [] : [layout.baselineFile(stem)]),
+    layout.baselineFile(stem),
   ];
 }
 

@@ -76,12 +76,14 @@ function comparedResults(job: Job, { goldens }: Results): Compared[] {
   });
 }
 
-/** It catches what the filters hide. Goldens that came from elsewhere have none, and pass without. */
+/**
+ * It catches what the filters hide. Goldens that came from elsewhere have none, and pass without. Beside a normalized
+ * golden alone, it only stands in for that.
+ */
 function comparedBaseline(job: Job, code: ApprovedCode, accept: Level, others: Compared[]): Compared[] {
-  if (job.filtered.length === 0) return [];
   const { root, stem, suite } = job.item;
   const { baseline, normalized } = code;
-  const isJudged = baseline && !keepsOnlyFiltered(suite);
+  const isJudged = baseline && job.filtered.length > 0 && !keepsOnlyFiltered(suite);
   const comparison: Comparison = isJudged ? asJudged(code.comparison()) : { verdict: 'identical' };
   const isPassed = passes(comparison, accept);
   const isShown = others.some(
@@ -112,7 +114,7 @@ function judgeGoldens(job: Job, output: Code, results: Results): Pick<Judgement,
 
   const isFailed = goldens.some(({ isPassed }) => !isPassed);
   if (isFailed) refuseMessages(job);
-  const isOutdated = job.filtered.length > 0 && code.baseline?.form !== 'raw';
+  const isOutdated = code.baseline?.form !== 'raw';
   const mayBeWritten = job.approving && (isFailed || isOutdated);
   function judged({ kind, filters, place, comparison, isPassed, isListed, stored, text }: Compared): Judged {
     const level = behaviourOf(comparison);
