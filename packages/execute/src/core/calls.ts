@@ -13,7 +13,7 @@ export const SIGNATURES: Signature[] = [
 export const STAGE_PARAMETERS = 6;
 
 /** The engine compiles a wrapper for each kind of call into JavaScript, so all but the first have one signature. */
-export const FUNCTION = { float: 0, host: 1, locate: 2, read: 3, write: 4, count: 5, readWords: 6 };
+export const FUNCTION = { float: 0, host: 1, locate: 2, read: 3, write: 4, count: 5, readQuickly: 6, writeQuickly: 7 };
 
 /** What the core asks of the host, when the quick way does not do. Each gives a word. */
 export interface Host {

@@ -54,9 +54,15 @@ export const BANK_UNITS = reserve(4 * LANES * LANES);
 /** For a routine that the host calls: six words, and for each lane where its elements are in a matrix. */
 export const ARGUMENTS = reserve(32);
 export const LANE_PLACES = reserve(4 * LANES);
+/** Just after those, for each register of a matrix, its offset in the frame and where its first element goes. */
+export const MOST_MOVES = 256;
+export const MOVES = reserve(8 * MOST_MOVES);
 
 export const PAGE_SHIFT = 9;
 export const PAGE_BYTES = 1 << PAGE_SHIFT;
+
+/** A page starts with cells of `1 << WIDEST_SHIFT` bytes, and narrower accesses split them. */
+export const WIDEST_SHIFT = 4;
 
 /** A page's fields, and then its bytes. */
 export const PAGE = {

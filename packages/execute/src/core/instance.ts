@@ -12,7 +12,7 @@ import { count } from './traffic.js';
 
 type Stage = (a: number, b: number, c: number, d: number, e: number, f: number) => number;
 
-export type Core = Record<'locate' | 'read' | 'readWords' | 'write' | 'count' | 'runSteps' | 'runRoutine', Stage>;
+export type Core = Record<Exclude<keyof typeof FUNCTION, 'float' | 'host'> | 'runSteps' | 'runRoutine', Stage>;
 
 const floatFunctions: FloatFunction[] = [];
 let answers: ((...values: number[]) => number)[] = [];
@@ -30,12 +30,14 @@ function create() {
   const callHost: Stage = (question, a, b, c, d, e) => answers[question]!(a, b, c, d, e);
   // Other modules call JavaScript through this, and so need no wrapper of their own.
   const passOn = new Scope(4).finish(SIGNATURE.float, call(FUNCTION.float, get(0), get(1), get(2), get(3)));
+  // In the order of `FUNCTION`.
   const stages = {
     locate: locate(),
     read: read(false),
-    readWords: read(true),
-    write: write(),
+    write: write(false),
     count: count(),
+    readQuickly: read(true),
+    writeQuickly: write(true),
     runSteps: runSteps(),
     runRoutine: runRoutine(),
   };
@@ -46,7 +48,7 @@ function create() {
   );
   const core = Object.fromEntries(Object.keys(stages).map((name, at) => [name, exported[at]])) as Core;
   // A routine never asks the host itself, so any stage can hold that place.
-  const imports = [exported.at(-1), core.count, core.locate, core.read, core.write, core.count, core.readWords].map(
+  const imports = [exported.at(-1), core.count, ...exported.slice(0, FUNCTION.writeQuickly - FUNCTION.host)].map(
     imported,
   );
   return { core, table, imports: [...imports, memory] };

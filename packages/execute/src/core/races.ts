@@ -2,6 +2,7 @@
 // from different warps if there are such. Two are enough wherever threads synchronize by block or by warp; otherwise a
 // race with a third reader may be missed. `order/timeline.ts` explains segments.
 import { type Code, I32, I64, i32, i64, type WasmFunction } from '../wasm/encoder.js';
+import { isAnySet, vectorXor } from '../wasm/vectors.js';
 import {
   add,
   all,
@@ -18,6 +19,7 @@ import {
   leave,
   load,
   loadLong,
+  loadVector,
   long,
   mul,
   not,
@@ -27,6 +29,7 @@ import {
   shr,
   store,
   storeLong,
+  storeVector,
   sub,
   type Word,
   when,
@@ -74,8 +77,8 @@ class Checker {
   private readonly rest = this.scope.local();
 
   /**
-   * The engine keeps little in registers in a function that calls another. So a quick one does only whole words, and
-   * where it would have to ask the host, it gives back the lanes that are still to do.
+   * The engine keeps little in registers in a function that calls another. So a quick one does only accesses of one
+   * cell, and where it would have to ask the host, it gives back the lanes that are still to do.
    */
   constructor(readonly isQuick: boolean) {}
 
@@ -119,7 +122,7 @@ class Checker {
       and(atMost(time, state.blockSyncedAt), below(sub(warp, state.firstWarp), load(STATE.warpsInBlock))),
       and(equal(warp, state.warp), or(isSameLane, atMost(time, load(STATE.warpSyncedAt)))),
     );
-    const isKnown = all(load(STATE.hasClocks), this.clockCovers(other));
+    const isKnown = all(load(STATE.hasClocks), differ(load(entry, SEGMENT.agent), IN_FLIGHT), this.clockCovers(other));
     const isEarlier = [
       entry.set(add(state.segments, mul(other.segment, SEGMENT.bytes))),
       any(all(not(load(entry, SEGMENT.agent)), isSynced), isKnown),
@@ -151,18 +154,19 @@ class Checker {
     const findStamps = [at.write.set(add(load(at.page, PAGE.writes), mul(at.cell, STAMP_BYTES))), this.findReads()];
     const eachCell = (body: Code) =>
       isQuick ? [findStamps, body] : doWhile([findStamps, body, at.cell.set(add(at.cell, 1))], below(at.cell, at.end));
-    const cellsFit = isQuick ? equal(load(at.page, PAGE.shift), 2) : shr(given.size, load(at.page, PAGE.shift));
+    const cells = shr(given.size, load(at.page, PAGE.shift));
+    const cellsFit = isQuick ? equal(cells, 1) : cells;
     const visitLane = (lane: Local) => [
       at.page.set(load(shl(lane, 2), PAGES)),
       at.place.set(load(shl(lane, 2), PLACES)),
-      at.detail.set(or(given.detail, isQuick ? lane : choose(equal(given.actor, EACH_LANE), lane, given.actor))),
+      at.detail.set(or(given.detail, choose(equal(given.actor, EACH_LANE), lane, given.actor))),
       when(
         any(equal(load(at.page, stamps), NO_STAMPS), not(cellsFit)),
         drop(this.ask('prepare', at.page, given.size, at.detail)),
       ),
-      at.shift.set(isQuick ? 2 : load(at.page, PAGE.shift)),
+      at.shift.set(load(at.page, PAGE.shift)),
       at.cell.set(shr(sub(at.place, at.page, PAGE.bytes), at.shift)),
-      at.end.set(add(at.cell, shr(given.size, at.shift))),
+      isQuick ? [] : at.end.set(add(at.cell, cells)),
       visit(lane, eachCell),
     ];
     const lanes = scope.eachLane(given.mask, visitLane, this.rest);
@@ -222,18 +226,27 @@ export function read(isQuick: boolean): WasmFunction {
 }
 
 /** Also stores the lanes' `DATA`. */
-export function write(): WasmFunction {
-  const checker = new Checker(false);
-  const { at, scope } = checker;
+export function write(isQuick: boolean): WasmFunction {
+  const checker = new Checker(isQuick);
+  const { at, given, scope } = checker;
   const { from, flips, changed, isDisplacing } = scope.locals(I32, 'from', 'flips', 'changed', 'isDisplacing');
+  // A cell of less than a word is stored as one, with the other bytes as they were.
+  const wordFlips = and(xor(load(at.place), load(from, DATA)), shr(-1, sub(32, shl(8, at.shift))));
+  const bySize = <Part>(choice: (isSo: Word, part: Part, other: Part) => Part, word: Part, long: Part, vector: Part) =>
+    choice(below(at.shift, 3), word, choice(equal(at.shift, 3), long, vector));
   const last = stampAt(at.write);
   const isEcho = and(at.detail, DETAIL.echo);
   const checkRead = (other: Stamp) =>
     when(all(checker.isConcurrent(other), not(or(checker.areBothStrong(other), isEcho))), checker.race(other));
   const cell = [
-    flips.set(and(xor(load(at.place), load(from, DATA)), shr(-1, sub(32, shl(8, at.shift))))),
-    store(at.place, 0, xor(load(at.place), flips)),
-    changed.set(or(changed, flips)),
+    flips.set(
+      bySize<Word>(
+        choose,
+        wordFlips,
+        [loadLong(at.place), loadLong(from, DATA), i64.ne],
+        isAnySet(vectorXor(loadVector(at.place), loadVector(from, DATA))),
+      ),
+    ),
     isDisplacing.set(checker.isConcurrent(last)),
     when(
       all(isDisplacing, not(checker.areBothStrong(last))),
@@ -244,12 +257,19 @@ export function write(): WasmFunction {
     // A later write must come after the displaced one too, just as after a read.
     when(isDisplacing, [
       when(equal(load(at.page, PAGE.reads), NO_STAMPS), [
-        drop(checker.ask('prepare', at.page, 4, 0)),
+        drop(checker.ask('prepare', at.page, given.size, 0)),
         checker.findReads(),
       ]),
       checker.stamp(add(at.reads, choose(load(at.reads), STAMP_BYTES, 0)), last),
     ]),
     checker.stamp(at.write),
+    bySize<Code>(
+      when,
+      store(at.place, 0, xor(load(at.place), flips)),
+      storeLong(at.place, 0, loadLong(from, DATA)),
+      storeVector(at.place, 0, loadVector(from, DATA)),
+    ),
+    changed.set(or(changed, flips)),
     at.detail.set(and(at.detail, ~DETAIL.echo)),
     at.place.set(add(at.place, shl(1, at.shift))),
     from.set(add(from, shl(1, at.shift))),

@@ -16,6 +16,7 @@ import {
 import { EACH_LANE, OWN_SEGMENT } from '../core/races.js';
 import { ALL_LANES, LANES } from '../lanes.js';
 import { type Code, f64, i32, i64, V128, type WasmFunction } from '../wasm/encoder.js';
+import { isAnySet, splat, splatLong, vectorAdd, vectorOf, vectorOr, vectorXor } from '../wasm/vectors.js';
 import {
   add,
   all,
@@ -44,7 +45,6 @@ import {
   when,
 } from '../wasm/words.js';
 import { bytesFor, laneIn, RoutineScope, type Storage, wordOffset } from './storage.js';
-import { isAnySet, splat, splatLong, vectorAdd, vectorOf, vectorOr, vectorXor } from './vectors.js';
 
 /** The record lists the address's register, the offset to add to it, and a register for each element. */
 export interface AccessForm {
@@ -147,12 +147,11 @@ class AccessScope extends RoutineScope {
 
   check(stage: 'read' | 'write', mask: Word, marks: Word = 0): Code {
     const detail = add(this.detail, stage === 'write' ? DETAIL.write : marks);
-    const checking = (name: typeof stage | 'readWords', lanes: Word) =>
+    const checking = (name: typeof stage | `${typeof stage}Quickly`, lanes: Word) =>
       callStage(name, lanes, this.size, detail, OWN_SEGMENT, EACH_LANE);
     if (!this.form.isChecked) return [];
-    if (stage === 'write' || this.size !== 4) return drop(checking(stage, mask));
     const rest = this.local();
-    return [rest.set(checking('readWords', mask)), when(rest, drop(checking('read', rest)))];
+    return [rest.set(checking(`${stage}Quickly`, mask)), when(rest, drop(checking(stage, rest)))];
   }
 
   count(mask: Word, isDense: Word): Code {

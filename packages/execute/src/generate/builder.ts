@@ -1,5 +1,6 @@
 // The float half of the builder. Operands are widened to doubles, which hold every format exactly. Results that round
-// to nearest in f16, bf16, f32 and f64 are finished inline; the rest call out to `floats/operations.ts`.
+// to nearest in f16, bf16, f32 and f64 are finished inline, as are the common approximations; the rest
+// call out to `floats/operations.ts`.
 import type { Builder, FloatFormat, FloatMode, FloatOperation, FloatRelation, Rounding } from '@asmgold/isa';
 import { callFloatFunction, NOISE_SEED } from '../core/instance.js';
 import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
@@ -10,6 +11,10 @@ import { expectWidth, IntegerBuilder, opsFor, type Value } from './integers.js';
 
 const WIDE_NAN = 0xfff8_0000_0000_0000n;
 const TO_WHOLE: Partial<Record<Rounding, number>> = { rn: f64.nearest, rz: f64.trunc, rm: f64.floor, rp: f64.ceil };
+
+/** The terms of 2^x, for x within a half of 0. */
+const POWER_SERIES = [1];
+for (let power = 1; power <= 12; power++) POWER_SERIES.push((POWER_SERIES.at(-1)! * Math.LN2) / power);
 
 const widthOf = (format: FloatFormat) => (format === 'f64' ? 64 : FORMATS[format].width);
 const isNotANumber = (double: Code): Code => [double, double, f64.ne];
@@ -134,6 +139,8 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
     const compute = floatFunction(operation, mode);
     if (compute === undefined) throw new NotRunnable();
     const byHost = this.received(callFloatFunction(compute, doubles), format);
+    if (format === 'f32' && (mode.rounding === 'approx' || mode.rounding === 'full'))
+      return this.finished(this.approximated(operation, doubles, byHost), mode);
     const nearest = roundsToNearest(mode) ? nearestOf(operation, doubles, format === 'f64') : undefined;
     if (nearest === undefined) return this.finished(byHost, mode);
     const double = this.keep(F64, nearest);
@@ -142,6 +149,45 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
     // Rounding twice does no harm to the others, since a double has over twice the digits.
     if (operation !== 'fma') return this.finished(inline, mode);
     return this.finished(branch(I32, this.mayRoundTwice(doubles, double, format), byHost, inline), mode);
+  }
+
+  /** Two to the power of a double, to within a few of its last places. */
+  private powerOfTwo(exponent: Code): Code {
+    const bounded = this.keep(F64, [exponent, f64.constant(-200), f64.max, f64.constant(200), f64.min]);
+    const whole = this.keep(F64, [bounded, f64.nearest]);
+    const rest = this.keep(F64, [bounded, whole, f64.sub]);
+    const series = POWER_SERIES.map(f64.constant).reduceRight((sum, term) => [sum, rest, f64.mul, term, f64.add]);
+    const field = [whole, i64.trunc_sat_s, i64.constant(1023), i64.add, i64.constant(52), i64.shl];
+    return [series, field, f64.reinterpret, f64.mul];
+  }
+
+  /** An f32 as `roundsUp` has it for `.approx`. Noise, subnormal results and huge divisors are left to the host. */
+  private approximated(operation: FloatOperation, doubles: Code[], byHost: Code): Code {
+    const [a = [], b = []] = doubles;
+    const inline = { ex2: () => this.powerOfTwo(a), rsqrt: () => [f64.constant(1), a, f64.sqrt, f64.div] };
+    const exact =
+      operation === 'ex2' || operation === 'rsqrt' ? inline[operation]() : nearestOf(operation, doubles, false);
+    if (exact === undefined) return byHost;
+    const double = this.keep(F64, exact);
+    const bits = [double, i64.reinterpret];
+    const dropped = this.keep(I32, [bits, i32.wrap, i32.constant(2 ** 29 - 1), i32.and]);
+    const isFar = [dropped, i32.constant(2 ** 19), i32.sub, i32.constant(2 ** 29 - 2 ** 20), i32.le_u];
+    const [isBelowHalf, isAboveHalf] = [i32.lt_u, i32.gt_u].map((is) => [dropped, i32.constant(2 ** 28), is]);
+    const step = select(select(isFar, isBelowHalf!, isAboveHalf!), i64.constant(2 ** 29), i64.constant(0));
+    const moved = [
+      bits,
+      i64.constant(-(2 ** 29)),
+      i64.and,
+      step,
+      i64.add,
+      f64.reinterpret,
+      f32.demote,
+      i32.reinterpret,
+    ];
+    const exceeds = (value: Code, bound: number) => [value, f64.abs, f64.constant(bound), f64.gt];
+    const isSubnormal = [exceeds(double, 2 ** -161), exceeds(double, 2 ** -126), i32.xor];
+    const isRare = [NOISE_SEED, isSubnormal, i32.or, operation === 'div' ? [exceeds(b, 2 ** 126), i32.or] : []];
+    return branch(I32, isRare, byHost, select(isNotANumber(double), i32.constant(0x7fffffff), moved));
   }
 
   /** Whether the double nearest to `a * b + c` is inexact, and may be a tie in the narrower format. */

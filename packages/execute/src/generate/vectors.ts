@@ -3,7 +3,20 @@
 import type { Builder, FloatMode, FloatOperation, IntegerOperation } from '@asmgold/isa';
 import { NOISE_SEED } from '../core/instance.js';
 import { ALL_LANES } from '../lanes.js';
-import { type Code, i32, i64, unsigned, V128 } from '../wasm/encoder.js';
+import { type Code, i32, i64, V128 } from '../wasm/encoder.js';
+import {
+  demoted,
+  doublesAdd,
+  doublesMultiply,
+  isAnySet,
+  op,
+  promoted,
+  splat,
+  splatLong,
+  vectorAnd,
+  vectorOr,
+  withOneNaN,
+} from '../wasm/vectors.js';
 import {
   add,
   and,
@@ -17,21 +30,9 @@ import {
   shl,
   shr,
   storeVector,
-  type Word,
   when,
-  word,
 } from '../wasm/words.js';
 import type { RoutineScope, Shape } from './storage.js';
-
-const op = (opcode: number, ...operands: Code[]): Code[] => [operands, 0xfd, unsigned(opcode)];
-
-export const splat = (value: Word): Code[] => op(0x11, word(value));
-export const splatLong = (value: Code): Code[] => op(0x12, value);
-export const vectorOr = (a: Code, b: Code): Code[] => op(0x50, a, b);
-export const vectorXor = (a: Code, b: Code): Code[] => op(0x51, a, b);
-export const vectorAdd = (a: Code, b: Code, width: number): Code[] => op(width === 32 ? 0xae : 0xce, a, b);
-export const isAnySet = (a: Code): Code[] => op(0x53, a);
-export const vectorOf = (bytes: ArrayBuffer): Code[] => [op(0x0c), [...new Uint8Array(bytes)]];
 
 const INTEGERS: Partial<Record<IntegerOperation, number>> = {
   add: 0xae,
@@ -46,17 +47,8 @@ const INTEGERS: Partial<Record<IntegerOperation, number>> = {
   xor: 0x51,
 };
 const SINGLES: Partial<Record<FloatOperation, number>> = { add: 0xe4, sub: 0xe5, mul: 0xe6, div: 0xe7, sqrt: 0xe3 };
-const [SINGLES_DIFFER, SELECT, PROMOTE, DEMOTE] = [0x42, 0x52, 0x5f, 0x5e];
-const DOUBLES = { add: 0xf0, sub: 0xf1, mul: 0xf2, differ: 0x48 };
-export const doublesAdd = (a: Code, b: Code): Code[] => op(DOUBLES.add, a, b);
-export const doublesMultiply = (a: Code, b: Code): Code[] => op(DOUBLES.mul, a, b);
+const DOUBLES = { sub: 0xf1, differ: 0x48 };
 const LONGS = { shl: 0xcb, equal: 0xd6 };
-
-/** The halves that `order` numbers, of the four in `a` and `b`. */
-const halves = (a: Code, b: Code, order: number[]): Code[] => [
-  op(0x0d, a, b),
-  order.map((half) => Array.from({ length: 8 }, (_, byte) => 8 * half + byte)),
-];
 
 class NotForVectors extends Error {}
 
@@ -92,24 +84,25 @@ class VectorBuilder implements Builder<Code> {
     const result = this.keep(
       operation === 'fma' ? this.fused(operands) : op(SINGLES[operation] ?? refuse(), ...operands),
     );
-    return op(SELECT, splat(0x7fffffff), result, op(SINGLES_DIFFER, result, result));
+    return withOneNaN(result);
   }
 
   /** As `CodeBuilder` does it, in doubles. */
   private fused(operands: readonly Code[]): Code {
-    const sums = [operands, operands.map((all) => halves(all, all, [1, 1]))].map((pairs) => {
-      const [a = [], b = [], c = []] = pairs.map((pair) => this.keep(op(PROMOTE, pair)));
-      const product = this.keep(op(DOUBLES.mul, a, b));
-      const sum = this.keep(op(DOUBLES.add, product, c));
+    const doubles = operands.map(promoted);
+    const sums = [0, 1].map((half) => {
+      const [a = [], b = [], c = []] = doubles.map((pairs) => this.keep(pairs[half]!));
+      const product = this.keep(doublesMultiply(a, b));
+      const sum = this.keep(doublesAdd(product, c));
       const isShort = op(LONGS.equal, op(LONGS.shl, sum, i32.constant(36)), splatLong(i64.constant(0)));
       const isInexact = vectorOr(
         op(DOUBLES.differ, op(DOUBLES.sub, sum, product), c),
         op(DOUBLES.differ, op(DOUBLES.sub, sum, c), product),
       );
-      this.doubts.push(op(INTEGERS.and!, isShort, isInexact));
-      return op(DEMOTE, sum);
+      this.doubts.push(vectorAnd(isShort, isInexact));
+      return sum;
     });
-    return halves(sums[0]!, sums[1]!, [0, 2]);
+    return demoted(sums);
   }
 
   multiplyHigh = refuse;

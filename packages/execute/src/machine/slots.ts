@@ -22,6 +22,16 @@ export function wordIndex(base: number, { at, storage }: Slot, lane: number, wor
 export const lanesSet = (base: number, slot: Slot): number =>
   heap.words[(base + slot.at) >>> 2]! ^ (slot.isNegated ? -1 : 0);
 
+/** The lanes in which the low word of a register that is no predicate has this value. */
+export function lanesHolding(base: number, { at, storage }: Slot, value: number): number {
+  const { words } = heap;
+  const first = (base + at) >>> 2;
+  const stride = storage === 32 ? 1 : 2;
+  let found = 0;
+  for (let lane = 0; lane < LANES; lane++) if (words[first + stride * lane] === value) found |= 1 << lane;
+  return found;
+}
+
 export function setLanes(base: number, slot: Slot, mask: number, bits: number): void {
   const index = (base + slot.at) >>> 2;
   heap.words[index] = (heap.words[index]! & ~mask) | (bits & mask);

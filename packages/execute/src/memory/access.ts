@@ -5,7 +5,7 @@ import type { Host } from '../core/calls.js';
 import { DETAIL, heap, LANE_WORDS, PAGE, PAGES, PLACES, STATE, setWordAt, wordAt } from '../core/heap.js';
 import { coreOf } from '../core/instance.js';
 import { EACH_LANE, OWN_SEGMENT } from '../core/races.js';
-import { firstLane } from '../lanes.js';
+import { firstLane, LANES } from '../lanes.js';
 import { type Actor, addressIn, addressText, type Problems } from '../machine/problems.js';
 import { type Clock, join } from '../order/clock.js';
 import type { WarpOrder } from '../order/timeline.js';
@@ -77,7 +77,7 @@ export class Access implements Host {
   enter(accessor: Accessor): void {
     this.accessor = accessor;
     accessor.order.publish();
-    setWordAt(STATE.stackEnd, accessor.stackEnd);
+    heap.words[STATE.stackEnd >> 2] = accessor.stackEnd;
   }
 
   /** `actor` is the lane that makes all these accesses, where that is not each lane for itself. */
@@ -88,13 +88,17 @@ export class Access implements Host {
 
   read(accessor: Accessor, request: Request, mask: number, segment = OWN_SEGMENT, actor = EACH_LANE): void {
     this.enter(accessor);
-    this.core.read(mask, request.size, detailOf(request), segment, actor, 0);
+    const detail = detailOf(request);
+    const rest = this.core.readQuickly(mask, request.size, detail, segment, actor, 0);
+    if (rest !== 0) this.core.read(rest, request.size, detail, segment, actor, 0);
   }
 
   /** Stores `heap.data`. */
   write(accessor: Accessor, request: Request, mask: number, segment = OWN_SEGMENT, actor = EACH_LANE): void {
     this.enter(accessor);
-    this.core.write(mask, request.size, detailOf(request) | DETAIL.write, segment, actor, 0);
+    const detail = detailOf(request) | DETAIL.write;
+    const rest = this.core.writeQuickly(mask, request.size, detail, segment, actor, 0);
+    if (rest !== 0) this.core.write(rest, request.size, detail, segment, actor, 0);
   }
 
   count(request: Request, mask: number): void {
@@ -110,8 +114,8 @@ export class Access implements Host {
   /** Copies the located bytes, which are whole words, to `heap.data`. */
   stage(mask: number, size: number): void {
     const { words, data } = heap;
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const lane = firstLane(rest);
+    for (let lane = 0; lane < LANES; lane++) {
+      if (((mask >>> lane) & 1) === 0) continue;
       const from = words[PLACES / 4 + lane]! >>> 2;
       for (let word = 0; 4 * word < size; word++) data[LANE_WORDS * lane + word] = words[from + word]!;
     }

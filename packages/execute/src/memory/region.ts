@@ -1,4 +1,14 @@
-import { heap, NO_STAMPS, PAGE, PAGE_BYTES, PAGE_KIND, STAMP_BYTES, setWordAt, wordAt } from '../core/heap.js';
+import {
+  heap,
+  NO_STAMPS,
+  PAGE,
+  PAGE_BYTES,
+  PAGE_KIND,
+  STAMP_BYTES,
+  setWordAt,
+  WIDEST_SHIFT,
+  wordAt,
+} from '../core/heap.js';
 import { hash } from '../hash.js';
 import type { Fill } from '../launch/contents.js';
 import type { Clock } from '../order/clock.js';
@@ -25,7 +35,7 @@ export class Page {
     readonly at: number,
   ) {}
 
-  /** Accesses are remembered for cells of `1 << shift` bytes: the narrowest access so far, and at most a word. */
+  /** Accesses are remembered for cells of `1 << shift` bytes: the narrowest access so far, and at most 16. */
   get shift(): number {
     return wordAt(this.at + PAGE.shift);
   }
@@ -58,18 +68,22 @@ export class Page {
 
   /** Makes its cells no larger than `size`. */
   refine(size: number): void {
-    const split = this.shift - (size >> 1);
+    const split = this.shift - (31 - Math.clz32(size));
     if (split <= 0) return;
-    const coarse = (['writes', 'reads'] as const)
-      .filter((kind) => this.has(kind))
-      .map((kind) => [kind, this.stamps(kind).slice()] as const);
-    for (const [kind] of coarse) this.dropStamps(kind);
+    this.splitStamps('writes', split);
+    this.splitStamps('reads', split);
     setWordAt(this.at + PAGE.shift, this.shift - split);
-    for (const [kind, stamps] of coarse) {
-      this.addStamps(kind);
-      const [fine, width] = [this.stamps(kind), BYTES_IN_CELL[kind] / 4];
-      for (let at = 0; at < fine.length; at++) fine[at] = stamps[((at / width) >> split) * width + (at % width)]!;
-    }
+  }
+
+  private splitStamps(kind: Stamps, split: number): void {
+    if (!this.has(kind)) return;
+    const [bytes, width] = [this.bytesFor(kind), BYTES_IN_CELL[kind] / 4];
+    const [coarse, fine] = [this.addressOf(kind) / 4, this.region.pool.take(bytes << split) / 4];
+    const { words } = heap;
+    for (let from = coarse, to = fine; from < coarse + bytes / 4; from += width)
+      for (let at = 0; at < width << split; at++) words[to++] = words[from + (at & (width - 1))]!;
+    this.dropStamps(kind);
+    setWordAt(this.at + PAGE[kind], 4 * fine);
   }
 
   discard(): void {
@@ -128,7 +142,7 @@ export class Region {
     this.pool.charge(PAGE_OVERHEAD);
     setWordAt(at + PAGE.writes, NO_STAMPS);
     setWordAt(at + PAGE.reads, NO_STAMPS);
-    setWordAt(at + PAGE.shift, 2);
+    setWordAt(at + PAGE.shift, WIDEST_SHIFT);
     setWordAt(at + PAGE.limit, Math.max(Math.min(this.size - start, PAGE_BYTES), 0));
     setWordAt(at + PAGE.kind, PAGE_KIND[this.space]);
     this.fill(heap.bytes.subarray(at + PAGE.bytes, at + PAGE.bytes + PAGE_BYTES), start);

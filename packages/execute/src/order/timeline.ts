@@ -157,12 +157,13 @@ export class WarpOrder {
 
   /** Tells the core all that it needs to judge what barriers of the block and of the warp have ordered. */
   publish(): void {
-    setWordAt(STATE.warp, this.id);
-    setWordAt(STATE.firstWarp, this.block.firstWarp);
-    setWordAt(STATE.segment, this.current);
-    setWordAt(STATE.warpSyncedAt, this.syncedAt);
-    setWordAt(STATE.blockSyncedAt, this.block.syncedAt);
-    setWordAt(STATE.hasClocks, this.clocks === undefined ? 0 : 1);
+    const { words } = heap;
+    words[STATE.warp >> 2] = this.id;
+    words[STATE.firstWarp >> 2] = this.block.firstWarp;
+    words[STATE.segment >> 2] = this.current;
+    words[STATE.warpSyncedAt >> 2] = this.syncedAt;
+    words[STATE.blockSyncedAt >> 2] = this.block.syncedAt;
+    words[STATE.hasClocks >> 2] = this.clocks === undefined ? 0 : 1;
   }
 
   /** Whether the lane's clock says that an access by `otherLane` in `segment` has happened. */

@@ -1,7 +1,7 @@
 import type { Space } from '@asmgold/isa';
 import type { Operand } from '@asmgold/ptx';
 import { heap } from '../core/heap.js';
-import { firstLane } from '../lanes.js';
+import { LANES } from '../lanes.js';
 import { getNumber, getWord, type Slot } from '../machine/slots.js';
 import { originOf } from '../memory/addresses.js';
 import { type Lowering, required } from './lowering.js';
@@ -32,8 +32,8 @@ export function fillAddresses({ slot, offset, origin }: Address, base: number, m
   const first = (base + slot.at) >>> 2;
   const stride = slot.storage >> 5;
   const isWide = origin === 0 && stride > 1;
-  for (let rest = mask; rest !== 0; rest &= rest - 1) {
-    const lane = firstLane(rest);
+  for (let lane = 0; lane < LANES; lane++) {
+    if (((mask >>> lane) & 1) === 0) continue;
     const low = words[first + stride * lane]!;
     addresses[lane] = isWide
       ? words[first + 2 * lane + 1]! * 2 ** 32 + (low >>> 0) + offset

@@ -2,8 +2,8 @@
 // access that could tell the difference is then a race.
 
 import { heap, LANE_WORDS } from '../core/heap.js';
-import { firstLane, forEachLane, LANES, lanesWhere } from '../lanes.js';
-import { getWord } from '../machine/slots.js';
+import { firstLane, forEachLane, LANES } from '../lanes.js';
+import { getWord, lanesHolding, lanesSet } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
 import { bytesOf } from '../memory/region.js';
 import { addressAt, addressFrom, fillAddresses } from './addressing.js';
@@ -67,15 +67,15 @@ const copy: Lower = (lowering) => {
     act(warp, mask, base) {
       const { access } = warp.machine;
       const segment = warp.state.get(SmallCopies).issue(warp, mask);
-      const sizeOf = (lane: number) =>
-        limit.storage === 1 ? size * (1 - getWord(base, limit, lane)) : getWord(base, limit, lane) >>> 0;
-      const whole = hasLimit ? lanesWhere(mask, (lane) => sizeOf(lane) === size) : mask;
+      const isFlag = limit.storage === 1;
+      const empty = isFlag ? lanesSet(base, limit) : lanesHolding(base, limit, 0);
+      const whole = mask & (isFlag ? ~empty : lanesHolding(base, limit, size));
       if (whole !== mask) heap.data.fill(0);
-      forEachLane(mask & ~whole, (lane) => {
-        if (sizeOf(lane) > size) illegal(warp, 1 << lane, site, `a copy of ${size} bytes cannot read ${sizeOf(lane)}`);
-        if (sizeOf(lane) === 0) return;
+      forEachLane(mask & ~whole & ~empty, (lane) => {
+        const length = getWord(base, limit, lane) >>> 0;
+        if (length > size) illegal(warp, 1 << lane, site, `a copy of ${size} bytes cannot read ${length}`);
         bytesOf(heap.data).set(
-          readBytes(warp, lane, site, addressAt(from, base, lane), sizeOf(lane), 1),
+          readBytes(warp, lane, site, addressAt(from, base, lane), length, 1),
           4 * LANE_WORDS * lane,
         );
       });

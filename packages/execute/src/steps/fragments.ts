@@ -8,7 +8,7 @@
 // A and the transpose of B are held alike, with as many elements in a run as fill a register.
 import { dataType } from '@asmgold/isa';
 import type { Operand } from '@asmgold/ptx';
-import { ARGUMENTS, heap, LANE_PLACES, MATRICES } from '../core/heap.js';
+import { ARGUMENTS, heap, LANE_PLACES, MATRICES, MOST_MOVES } from '../core/heap.js';
 import { coreOf, routineFor } from '../core/instance.js';
 import { multiplyAdd } from '../floats/wide.js';
 import { type Element, inRegister, multiplying, packing, unpacking } from '../generate/matrices.js';
@@ -51,17 +51,9 @@ export interface Matrix {
   columnBytes: number;
 }
 
-export function callWith(
-  routine: number,
-  mask: number,
-  a: number,
-  b: number,
-  c: number,
-  d: number,
-  e = 0,
-  f = 0,
-): void {
-  const [{ words }, at] = [heap, ARGUMENTS / 4];
+export function callWith(routine: number, mask: number, a: number, b: number, c = 0, d = 0, e = 0, f = 0): void {
+  const { words } = heap;
+  const at = ARGUMENTS / 4;
   words[at] = a;
   words[at + 1] = b;
   words[at + 2] = c;
@@ -70,8 +62,6 @@ export function callWith(
   words[at + 5] = f;
   coreOf().runRoutine(routine, mask, 0, 0, 0, 0);
 }
-
-export const unpackerFor = (element: Element): number => routineFor(`unpack ${element.name}`, () => unpacking(element));
 
 export function slotsFor(
   { operands }: Lowering,
@@ -126,18 +116,26 @@ export class Product {
     const slots = slotsFor(this.lowering, operand, element, rows, columns, given ? 1 : run);
     const { ofLane, ofElement } = given ?? tiled(rows, columns, run);
     const bytesTo = ([row, column]: Cell) => row * rowBytes + column * columnBytes;
-    const lanes = new Int32Array(LANES).map((_, lane) => bytesTo(ofLane(lane)));
-    const firsts = slots.map((_, at) => start + bytesTo(ofElement(at * count)));
+    required(slots.length <= MOST_MOVES, 'an operand is not of its size');
+    const table = new Int32Array(LANES + 2 * slots.length);
+    for (let lane = 0; lane < LANES; lane++) table[lane] = bytesTo(ofLane(lane));
+    for (const [index, { at }] of slots.entries())
+      table.set([at, start + bytesTo(ofElement(index * count))], LANES + 2 * index);
     const step = bytesTo(ofElement(1));
     return (base) => {
-      heap.words.set(lanes, LANE_PLACES / 4);
-      for (let at = 0; at < slots.length; at++)
-        callWith(routine, ALL_LANES, base + slots[at]!.at, firsts[at]!, step, 0);
+      heap.words.set(table, LANE_PLACES / 4);
+      callWith(routine, ALL_LANES, base, slots.length, step);
     };
   }
 
   reading(matrix: Matrix, operand: Operand | undefined, element: Element, arrangement?: Arrangement): Move {
-    return this.move(unpackerFor(element), matrix, operand, element, arrangement);
+    return this.move(
+      routineFor(`unpack ${element.name}`, () => unpacking(element)),
+      matrix,
+      operand,
+      element,
+      arrangement,
+    );
   }
 
   writing(element: Element, arrangement?: Arrangement): Move {

@@ -1,11 +1,22 @@
 // The matrix instructions of one warp: `ldmatrix`, `stmatrix`, `movmatrix`, `mma` and `wmma`.
 import { DATA, heap, LANE_WORDS, PLACES } from '../core/heap.js';
-import { type Element, inRegister } from '../generate/matrices.js';
+import { routineFor } from '../core/instance.js';
+import { type Element, exchangingRows, inRegister } from '../generate/matrices.js';
 import { ALL_LANES, LANES, lanesBelow } from '../lanes.js';
 import { getWord, type Slot, setWord } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
 import { addressAt, addressFrom, fillAddresses } from './addressing.js';
-import { type Arrangement, type Cell, elementsIn, Product, shapeOf, slotsFor, tiled } from './fragments.js';
+import {
+  type Arrangement,
+  type Cell,
+  callWith,
+  elementsIn,
+  type Move,
+  Product,
+  shapeOf,
+  slotsFor,
+  tiled,
+} from './fragments.js';
 import { allowOnly, has, illegal, type Lower, type Lowering, type Plan, required, wordSlots } from './lowering.js';
 import { plainRequest } from './units.js';
 
@@ -22,28 +33,15 @@ export function byWholeWarp({ site }: Lowering, act: (warp: Warp, base: number) 
   };
 }
 
-/**
- * Copies between registers and matrices of 8 by 8 halves. `PLACES` has each row's address, and four lanes share a row,
- * or transposed a column.
- */
-function exchangeRows(base: number, slots: readonly Slot[], isTransposed: boolean, isLoad: boolean): void {
-  const { words, halves } = heap;
-  for (let matrix = 0; matrix < slots.length; matrix++) {
-    const [rows, register] = [PLACES / 4 + 8 * matrix, (base + slots[matrix]!.at) >>> 1];
-    for (let half = 0; half < 2 * LANES; half++) {
-      const at = isTransposed
-        ? (words[rows + (half & 7)]! >>> 1) + (half >> 3)
-        : (words[rows + (half >> 3)]! >>> 1) + (half & 7);
-      if (isLoad) halves[register + half] = halves[at]!;
-      else halves[at] = halves[register + half]!;
-    }
-  }
+/** Between registers and the rows that `PLACES` gives. */
+function rowExchanger(slots: readonly Slot[], isTransposed: boolean, isLoad: boolean): Move {
+  const routine = routineFor(`rows ${isTransposed} ${isLoad}`, () => exchangingRows(isTransposed, isLoad));
+  const [a = 0, b = 0, c = 0, d = 0] = slots.map(({ at }) => at);
+  return (base) => callWith(routine, ALL_LANES, base + a, base + b, base + c, base + d, slots.length);
 }
 
-/** Puts the rows in `DATA`. */
-function stageRows(base: number, slots: readonly Slot[], isTransposed: boolean): void {
+function placeRowsInData(): void {
   for (let row = 0; row < LANES; row++) heap.words[PLACES / 4 + row] = DATA + 4 * LANE_WORDS * row;
-  exchangeRows(base, slots, isTransposed, false);
 }
 
 export const transferMatrix: Lower = (lowering) => {
@@ -54,23 +52,29 @@ export const transferMatrix: Lower = (lowering) => {
   const slots = wordSlots(operands.exactly(count, destination ? operands.writable(destination) : sources[1]));
   const address = addressFrom(lowering, sources[0], semantics.space);
   const [request, mask, isTransposed] = [plainRequest(site, 16), lanesBelow(8 * count), has(lowering, 'trans')];
+  const exchange = rowExchanger(slots, isTransposed, destination !== undefined);
   return byWholeWarp(lowering, (warp, base) => {
     const { access } = warp.machine;
-    if (!destination) stageRows(base, slots, isTransposed);
+    if (!destination) {
+      placeRowsInData();
+      exchange(base);
+    }
     fillAddresses(address, base, mask);
     access.locate(warp, request, mask);
     access.count(request, mask);
     access[destination ? 'read' : 'write'](warp, request, mask);
-    if (destination) exchangeRows(base, slots, isTransposed, true);
+    if (destination) exchange(base);
   });
 };
 
 export const moveMatrix: Lower = (lowering) => {
   const { operands, destination, sources } = lowering;
   const [to, from] = [operands.writable(destination), sources[0]].map((operand) => wordSlots([operands.one(operand)]));
+  const [store, load] = [rowExchanger(from!, false, false), rowExchanger(to!, true, true)];
   return byWholeWarp(lowering, (_, base) => {
-    stageRows(base, from!, false);
-    exchangeRows(base, to!, true, true);
+    placeRowsInData();
+    store(base);
+    load(base);
   });
 };
 

@@ -29,10 +29,12 @@ export function forEachBatch(
   const { access } = warp.machine;
   for (let first = 0; first < addresses.length; first += LANES) {
     const count = Math.min(addresses.length - first, LANES);
+    const staged = heap.addresses;
     let mask = lanesBelow(count);
     for (let at = 0; at < count; at++) {
-      heap.addresses[at] = addresses[first + at]!;
-      if (Number.isNaN(addresses[first + at])) mask &= ~(1 << at);
+      const address = addresses[first + at]!;
+      staged[at] = address;
+      if (Number.isNaN(address)) mask &= ~(1 << at);
     }
     if (mask === 0) continue;
     access.locate(warp, request, mask, lane);

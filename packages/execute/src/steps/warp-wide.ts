@@ -52,6 +52,7 @@ export const shuffle: Lower = (lowering) => {
   const reads = [0, 1, 2].map((at) => lowering.operands.one(lowering.sources[at]));
   const results = resultsOf(lowering);
   wordSlots([...reads, results[0]!]);
+  const [isUp, isDown, isButterfly] = ['up', 'down', 'bfly'].map((word) => word === mode);
   return together(lowering, reads, results, ({ machine }, mask, base, slots) => {
     const { words } = heap;
     const [value, selector, bounds] = [
@@ -64,15 +65,8 @@ export const shuffle: Lower = (lowering) => {
       const b = words[selector + lane]! & 31;
       const segment = (words[bounds + lane]! >> 8) & 31;
       const bound = (lane & segment) | (words[bounds + lane]! & 31 & ~segment);
-      let from =
-        mode === 'bfly'
-          ? lane ^ b
-          : mode === 'down'
-            ? lane + b
-            : mode === 'up'
-              ? lane - b
-              : (lane & segment) | (b & ~segment);
-      if (mode === 'up' ? from >= bound : from <= bound) valid |= 1 << lane;
+      let from = isButterfly ? lane ^ b : isDown ? lane + b : isUp ? lane - b : (lane & segment) | (b & ~segment);
+      if (isUp ? from >= bound : from <= bound) valid |= 1 << lane;
       else from = lane;
       received[lane] = (mask >>> from) & 1 ? words[value + from]! : machine.junk;
     }

@@ -1,20 +1,23 @@
 // `wgmma`. Each of four warps makes 16 rows of the product when it is issued. What it read in shared memory, and its
 // accumulators, are then in flight until the wait.
 
+import { cached } from '@asmgold/base';
 import { heap, LANE_PLACES } from '../core/heap.js';
-import { type Element, inRegister } from '../generate/matrices.js';
+import { routineFor } from '../core/instance.js';
+import { type Element, inRegister, unpackingUnits } from '../generate/matrices.js';
 import { ALL_LANES, LANES } from '../lanes.js';
 import { swizzled } from '../launch/tensor-map.js';
 import { getWord, type Slot } from '../machine/slots.js';
 import type { Wait, Warp } from '../machine/state.js';
 import { originOf } from '../memory/addresses.js';
 import { Groups } from './copies.js';
-import { callWith, elementsIn, type Matrix, Product, shapeOf, unpackerFor } from './fragments.js';
+import { callWith, elementsIn, type Matrix, Product, shapeOf } from './fragments.js';
 import { allowOnly, B64, constantOperand, has, illegal, type Lower, type Lowering, required } from './lowering.js';
 import { byWholeWarp } from './matrices.js';
 import { forEachBatch, plainRequest } from './units.js';
 
 const WARPS = 4;
+const MOST_KNOWN_TILES = 64;
 const SWIZZLES = [0, 128, 64, 32];
 
 class Multiplies extends Groups {}
@@ -28,8 +31,7 @@ interface Tile {
 }
 
 /** The addresses of a tile's units of 16 bytes, from row `first` on. Eight units make one of the ISA's core matrices. */
-function unitsOf(base: number, { descriptor, isTransposed, rows, k }: Tile, first: number): number[] {
-  const [low, high] = [getWord(base, descriptor, 0), getWord(base, descriptor, 0, 1)];
+function unitsOf(low: number, high: number, { isTransposed, rows, k }: Tile, first: number): number[] {
   const field = (bits: number) => (bits & 0x3fff) << 4;
   const [start, leading, stride, span] = [field(low), field(low >>> 16), field(high), SWIZZLES[high >>> 30]!];
   const [origin, patternStart] = [originOf('shared'), ((high >>> 17) & 7) << 7];
@@ -54,7 +56,8 @@ function unitsOf(base: number, { descriptor, isTransposed, rows, k }: Tile, firs
 
 /** Gives a function that reads a tile into a matrix, from row `first` on. */
 function tileReader({ site }: Lowering, tile: Tile, element: Element, { start, rowBytes, columnBytes }: Matrix) {
-  const [routine, request] = [unpackerFor(element), plainRequest(site, 16)];
+  const routine = routineFor(`unpack units ${element.name}`, () => unpackingUnits(element));
+  const request = plainRequest(site, 16);
   const [step, perWord] = [tile.isTransposed ? rowBytes : columnBytes, inRegister(element)];
   const unitsInLine = tile.isTransposed ? tile.rows / 8 : 2;
   const places = new Int32Array((tile.rows * tile.k) / (4 * perWord)).map(
@@ -62,12 +65,21 @@ function tileReader({ site }: Lowering, tile: Tile, element: Element, { start, r
       Math.floor(unit / unitsInLine) * (tile.isTransposed ? columnBytes : rowBytes) +
       (unit % unitsInLine) * 4 * perWord * step,
   );
-  return (warp: Warp, base: number, first: number, segment: number) =>
-    forEachBatch(warp, { request, addresses: unitsOf(base, tile, first), lane: 0 }, (mask, unit) => {
+  const batches = Array.from({ length: Math.ceil(places.length / LANES) }, (_, at) =>
+    places.subarray(at * LANES, (at + 1) * LANES),
+  );
+  // A loop comes back to the same few tiles.
+  const known = new Map<string, number[]>();
+  return (warp: Warp, base: number, first: number, segment: number) => {
+    const [low, high] = [getWord(base, tile.descriptor, 0), getWord(base, tile.descriptor, 0, 1)];
+    if (known.size > MOST_KNOWN_TILES) known.clear();
+    const addresses = cached(known, `${low} ${high} ${first}`, () => unitsOf(low, high, tile, first));
+    forEachBatch(warp, { request, addresses, lane: 0 }, (mask, unit) => {
       warp.machine.access.read(warp, request, mask, segment, 0);
-      heap.words.set(places.subarray(unit, unit + LANES), LANE_PLACES / 4);
-      for (let word = 0; word < 4; word++) callWith(routine, mask, 4 * word, start + word * perWord * step, step, 1);
+      heap.words.set(batches[unit / LANES]!, LANE_PLACES / 4);
+      callWith(routine, mask, start, step);
     });
+  };
 }
 
 const multiply: Lower = (lowering) => {
