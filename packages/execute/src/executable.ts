@@ -3,8 +3,9 @@ import type { PtxFunction, PtxModule } from '@asmgold/ptx';
 import { hasBody } from '@asmgold/ptx';
 import { Definitions } from './compile/layout.js';
 import { Program } from './compile/program.js';
-import { COUNTER, heap, longAt, STATE, setWordAt, wordAt } from './core/heap.js';
+import { COUNTER, longAt, STATE, setWordAt } from './core/heap.js';
 import { attach, coreOf } from './core/instance.js';
+import { Counters } from './counters.js';
 import { type Device, prepareDevice } from './device.js';
 import { LaunchGrid } from './grid.js';
 import { hash } from './hash.js';
@@ -20,37 +21,8 @@ import { Access, actorOf } from './memory/access.js';
 import { OutOfMemory, Pool } from './memory/pool.js';
 import { Timeline } from './order/timeline.js';
 import { RegionOutput } from './output.js';
-import type { Counts, RunOptions, RunResult, RunStatus } from './result.js';
+import type { RunOptions, RunResult, RunStatus } from './result.js';
 import { UnsupportedInstruction } from './unsupported.js';
-
-/** A copy of the statements' counters. */
-class Counters {
-  readonly ran: number[] = [];
-  private readonly words: Uint32Array;
-
-  constructor(sites: number) {
-    const start = wordAt(STATE.counters) >>> 0;
-    this.words = new Uint32Array(heap.words.buffer.slice(start, start === 0 ? 0 : start + sites * COUNTER.bytes));
-    for (let site = 0; site * COUNTER.bytes < this.words.byteLength; site++)
-      if (this.of(site, COUNTER.executed) > 0) this.ran.push(site);
-  }
-
-  of(site: number, counter: number): number {
-    const at = (site * COUNTER.bytes + counter) >> 2;
-    return this.words[at]! + this.words[at + 1]! * 2 ** 32;
-  }
-
-  sum(sites: readonly number[]): Counts {
-    const total = { globalSectors: 0, globalBytes: 0, sharedRequests: 0, bankConflicts: 0 };
-    for (const site of sites) {
-      total.globalSectors += this.of(site, COUNTER.globalSectors);
-      total.globalBytes += this.of(site, COUNTER.globalBytes);
-      total.sharedRequests += this.of(site, COUNTER.sharedRequests);
-      total.bankConflicts += this.of(site, COUNTER.bankConflicts);
-    }
-    return total;
-  }
-}
 
 let isRunning = false;
 
@@ -80,6 +52,7 @@ function resultOf(
   status: RunStatus,
   { problems, statements, timeline, printed }: Machine,
   { named }: Device,
+  { lines }: Program,
 ): RunResult {
   const counters = new Counters(statements.length);
   const warpOf = timeline.keepWarps();
@@ -89,20 +62,17 @@ function resultOf(
     instructions: longAt(STATE.instructions),
     printed: printed.join(''),
     problems: problems.found,
-    counts: counters.sum(counters.ran),
+    counts: counters.total,
     outputs: new Map(
       named.map(({ region, kind, type }) => [region.name!, new RegionOutput(region, kind, type, partyOf)]),
     ),
     lines: () => new Set(counters.ran.map((site) => statements[site]!.instruction.line)),
-    executions: () =>
-      counters.ran.map((site) => [statements[site]!.instruction.line, counters.of(site, COUNTER.executed)]),
+    forEachExecuted(visit) {
+      for (let at = 0; at < counters.ran.length; at++) visit(lines[counters.ran[at]!]!, counters.executed[at]!);
+    },
     statements: () =>
       counters.ran
-        .map((site) => ({
-          ...siteOf(statements[site]!),
-          executed: counters.of(site, COUNTER.executed),
-          ...counters.sum([site]),
-        }))
+        .map((site, at) => ({ ...siteOf(statements[site]!), executed: counters.executed[at]!, ...counters.of(site) }))
         .sort((a, b) => a.line - b.line),
   };
 }
@@ -175,6 +145,11 @@ export class Executable {
       state: new Attachments(),
     };
     const grid = new LaunchGrid(machine, program, device, blocks);
-    return resultOf(runToEnd(machine, new Scheduler(machine, grid, maxSteps, options.onProgress)), machine, device);
+    return resultOf(
+      runToEnd(machine, new Scheduler(machine, grid, maxSteps, options.onProgress)),
+      machine,
+      device,
+      program,
+    );
   }
 }

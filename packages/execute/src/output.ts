@@ -83,17 +83,33 @@ export class RegionOutput implements Output {
   }
 
   writtenExtents(): Extent[] {
+    const { words } = this;
     const extents: Extent[] = [];
     let last: Extent | undefined;
     for (const page of this.pages.values()) {
-      for (let byte = 0; byte < PAGE_BYTES; byte += 1 << page.shift) {
-        if (this.words[this.stampOf(page, byte)] === 0) continue;
+      const size = 1 << page.shift;
+      for (let byte = 0, at = this.stampOf(page, 0); byte < PAGE_BYTES; byte += size, at += STAMP_WORDS) {
+        if (words[at] === 0) continue;
         const start = page.start + byte;
         if (last?.end !== start) last = extents[extents.push({ start, end: start }) - 1]!;
-        last.end += 1 << page.shift;
+        last.end += size;
       }
     }
     return extents;
+  }
+
+  /** Whether both stored to the same pages, and left the same bytes in them. */
+  matches(other: RegionOutput): boolean {
+    if (this.pages.size !== other.pages.size) return false;
+    const [ours, theirs] = [this.words, other.words];
+    for (const [index, { at }] of this.pages) {
+      const page = other.pages.get(index);
+      if (page === undefined) return false;
+      const shift = (page.at - at) / 4;
+      for (let word = at / 4; word < (at + PAGE_BYTES) / 4; word++)
+        if (ours[word] !== theirs[word + shift]) return false;
+    }
+    return true;
   }
 
   private page(start: number): Uint8Array {
@@ -141,6 +157,7 @@ const STRETCH = 2 ** 16;
 
 /** The elements of `a`'s type, in order, that either run stored to and whose bits differ. Both must have started alike. */
 export function* differingElements(a: Output, b: Output): Generator<number> {
+  if (a instanceof RegionOutput && b instanceof RegionOutput && a.matches(b)) return;
   const size = bytesOfType(a.type);
   let done = 0;
   for (const extent of [...a.writtenExtents(), ...b.writtenExtents()].sort((x, y) => x.start - y.start)) {

@@ -112,8 +112,8 @@ export interface RunResult {
   outputs: Map<string, Output>;
   /** The lines of the statements that some thread ran with a true guard. */
   lines(): Set<number>;
-  /** The same lines, with how many threads ran each. */
-  executions(): [line: number, threads: number][];
+  /** Calls `visit` for each of those statements, with how many threads ran it. */
+  forEachExecuted(visit: (line: number, threads: number) => void): void;
   /** The same statements, with their counts. */
   statements(): StatementCounts[];
 }

@@ -212,8 +212,7 @@ class Search {
       : undefined;
   }
 
-  private compareOnce(trial: Trial, most: number, junk = 0): ReturnType<Runner['compare']> | undefined {
-    if (!this.runner.isNew(trial)) return undefined;
+  private compareOnce(trial: Trial, most: number, junk = 0): ReturnType<Runner['compare']> {
     try {
       return this.runner.compare(trial, most, junk);
     } catch (error) {

@@ -183,6 +183,8 @@ class FunctionCompiler {
 export class Program {
   readonly layout: Layout;
   readonly statements: Statement[] = [];
+  /** Of each statement. */
+  readonly lines: Int32Array;
   readonly compiled = new Map<PtxSymbol, Compiled>();
   /** What would stop a run that reached it. */
   readonly unsupported: UnsupportedInstruction[] = [];
@@ -202,6 +204,7 @@ export class Program {
         throw new UnsupportedInstruction(source.symbol.name, { file, line }, error.message);
       }
     }
+    this.lines = new Int32Array(this.statements.map(({ instruction }) => instruction.line));
     linkRoutines();
   }
 }

@@ -91,3 +91,16 @@ export function encodeFloat(format: Format, value: number, rounding: Rounding = 
   }
   return (negative ? bits | sign : bits) << padding;
 }
+
+/** Replaces each value by its bits in a format of at most 16, with ties away from zero and nothing infinite. */
+export function encodeAll(format: Format, values: Float64Array): void {
+  const { fractionBits, leastExponent, sign, greatest } = format;
+  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const [dropped, bias] = [20 - fractionBits, (1022 + leastExponent) << fractionBits];
+  for (let at = 0; at < values.length; at++) {
+    const high = words[2 * at + 1]!;
+    const bits = (((high & 0x7fffffff) + (1 << (dropped - 1))) >>> dropped) - bias;
+    const isNormal = bits > 1 << fractionBits && bits <= greatest;
+    values[at] = isNormal ? bits | (high < 0 ? sign : 0) : encodeFloat(format, values[at]!, 'rna', true);
+  }
+}

@@ -56,14 +56,14 @@ function drawn(type: ElementType, random: Random, values: Values, path: string):
     if (choices === undefined) {
       for (let at = 0; at < count; at++) {
         const bits = hash(stretch, first + at);
-        const fraction = size === 8 ? fractionOf(bits) + fractionOf(hash(bits, 2)) / 2 ** 33 : fractionOf(bits);
+        const fraction = (bits >>> 0) / 2 ** 32 + (size === 8 ? fractionOf(hash(bits, 2)) / 2 ** 33 : 0);
         drawnValues[at] = isFloat ? min * (1 - fraction) + max * fraction : min + Math.floor(fraction * range);
       }
       write(target, drawnValues.subarray(0, count));
     }
     for (let at = 0; at < count && (choices || share > 0); at++) {
       const bits = hash(stretch, first + at);
-      const list = fractionOf(hash(bits, 1)) < share ? specials : choices;
+      const list = share > 0 && hash(bits, 1) >>> 0 < share * 2 ** 32 ? specials : choices;
       const bytes = list?.[(bits >>> 1) % list.length];
       for (let byte = 0; bytes && byte < size; byte++) target[at * size + byte] = bytes[byte]!;
     }
@@ -75,13 +75,13 @@ let rememberedPages = { count: 0, byKey: new Map<string, Map<number, Uint8Array>
 
 /** A search draws the same pages for both sides, and for launch after launch. */
 function remembered(key: string, fill: Fill): Fill {
+  if (rememberedPages.count++ > MOST_REMEMBERED) rememberedPages = { count: 0, byKey: new Map() };
+  const pages = cached(rememberedPages.byKey, key, () => new Map<number, Uint8Array>());
   return (target, start) => {
-    const pages = cached(rememberedPages.byKey, key, () => new Map<number, Uint8Array>());
     const known = pages.get(start / PAGE_BYTES);
     if (known) return target.set(known);
     fill(target, start);
-    pages.set(start / PAGE_BYTES, target.slice());
-    if (++rememberedPages.count > MOST_REMEMBERED) rememberedPages = { count: 0, byKey: new Map() };
+    if (rememberedPages.count++ < MOST_REMEMBERED) pages.set(start / PAGE_BYTES, target.slice());
   };
 }
 

@@ -1,5 +1,5 @@
 // Numbers as the bytes of an element, and back.
-import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
+import { decodeFloat, encodeAll, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
 import { ELEMENT_TYPES, type ElementType, FLOAT_TYPES, type Scalar } from './types.js';
 
 type FloatType = (typeof FLOAT_TYPES)[number];
@@ -15,14 +15,22 @@ const BYTES = Object.fromEntries(
   ELEMENT_TYPES.map((type) => [type, type[0] === 'e' ? 1 : Number(/\d+/.exec(type)![0]) / 8]),
 ) as Record<ElementType, number>;
 
-export const isFloatType = (type: ElementType): type is FloatType => FLOAT_TYPES.some((each) => each === type);
+export const isFloatType = (type: ElementType): type is FloatType => (FLOAT_TYPES as readonly string[]).includes(type);
 
 export const bytesOfType = (type: ElementType): number => BYTES[type];
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
+const long = new BigUint64Array(1);
+const bytesOfLong = new Uint8Array(long.buffer);
+
 export function littleEndian(bits: bigint, length: number): Uint8Array {
-  return Uint8Array.from({ length }, (_, index) => Number((bits >> BigInt(8 * index)) & 255n));
+  const bytes = new Uint8Array(length);
+  for (let at = 0; at < length; at++) {
+    if (at % 8 === 0) long[0] = at === 0 ? bits : bits >> BigInt(8 * at);
+    bytes[at] = bytesOfLong[at % 8]!;
+  }
+  return bytes;
 }
 
 export function floatBytes(type: FloatType, value: number): Uint8Array {
@@ -41,7 +49,7 @@ export function scalarBytes(type: ElementType, value: Scalar): Uint8Array | stri
   if (typeof value === 'number' && !Number.isSafeInteger(value)) {
     return Number.isInteger(value) ? 'an integer this long must be written as a string' : `${value} is not an integer`;
   }
-  if (!isBits && !/^-?\d+$/.test(String(value))) return 'expected an integer';
+  if (typeof value === 'string' && !isBits && !/^-?\d+$/.test(value)) return 'expected an integer';
   const bits = BigInt(value);
   const fits = bits === BigInt.asIntN(8 * length, bits) || bits === BigInt.asUintN(8 * length, bits);
   return fits ? littleEndian(bits, length) : `${value} does not fit in ${type}`;
@@ -85,8 +93,7 @@ export function elementsWriter(type: ElementType): (target: Uint8Array, values: 
       new (size === 4 ? Float32Array : Float64Array)(buffer as ArrayBuffer, byteOffset, values.length).set(values);
     else if (size === 8) new BigInt64Array(buffer, byteOffset, values.length).set(Array.from(values, BigInt));
     else {
-      for (let at = 0; isNarrow && at < values.length; at++)
-        values[at] = encodeFloat(FORMATS[type as NarrowFormat], values[at]!, 'rna', true);
+      if (isNarrow) encodeAll(FORMATS[type as NarrowFormat], values);
       new ARRAYS[size as 1 | 2 | 4](buffer as ArrayBuffer, byteOffset, values.length).set(values);
     }
   };

@@ -1,3 +1,4 @@
+import { cached } from '@asmgold/base';
 import { type Instruction, type PtxFunction, printStatement } from '@asmgold/ptx';
 import type { RegionPlan } from '../memory/region.js';
 import type { Party, Problem, ProblemKind, RunStatus, Site } from '../result.js';
@@ -36,9 +37,13 @@ export function coordinates(index: number, [x, y]: Triple): Triple {
   return [index % x, Math.floor(index / x) % y, Math.floor(index / (x * y))];
 }
 
+const texts = new WeakMap<Instruction, string>();
+
 export function siteOf({ owner, instruction }: Statement): Site {
   const { line, source } = instruction;
-  const text = printStatement(instruction).reduce((all, token) => all + token.text, '');
+  const text = cached(texts, instruction, () =>
+    printStatement(instruction).reduce((all, token) => all + token.text, ''),
+  );
   return { function: owner.symbol.name, line, text, ...(source && { source }) };
 }
 

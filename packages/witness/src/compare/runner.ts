@@ -1,5 +1,5 @@
 // Runs one trial on both sides, within a budget of steps.
-import { type Both, both, type Side } from '@asmgold/base';
+import type { Both, Side } from '@asmgold/base';
 import type { Launch, Output, RunOptions, RunResult } from '@asmgold/execute';
 import { type Launcher, sizedTo } from '../launches/realise.js';
 import { threadsIn } from '../launches/shapes.js';
@@ -50,27 +50,25 @@ export class Runner {
     private readonly launcher: Launcher,
   ) {}
 
-  /** `most` bounds the old side's steps. `junk` seeds what the new side finds where it never wrote. */
-  compare(trial: Trial, most: number, junk = 0): Discarded | Compared {
-    const boundless = both((side) => this.launcher.launchOf(trial, side));
-    const old = this.run('old', boundless.old, { maxSteps: Math.ceil(most / idleFactor(boundless.old)) });
-    if (old.status === 'limit') this.unfinished.push(JSON.stringify(boundless.old));
+  /**
+   * `most` bounds the old side's steps. `junk` seeds what the new side finds where it never wrote. It gives nothing for a
+   * launch that was tried before. That is charged too, so a search with nothing left to vary ends.
+   */
+  compare(trial: Trial, most: number, junk = 0): Discarded | Compared | undefined {
+    const boundless = this.launcher.launchOf(trial, 'old');
+    const key = JSON.stringify(boundless);
+    if (this.tried.has(key)) {
+      this.spent += STEPS_PER_RUN;
+      return undefined;
+    }
+    this.tried.add(key);
+    const old = this.run('old', boundless, { maxSteps: Math.ceil(most / idleFactor(boundless)) });
+    if (old.status === 'limit') this.unfinished.push(key);
     if (old.status !== 'finished') return { kind: 'discarded', side: 'old', result: old };
 
-    return this.against(
-      trial,
-      trial.given ? boundless : both((side) => sizedTo(boundless[side], old)),
-      old,
-      readsUnwritten(old) ? 0 : junk,
-    );
-  }
-
-  /** False for a launch that was asked about before. That is charged too, so a search with nothing left to vary ends. */
-  isNew(trial: Trial): boolean {
-    const { size } = this.tried;
-    this.tried.add(JSON.stringify(this.launcher.launchOf(trial, 'old')));
-    if (this.tried.size === size) this.spent += STEPS_PER_RUN;
-    return this.tried.size > size;
+    const sized = trial.given ? boundless : sizedTo(boundless, old);
+    const launches = { old: sized, new: this.launcher.launchOf(trial, 'new', sized.buffers) };
+    return this.against(trial, launches, old, readsUnwritten(old) ? 0 : junk);
   }
 
   /** They count as new again, to be tried with more steps. */

@@ -62,17 +62,18 @@ export class Coverage {
     };
   }
 
-  /** Gives how many lines the launch ran, and whether any of them ran for the first time. */
+  /** Gives how many statements the launch ran, and whether any of them ran for the first time. */
   add(results: Both<RunResult>): { lines: number; isNews: boolean } {
     let [lines, isNews] = [0, false];
     for (const side of SIDES) {
-      for (const line of results[side].lines()) {
+      const ran = this.ran[side];
+      results[side].forEachExecuted((line) => {
         lines++;
-        if (this.ran[side].has(line)) continue;
+        if (ran.has(line)) return;
         isNews = true;
-        this.ran[side].add(line);
+        ran.add(line);
         if (this.unreached[side].delete(line)) this.reachedCount++;
-      }
+      });
     }
     return { lines, isNews };
   }

@@ -18,9 +18,11 @@ export class Tally {
   add(results: Both<RunResult>): void {
     for (const side of SIDES) {
       const [kinds, counts] = [this.kinds[side], this.counts[side]];
-      for (const [line, executed] of kinds.size > 0 ? results[side].executions() : []) {
-        for (const kind of kinds.get(line) ?? []) counts.set(kind, counts.get(kind)! + executed);
-      }
+      if (kinds.size === 0) continue;
+      results[side].forEachExecuted((line, threads) => {
+        const names = kinds.get(line);
+        for (let at = 0; names && at < names.length; at++) counts.set(names[at]!, counts.get(names[at]!)! + threads);
+      });
     }
   }
 

@@ -23,9 +23,9 @@ export interface Landmarks {
 type Draw = Omit<Random, 'seed'>;
 
 interface Kind {
-  float(type: ElementType, landmarks: Landmarks): Draw;
-  integer(type: ElementType, landmarks: Landmarks): Draw;
-  index?(type: ElementType, landmarks: Landmarks): Draw;
+  float(type: ElementType, landmarks: () => Landmarks): Draw;
+  integer(type: ElementType, landmarks: () => Landmarks): Draw;
+  index?(type: ElementType, landmarks: () => Landmarks): Draw;
   /** What makes it unusual as floats, as integers, and as indices. */
   needs?: [string?, string?, string?];
 }
@@ -70,9 +70,9 @@ const fitting = (type: ElementType, values: number[]) => {
 const nearOne = between(-1, 1);
 const indices = between(0, 39);
 const anyBits = between(-Infinity, Infinity);
-const matching = (type: ElementType, { integers }: Landmarks) => ({
+const matching = (type: ElementType, landmarks: () => Landmarks) => ({
   ...indices(type),
-  special: { share: 0.4, values: fitting(type, integers) },
+  special: { share: 0.4, values: fitting(type, landmarks().integers) },
 });
 const salted = (share: number) => (type: ElementType) => ({
   ...nearOne(type),
@@ -87,7 +87,7 @@ export const DATA = {
   negative: { float: between(-3, -0.1), integer: between(-40, -1), index: between(0, 3) },
   ties: { float: () => ({ choices: [-1, 0, 0.5, 1, 2.5] }), integer: between(0, 2), index: between(0, 1) },
   matching: {
-    float: (type, { floats }) => ({ ...nearOne(type), special: { share: 0.4, values: [0, ...floats] } }),
+    float: (type, landmarks) => ({ ...nearOne(type), special: { share: 0.4, values: [0, ...landmarks().floats] } }),
     integer: matching,
     index: matching,
   },
@@ -129,7 +129,7 @@ export type Data = keyof typeof DATA;
 
 const ASCENDING = Array.from({ length: 256 }, (_, index) => index);
 
-export function fillOf({ kind, type }: Role, data: Data, seed: number, landmarks: Landmarks): Contents {
+export function fillOf({ kind, type }: Role, data: Data, seed: number, landmarks: () => Landmarks): Contents {
   const { float, integer, index = indices }: Kind = DATA[data];
   if (kind === 'index' && data === 'positive') return { type, repeat: ASCENDING };
   const draw = { float, index, integer, bits: anyBits, flag: between(0, 1), pointer: between(0, 0) }[kind];

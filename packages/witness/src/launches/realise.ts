@@ -1,5 +1,5 @@
 // A trial as a launch of one side.
-import { SIDES, type Side } from '@asmgold/base';
+import { type Both, both, SIDES, type Side } from '@asmgold/base';
 import {
   type Argument,
   bytesOfType,
@@ -36,11 +36,14 @@ function scalarOf(type: ElementType, value: Scalar): Argument {
   const wrap = type[0] === 's' ? BigInt.asIntN : BigInt.asUintN;
   const fitted =
     isFloatType(type) || typeof value === 'string' ? value : Number(wrap(8 * bytesOfType(type), BigInt(value)));
-  return Object.fromEntries([[type, fitted]]) as Record<ElementType, Scalar>;
+  return { [type]: fitted } as Record<ElementType, Scalar>;
 }
 
 export class Launcher {
-  private readonly sharedBytes: Record<Side, number | undefined>;
+  private readonly sharedBytes: Both<number | undefined>;
+  private readonly declared: Both<{ required: number[] | undefined; most: number[] | undefined }>;
+  /** The buffers and then the variables. */
+  private readonly regions: Region[];
 
   constructor(
     private readonly subject: Subject,
@@ -55,11 +58,16 @@ export class Launcher {
         hints?.sharedBytes ?? (reach.some((fn) => symbolsOf(fn, isDynamic).length > 0) ? MOST_SHARED_BYTES : undefined)
       );
     };
-    this.sharedBytes = { old: dynamic('old'), new: dynamic('new') };
+    this.sharedBytes = both(dynamic);
+    this.declared = both((side) => ({
+      required: declaredSizes(subject[side].fn, 'reqntid'),
+      most: declaredSizes(subject[side].fn, 'maxntid'),
+    }));
+    this.regions = [...signature.buffers.keys(), ...signature.variables.keys()];
   }
 
-  /** Its buffers have no end to speak of. */
-  launchOf(trial: Trial, side: Side): Launch {
+  /** Its buffers have no end to speak of. Both sides have the same, so those of the other's launch may be passed. */
+  launchOf(trial: Trial, side: Side, known?: Launch['buffers']): Launch {
     const { fn } = this.subject[side];
     const head = { kernel: fn.symbol.name, grid: trial.grid, block: this.blockOf(trial, side) };
     if (trial.given) return { ...trial.given, ...head, ...this.givenParts(trial, trial.given, side) };
@@ -71,22 +79,23 @@ export class Launcher {
       ...head,
       ...(this.sharedBytes[side] && { sharedBytes: this.sharedBytes[side] }),
       args: fn.parameters.map((symbol, at) => this.argumentOf(parameters[side][at]!, symbol, trial)),
-      buffers: Object.fromEntries(
-        Array.from(buffers, ([region, name]) => {
-          const contents = this.contentsOf(region, trial);
-          return [name, { ...contents, length: BOUNDLESS_BYTES / bytesOfType(contents.type) }];
-        }),
-      ),
+      buffers:
+        known ??
+        Object.fromEntries(
+          Array.from(buffers, ([region, name]) => {
+            const contents = this.contentsOf(region, trial);
+            return [name, { ...contents, length: BOUNDLESS_BYTES / bytesOfType(contents.type) }];
+          }),
+        ),
       ...(filled.length > 0 && { variables: Object.fromEntries(filled) }),
     };
   }
 
   /** Sides that are each written for one size of block get their own. */
   private blockOf({ block }: Trial, side: Side): number[] {
-    const { fn, hints } = this.subject[side];
-    const own = declaredSizes(fn, 'reqntid') ?? hints?.block;
-    const most = declaredSizes(fn, 'maxntid');
-    const isOtherRequired = SIDES.some((each) => declaredSizes(this.subject[each].fn, 'reqntid'));
+    const { required, most } = this.declared[side];
+    const own = required ?? this.subject[side].hints?.block;
+    const isOtherRequired = SIDES.some((each) => this.declared[each].required);
     const sizes = own ?? (most && (isOtherRequired || threadsIn(most) < threadsIn(block)) ? most : block);
     return sizes.slice(0, Math.max(1, sizes.findLastIndex((size) => size > 1) + 1));
   }
@@ -160,17 +169,18 @@ export class Launcher {
     return { buffer: to && this.signature.buffers.get(to)!, ...(offset > 0 && { offset }) };
   }
 
-  private contentsOf(region: Region, trial: Trial): Contents {
-    const role = contentRole(region);
-    const { buffers, variables } = this.signature;
-    const place = [...buffers.keys(), ...variables.keys()].indexOf(region);
-    const numbers = [...trial.values].filter(([, value]) => typeof value === 'number');
+  private landmarksIn({ values }: Trial): Landmarks {
+    const numbers = [...values].filter(([, value]) => typeof value === 'number');
     const argumentsOf = (isFloat: boolean) =>
       numbers.flatMap(([input, value]) => ((roleOf(input).kind === 'float') === isFloat ? Number(value) : []));
-    const landmarks = {
+    return {
       floats: [...argumentsOf(true), ...this.landmarks.floats],
       integers: [...argumentsOf(false).flatMap((value) => [value, value - 1]), ...this.landmarks.integers],
     };
+  }
+
+  private contentsOf(region: Region, trial: Trial): Contents {
+    const role = contentRole(region);
     const fill =
       role.kind === 'pointer'
         ? {
@@ -181,8 +191,8 @@ export class Launcher {
           fillOf(
             region.isRead || role.kind === 'float' ? role : { ...role, kind: 'integer' },
             region.isRead ? dataOf(trial, region) : 'plain',
-            trial.seed * 100 + place,
-            landmarks,
+            trial.seed * 100 + this.regions.indexOf(region),
+            () => this.landmarksIn(trial),
           );
     return isStruct(region) && region.fields.size > 0 ? { ...fill, fields: this.fieldsOf(region, trial) } : fill;
   }

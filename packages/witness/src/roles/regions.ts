@@ -59,6 +59,7 @@ export const signedType = (bytes: number) => `s${8 * Math.min(bytes, 8)}` as Ele
 
 /** The narrowest wins: two halves near 1 also read as a harmless f32, while an f32 makes wild halves. */
 function floatType({ bytes, pieceBytes = bytes }: Input, formats: Set<FloatFormat>): ElementType | undefined {
+  if (formats.size === 0) return undefined;
   const type = FLOAT_TYPES.find((it) => formats.has(it) || (it === 'f32' && formats.has('tf32')));
   // A bf16 becomes an f32 by a shift.
   if (type === 'f32' && Math.min(bytes, pieceBytes) === 2) return 'bf16';
