@@ -6,5 +6,5 @@ export { InputError, positionAt } from './error.js';
 export { printable } from './printable.js';
 export { shellWord } from './shell.js';
 export { type Both, both, SIDES, type Side } from './sides.js';
-export { tidy, withFinalNewline } from './tidy.js';
+export { countNewlines, tidy, withFinalNewline } from './tidy.js';
 export { counted, grouped, listed } from './words.js';

@@ -8,6 +8,12 @@ export function tidy(text: string): string {
   return bare.includes('\n') ? bare.replace(/(?<!\r)\r+\n/g, '\n') : bare.replaceAll('\r', '\n');
 }
 
+export function countNewlines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
 export function withFinalNewline(text: string): string {
   return text === '' || text.endsWith('\n') ? text : `${text}\n`;
 }

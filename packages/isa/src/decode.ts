@@ -31,7 +31,8 @@ export interface Decoded {
   combine: Meaning | undefined;
 }
 
-function hasDestination({ opcode, operands: [first] }: Instruction, { writes }: Semantics): boolean {
+function hasDestination({ opcode, operands }: Instruction, { writes }: Semantics): boolean {
+  const first = operands[0];
   if (first === undefined || writes === 'none' || writes === 'any') return false;
   return opcode === 'call' ? first.kind === 'list' : first.kind !== 'address';
 }
@@ -73,11 +74,16 @@ function decodeAnew(instruction: Instruction): Decoded {
   else if (semantics.writes === 'any') for (const operand of operands) addRegisters(writes, operand);
 
   const reads = guard?.symbol.kind === 'register' ? [guard.symbol] : [];
+  let readsVarying = destination !== undefined && isVarying(destination);
   if (destination && semantics.writes === 'accumulator') addRegisters(reads, destination);
   else if (destination && (destination.kind !== 'name' || destination.selector !== undefined)) {
     forEachName(destination, (name) => name.selector !== undefined && addRegisters(reads, name));
   }
-  for (const source of sources) addRegisters(reads, source);
+  for (let at = 0; at < sources.length; at++) {
+    const source = sources[at]!;
+    addRegisters(reads, source);
+    if (source.kind !== 'name') readsVarying ||= isVarying(source);
+  }
 
   return {
     instruction,
@@ -90,19 +96,18 @@ function decodeAnew(instruction: Instruction): Decoded {
         : semantics.signature,
     reads,
     writes,
-    readsVarying: operands.some(isVarying),
+    readsVarying,
     meaning: destination && entry.meaning && meaningOf(semantics, destination, sources),
     combine: entry.combine?.({ ...semantics, sources: sources.length, isPair: false }),
   };
 }
 
-const DECODED = Symbol('decoded');
-
 /** Worked out once for each statement. */
-export function decode(instruction: Instruction & { [DECODED]?: Decoded }): Decoded {
-  const known = instruction[DECODED];
+export function decode(instruction: Instruction): Decoded {
+  const known = instruction.decoded as Decoded | undefined;
   // A copy with other operands has its original's.
-  if (known?.instruction === instruction) return known;
-  instruction[DECODED] = decodeAnew(instruction);
-  return instruction[DECODED];
+  if (known !== undefined && known.instruction === instruction) return known;
+  const decoded = decodeAnew(instruction);
+  instruction.decoded = decoded;
+  return decoded;
 }

@@ -74,6 +74,8 @@ export interface Instruction {
   modifiers: readonly string[];
   operands: Operand[];
   source?: SourcePosition;
+  /** Where `decode` keeps its result. */
+  decoded?: unknown;
 }
 
 /** Calls `visit` for each name in an operand, left to right. */

@@ -1,4 +1,5 @@
 // The table's entry for one spelling, such as `ld.global.v4.f32`.
+import { cached } from '@asmgold/base';
 import type { Instruction } from './instruction.js';
 import { readSpelling, type Spelling } from './spelling.js';
 import { type Category, type Effect, type Entry, entryOf, type Routine } from './table.js';
@@ -60,15 +61,24 @@ function describe(opcode: string, modifiers: readonly string[]): Semantics {
   };
 }
 
-// The parser shares one modifier list among instructions that are spelled alike.
+// The parser shares one modifier list among a module's instructions that are spelled alike.
 const described = new WeakMap<readonly string[], Semantics>();
 
+/** For all modules. Real code has a few hundred spellings. */
+const bySpelling = new Map<string, Semantics>();
+const MOST_SPELLINGS = 4096;
+
 export function semanticsOf({ opcode, modifiers }: Pick<Instruction, 'opcode' | 'modifiers'>): Semantics {
-  let semantics = described.get(modifiers);
-  if (semantics?.opcode !== opcode) {
-    semantics = describe(opcode, modifiers);
-    described.set(modifiers, semantics);
-  }
+  const known = described.get(modifiers);
+  if (known !== undefined && known.opcode === opcode) return known;
+  if (bySpelling.size === MOST_SPELLINGS) bySpelling.clear();
+  // The words are cut from the key, since those of the statement may keep its whole file in memory.
+  const key = [opcode, ...modifiers].join('.');
+  const semantics = cached(bySpelling, key, () => {
+    const [first, ...rest] = key.split('.');
+    return describe(first!, rest);
+  });
+  described.set(modifiers, semantics);
   return semantics;
 }
 

@@ -1,4 +1,4 @@
-import { type Both, both } from '@asmgold/base';
+import { type Both, both, countNewlines } from '@asmgold/base';
 import { prove } from '@asmgold/prove';
 import { normalizePtx, type PtxModule, type PtxSymbol, parsePtx, type Statement } from '@asmgold/ptx';
 import type { Item, Language, Local, Module } from '../view.js';
@@ -19,7 +19,7 @@ function lineFinder(text: string): (directive: string) => number {
     const pattern = new RegExp(`^[^/\\n]{0,80}${directive.replace('.', '\\.')}\\b`, 'gm');
     pattern.lastIndex = offset;
     const start = pattern.exec(text)?.index ?? offset;
-    for (let end = text.indexOf('\n', offset); end !== -1 && end < start; end = text.indexOf('\n', end + 1)) line++;
+    line += countNewlines(text.slice(offset, start));
     offset = start + 1;
     return line;
   };

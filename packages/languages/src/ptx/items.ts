@@ -1,6 +1,6 @@
 // A parsed PTX module in the neutral view.
 
-import { cached } from '@asmgold/base';
+import { cached, countNewlines } from '@asmgold/base';
 import { dataType } from '@asmgold/isa';
 import type * as Ptx from '@asmgold/ptx';
 import {
@@ -160,7 +160,7 @@ export class ItemReader {
       incidental: isCompilerNamed(symbol),
       header: [],
       isExtern: !isDefined,
-      lines: [line, line + this.text.slice(span.start, span.end).split('\n').length - 1],
+      lines: [line, line + countNewlines(this.text.slice(span.start, span.end))],
     };
     return this.withBody(item, syntax, () => rowsOf(this.statement(syntax)));
   }

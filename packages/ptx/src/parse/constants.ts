@@ -8,6 +8,7 @@ type Float = Extract<Operand, { kind: 'float' }>;
 type Constant = Integer | Float;
 
 const MAX_NESTING = 256;
+const SHORT_DECIMAL = /^(?:0|[1-9]\d{0,14})$/;
 const PRECEDENCE = new Map(
   ['||', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'].flatMap((marks, index) =>
     marks.split(' ').map((mark) => [mark, index + 1] as const),
@@ -28,8 +29,8 @@ const truth = (holds: boolean) => integer(holds ? 1n : 0n, false);
 const double = (value: number): Float => ({ kind: 'float', width: 64, bits: floatBits(value, 64) });
 
 export function readConstant(lexer: Lexer): Operand {
-  const byte = lexer.is('number') ? BYTES.get(lexer.text) : undefined;
-  if (byte && ',;}'.includes(lexer.source[lexer.start + lexer.text.length] ?? ';')) {
+  const byte = lexer.is('number') && lexer.endsOperand ? BYTES.get(lexer.text) : undefined;
+  if (byte) {
     lexer.next();
     return byte;
   }
@@ -45,6 +46,7 @@ export function readInteger(lexer: Lexer): bigint {
 
 /** A size, an alignment or a line number: one literal, since `<` and `>` may stand around it. */
 export function readCount(lexer: Lexer): number {
+  if (lexer.is('number') && SHORT_DECIMAL.test(lexer.text)) return Number(lexer.next());
   const { start } = lexer;
   const constant = readUnary(lexer, 0);
   if (constant.kind === 'integer' && constant.value >= 0n && constant.value <= Number.MAX_SAFE_INTEGER) {
@@ -107,6 +109,7 @@ function readLiteral(lexer: Lexer): Constant {
 }
 
 function literal(text: string): Constant | undefined {
+  if (SHORT_DECIMAL.test(text)) return { kind: 'integer', value: BigInt(text), unsigned: false };
   if (/^0[fF][\da-fA-F]{8}$/.test(text)) return { kind: 'float', width: 32, bits: BigInt(`0x${text.slice(2)}`) };
   if (/^0[dD][\da-fA-F]{16}$/.test(text)) return { kind: 'float', width: 64, bits: BigInt(`0x${text.slice(2)}`) };
   const digits = /^(?:([1-9]\d{0,19}|0[xX][\da-fA-F]{1,64}|0[bB][01]{1,128})|(0[0-7]{0,64}))(U?)$/.exec(text);

@@ -5,6 +5,8 @@ import type { Lexer } from './lexer.js';
 const LINE_MARKER = /#[ \t]*(?:line[ \t]+)?\d+(?:[ \t]+"[^"\n]*"[ \t\d]*)?(?=\r?\n|$)/y;
 const DWARF_LINE = /@@DWARF\b.*/y;
 const ELF_SECTION_FLAGS = /,[ \t]*"\w*"[ \t]*,[ \t]*@\w+/y;
+/** Lines of one byte each, which is nearly all that a debug section holds. The last is left, as a list may go on from it. */
+const PLAIN_BYTES = /(?:\.b8 \d+[ \t]*(?:\/\/[^\n]*)?\n[ \t]*(?=\.b8 )){1,256}/y;
 const COMMENT = /[ \t]*\/\/.{0,1000}/y;
 const FRAME = /^([^:]+):(\d+)(?::(\d+))?/;
 /** Python's packages, and the headers of the system and of the CUDA toolkit. */
@@ -84,7 +86,9 @@ export class DebugReader {
 
   /** Triton names the callers only in a comment: `.loc 2 263 15 // standard.py:263:15 @[ kernels.py:76:19 ]`. */
   private callerInComment(): SourcePosition | undefined {
-    const frames = this.lexer.following(COMMENT)?.split(' @[ ').slice(1) ?? [];
+    const comment = this.lexer.following(COMMENT);
+    if (!comment?.includes(' @[ ')) return undefined;
+    const frames = comment.split(' @[ ').slice(1);
     return frames.reduceRight<SourcePosition | undefined>((caller, frame) => {
       const [, file, line, column = 0] = FRAME.exec(frame) ?? [];
       return file === undefined ? caller : this.note(file, Number(line), Number(column), caller);
@@ -112,7 +116,8 @@ export class DebugReader {
     this.inBracelessSection = lexer.skip(ELF_SECTION_FLAGS);
     if (this.inBracelessSection) return;
     lexer.expect('{');
-    while (!lexer.accept('}')) if (!this.acceptData()) lexer.unexpected("debug data or '}'");
+    while (!lexer.accept('}'))
+      if (!lexer.skip(PLAIN_BYTES) && !this.acceptData()) lexer.unexpected("debug data or '}'");
   }
 
   private acceptData(): boolean {

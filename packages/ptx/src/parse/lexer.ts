@@ -1,4 +1,4 @@
-import { InputError, positionAt, printable } from '@asmgold/base';
+import { countNewlines, InputError, positionAt, printable } from '@asmgold/base';
 
 /** A `word` takes in its dotted tail (`ld.global.f32`, `%tid.x`); a `directive` is one `.word`, without the dot. */
 export type TokenKind = 'word' | 'directive' | 'number' | 'string' | 'mark' | 'end';
@@ -7,9 +7,11 @@ const NEWLINE = 10;
 const QUOTE = 34;
 const PERCENT = 37;
 const STAR = 42;
+const COMMA = 44;
 const DOT = 46;
 const SLASH = 47;
-const COLON = 58;
+const SEMICOLON = 59;
+const CLOSING_BRACE = 125;
 const NO_BREAK_SPACE = 0xa0;
 const BYTE_ORDER_MARK = 0xfeff;
 
@@ -19,20 +21,26 @@ const MARK = 2;
 const OPERATOR = 3;
 const DIGIT = 4;
 const LETTER = 5;
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
+/** By UTF-16 code unit. */
+const CLASSES = new Uint8Array(0x10000);
+for (let code = 0; code < 128; code++) {
   const char = String.fromCharCode(code);
-  if (/[A-Za-z_$]/.test(char)) return LETTER;
-  if (/\d/.test(char)) return DIGIT;
-  if (/\s/.test(char)) return BLANK;
-  if ('<>=!&|'.includes(char)) return OPERATOR;
-  return '{}[](),;:@+-*/%~^?#'.includes(char) ? MARK : OTHER;
-});
+  if (/[A-Za-z_$]/.test(char)) CLASSES[code] = LETTER;
+  else if (/\d/.test(char)) CLASSES[code] = DIGIT;
+  else if (/\s/.test(char)) CLASSES[code] = BLANK;
+  else if ('<>=!&|'.includes(char)) CLASSES[code] = OPERATOR;
+  else if ('{}[](),;:@+-*/%~^?#'.includes(char)) CLASSES[code] = MARK;
+}
+CLASSES[NO_BREAK_SPACE] = BLANK;
+
+// A compiled pattern is quick from its first use, and a loop only once the optimizer has come to it.
+const WORD_TAIL = /[\w$]*/y;
+const DOTTED_TAIL = /[\w$]*(?:\.[\w$]+(?:::[\w$]*){0,64}){0,64}/y;
+
 const TWO_CHARACTER_OPERATORS = new Set(['<<', '>>', '<=', '>=', '==', '!=', '&&', '||']);
 const DECIMAL_FLOAT = /(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/y;
 
 const NOT_UTF8 = 'holds bytes that are not UTF-8';
-
-const classOf = (code: number) => (code < 128 ? CLASSES[code]! : OTHER);
 
 /** A cursor over PTX text that holds one token, so that memory does not grow with the input. */
 export class Lexer {
@@ -68,9 +76,9 @@ export class Lexer {
       return text;
     }
     const code = source.charCodeAt(start);
-    const type = classOf(code);
+    const type = CLASSES[code];
     if (type === LETTER || (code === PERCENT && this.classAt(start + 1) >= DIGIT)) {
-      this.take('word', start, this.dottedEnd(start + 1));
+      this.take('word', start, this.endOf(DOTTED_TAIL, start + 1));
     } else if (type === MARK || type === OPERATOR) {
       const long = type === OPERATOR && TWO_CHARACTER_OPERATORS.has(source.slice(start, start + 2));
       this.take('mark', start, start + (long ? 2 : 1));
@@ -78,7 +86,7 @@ export class Lexer {
     } else if (type === DIGIT || (code === DOT && this.classAt(start + 1) === DIGIT)) {
       this.take('number', start, this.numberEnd(start));
     } else if (code === DOT && this.classAt(start + 1) === LETTER) {
-      this.take('directive', start + 1, this.wordEnd(start + 1));
+      this.take('directive', start + 1, this.endOf(WORD_TAIL, start + 1));
     } else if (code === QUOTE) {
       this.take('string', start, this.stringEnd(start));
     } else if (code === 0 && !/[^\0\s]/.test(source.slice(start))) {
@@ -153,6 +161,12 @@ export class Lexer {
     return this.start === 0 || this.source.charCodeAt(this.start - 1) === NEWLINE;
   }
 
+  /** Whether a comma, a semicolon or a closing brace stands right after this token. */
+  get endsOperand(): boolean {
+    const code = this.source.charCodeAt(this.end);
+    return code === COMMA || code === SEMICOLON || code === CLOSING_BRACE;
+  }
+
   get nameFollows(): boolean {
     return this.classAt(this.end) !== DIGIT && this.isFollowedBy(/\s*[%A-Za-z_$]/y);
   }
@@ -183,7 +197,7 @@ export class Lexer {
 
   skipTo(end: number): void {
     this.end = end;
-    this.countLines(this.start, end);
+    this.line += countNewlines(this.source.slice(this.start, end));
     this.next();
   }
 
@@ -216,7 +230,7 @@ export class Lexer {
   }
 
   private classAt(offset: number): number {
-    return offset < this.source.length ? classOf(this.source.charCodeAt(offset)) : OTHER;
+    return offset < this.source.length ? CLASSES[this.source.charCodeAt(offset)]! : OTHER;
   }
 
   private skipBlanks(from: number): number {
@@ -224,7 +238,7 @@ export class Lexer {
     let at = from;
     while (at < source.length) {
       const code = source.charCodeAt(at);
-      if (classOf(code) === BLANK || code === NO_BREAK_SPACE) {
+      if (CLASSES[code] === BLANK) {
         if (code === NEWLINE) this.line++;
         at++;
       } else if (code === SLASH && source.charCodeAt(at + 1) === SLASH) {
@@ -233,44 +247,24 @@ export class Lexer {
       } else if (code === SLASH && source.charCodeAt(at + 1) === STAR) {
         const end = source.indexOf('*/', at + 2);
         if (end === -1) this.fail('this comment is never closed', at);
-        this.countLines(at, end);
+        this.line += countNewlines(source.slice(at, end));
         at = end + 2;
       } else break;
     }
     return at;
   }
 
-  private countLines(start: number, end: number): void {
-    const passed = this.source.slice(start, end);
-    for (let at = passed.indexOf('\n'); at !== -1; at = passed.indexOf('\n', at + 1)) this.line++;
-  }
-
-  private wordEnd(from: number): number {
-    let at = from;
-    while (this.classAt(at) >= DIGIT) at++;
-    return at;
-  }
-
-  private dottedEnd(from: number): number {
-    const { source } = this;
-    const first = this.wordEnd(from);
-    let at = first;
-    while (at < source.length) {
-      const code = source.charCodeAt(at);
-      if (code === DOT && this.classAt(at + 1) >= DIGIT) at = this.wordEnd(at + 1);
-      else if (at > first && code === COLON && source.charCodeAt(at + 1) === COLON) at = this.wordEnd(at + 2);
-      else break;
-    }
-    return at;
+  private endOf(pattern: RegExp, from: number): number {
+    pattern.lastIndex = from;
+    pattern.test(this.source);
+    return pattern.lastIndex;
   }
 
   private numberEnd(start: number): number {
-    const end = this.wordEnd(start);
+    const end = this.endOf(WORD_TAIL, start);
     const mayGoOn = this.source.charCodeAt(end) === DOT || (this.source.charCodeAt(end - 1) | 32) === 101;
     if (!mayGoOn) return end;
-    DECIMAL_FLOAT.lastIndex = start;
-    DECIMAL_FLOAT.test(this.source);
-    return this.wordEnd(Math.max(end, DECIMAL_FLOAT.lastIndex));
+    return this.endOf(WORD_TAIL, Math.max(end, this.endOf(DECIMAL_FLOAT, start)));
   }
 
   // As in ptxas, a backslash escapes nothing: Windows paths may end in one.

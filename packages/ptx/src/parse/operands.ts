@@ -50,8 +50,15 @@ export class OperandReader {
   }
 
   operand(depth: number): Operand {
+    const { lexer } = this;
+    // Most operands are a declared register and nothing more.
+    const symbol = lexer.text[0] === '%' && lexer.endsOperand ? this.scopes.find(lexer.text) : undefined;
+    if (symbol !== undefined) {
+      lexer.next();
+      return { kind: 'name', symbol };
+    }
     const first = this.term(depth);
-    return this.lexer.accept('|') ? { kind: 'pair', items: [first, this.term(depth)] } : first;
+    return lexer.accept('|') ? { kind: 'pair', items: [first, this.term(depth)] } : first;
   }
 
   private term(depth: number): Operand {

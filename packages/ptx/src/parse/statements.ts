@@ -125,6 +125,15 @@ export class StatementReader {
     const { opcode, modifiers } = spelling;
     const operands = this.operands.ofInstruction(opcode);
     this.lexer.expect(';');
-    return { kind: 'instruction', line, guard, opcode, modifiers, operands, source: this.debug.position };
+    return {
+      kind: 'instruction',
+      line,
+      guard,
+      opcode,
+      modifiers,
+      operands,
+      source: this.debug.position,
+      decoded: undefined,
+    };
   }
 }
