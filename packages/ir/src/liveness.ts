@@ -7,6 +7,8 @@ export interface Footprint {
   writes: readonly number[];
 }
 
+export const IDLE: Footprint = { reads: [], writes: [] };
+
 export interface Liveness {
   /** Written in one place, which every read comes after; so one value serves the whole function. */
   isSingle: boolean[];
@@ -27,16 +29,11 @@ class BlockLists {
     this.heads = new Int32Array(slots).fill(-1);
   }
 
-  /** -1 where there is none. */
-  last(slot: number): number {
-    const head = this.heads[slot]!;
-    return head === -1 ? -1 : this.blocks[head]!;
-  }
-
   /** Unless it is the last already. */
   add(slot: number, block: number): void {
-    if (this.last(slot) === block) return;
-    this.earlier.push(this.heads[slot]!);
+    const head = this.heads[slot]!;
+    if (head !== -1 && this.blocks[head] === block) return;
+    this.earlier.push(head);
     this.heads[slot] = this.blocks.push(block) - 1;
   }
 
@@ -62,12 +59,15 @@ export function findLiveness<Block extends Vertex<Block> & { start: number; end:
   const exposedIn = new BlockLists(slots);
   const writtenIn = new BlockLists(slots);
   const writeCounts = new Int32Array(slots);
+  const lastWriter = new Int32Array(slots).fill(-1);
   for (const { index, start, end } of blocks) {
     for (let position = start; position < end; position++) {
       const { reads, writes } = footprints[position]!;
-      for (const slot of reads) if (writtenIn.last(slot) !== index) exposedIn.add(slot, index);
-      for (const slot of writes) {
+      for (let at = 0; at < reads.length; at++) if (lastWriter[reads[at]!] !== index) exposedIn.add(reads[at]!, index);
+      for (let at = 0; at < writes.length; at++) {
+        const slot = writes[at]!;
         writtenIn.add(slot, index);
+        lastWriter[slot] = index;
         writeCounts[slot]!++;
       }
     }

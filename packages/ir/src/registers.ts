@@ -1,14 +1,11 @@
-import { cached } from '@asmgold/base';
 import { decode } from '@asmgold/isa';
 import type { PtxSymbol, Statement } from '@asmgold/ptx';
-import type { Footprint } from './liveness.js';
-
-const IDLE: Footprint = { reads: [], writes: [] };
+import { type Footprint, IDLE } from './liveness.js';
 
 /** What each statement does to registers, which are numbered by their first mention. */
 export function registerFootprints(body: readonly Statement[]): { footprints: Footprint[]; registers: PtxSymbol[] } {
   const slots = new Map<PtxSymbol, number>();
-  const slotOf = (symbol: PtxSymbol) => cached(slots, symbol, () => slots.size);
+  const slotOf = (symbol: PtxSymbol) => slots.get(symbol) ?? slots.set(symbol, slots.size).size - 1;
   const footprints = body.map((statement) => {
     if (statement.kind !== 'instruction') return IDLE;
     const decoded = decode(statement);

@@ -94,8 +94,9 @@ function decodeAnew(instruction: Instruction): Decoded {
       instruction.opcode === 'cvt' || instruction.opcode === 'mov'
         ? operands.map((_, index) => operandType(instruction, index))
         : semantics.signature,
-    reads,
-    writes,
+    // A list that has grown has room for seventeen, and a copy has none to spare.
+    reads: reads.slice(),
+    writes: writes.slice(),
     readsVarying,
     meaning: destination && entry.meaning && meaningOf(semantics, destination, sources),
     combine: entry.combine?.({ ...semantics, sources: sources.length, isPair: false }),

@@ -92,7 +92,8 @@ export class Renaming {
   }
 
   private accepts(oldToken: Token, newToken: Token, binds: boolean): boolean {
-    const [oldLocal, newLocal] = [oldToken.local, newToken.local];
+    const oldLocal = oldToken.local;
+    const newLocal = newToken.local;
     if (oldLocal && newLocal) {
       const known = this.oldLocals.get(newLocal);
       if (known) return known === oldLocal;

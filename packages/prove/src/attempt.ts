@@ -76,7 +76,7 @@ export class Attempt {
     const memory = new Memory(graph);
     const equality = new Equality(graph, memory);
     const edits = setsEditsAside ? new Edits(memory, programs) : undefined;
-    graph.onUse = (family, token) => this.usage.record(family, token);
+    if (!edits) graph.onUse = (family, token) => this.usage.record(family, token);
     this.edits = edits;
     this.graph = graph;
     this.memory = memory;

@@ -1,7 +1,6 @@
 // Whether two terms are equal wherever a condition holds. Most are the same node; this is for the rest.
 import {
   ALWAYS,
-  alternativesOf,
   assuming,
   type Condition,
   commutingArguments,
@@ -106,7 +105,7 @@ export class Equality {
   }
 
   private *compare(a: Term, b: Term, condition: Condition): Goal {
-    const choice = [a, b].find(({ kind }) => kind === 'choice');
+    const choice = a.kind === 'choice' ? a : b.kind === 'choice' ? b : undefined;
     if (choice) return yield* this.inEachCase(choice, condition, (when) => this.equal(a, b, when));
     if (a.kind === 'undefined' && b.kind === 'undefined')
       return this.pairUndefined(a, b) ? undefined : { old: a, new: b };
@@ -133,9 +132,7 @@ export class Equality {
     if (this.openCases === MOST_OPEN_CASES) return { old: choice, new: choice, isTooDeep: true };
     this.openCases++;
     let mismatch: Mismatch | undefined;
-    for (const [when] of alternativesOf(choice)) {
-      mismatch ??= yield* call(goal(this.graph.conditions.and(condition, when)));
-    }
+    for (const when of choice.conditions) mismatch ??= yield* call(goal(this.graph.conditions.and(condition, when)));
     this.openCases--;
     return mismatch;
   }
@@ -149,8 +146,9 @@ export class Equality {
   }
 
   private *inOrder(olds: readonly Term[], news: readonly Term[], condition: Condition): Goal {
-    for (const [index, old] of olds.entries()) {
-      const mismatch = yield* call(this.equal(old, news[index]!, condition));
+    for (let index = 0; index < olds.length; index++) {
+      if (olds[index] === news[index]) continue;
+      const mismatch = yield* call(this.equal(olds[index]!, news[index]!, condition));
       if (mismatch) return mismatch;
     }
     return undefined;

@@ -8,6 +8,7 @@ import {
   printStatement,
   type Variable,
 } from '@asmgold/ptx';
+import { codeOf } from './ground/code.js';
 import type { Parting } from './parting.js';
 
 export interface Locals {
@@ -16,7 +17,7 @@ export interface Locals {
   parting: Parting | undefined;
 }
 
-const variablesOf = (fn: PtxFunction) => fn.body!.filter((statement) => statement.kind === 'variable');
+const variablesOf = (fn: PtxFunction) => codeOf(fn).variables;
 
 /** Any one-to-one pairing of like variables is sound; names, then order, are the likeliest to work. */
 export function pairLocals(functions: Both<PtxFunction>, keyOf: (symbol: PtxSymbol, side: Side) => string): Locals {

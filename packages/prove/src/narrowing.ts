@@ -1,10 +1,10 @@
-import { type Condition, type Graph, operandsOf, rebuild, restrict, type Term } from '@asmgold/terms';
+import { type Condition, type Graph, operandsOf, rebuild, restrict, type Term, TripleTable } from '@asmgold/terms';
 import { call, type Task } from './task.js';
 
 /** Simplifies arithmetic by dropping, at any depth, the alternatives that a condition excludes. */
 export class Narrowing {
   private readonly choices = new Map<Term, Term | undefined>();
-  private readonly narrowed = new Map<string, Term>();
+  private readonly narrowed = new TripleTable();
 
   constructor(private readonly graph: Graph) {}
 
@@ -21,16 +21,16 @@ export class Narrowing {
   }
 
   *narrow(term: Term, condition: Condition): Task<Term> {
-    if ((yield* call(this.choiceIn(term))) === undefined) return term;
-    const key = `${term.id} ${condition.id}`;
-    let result = this.narrowed.get(key);
-    if (result !== undefined) return result;
+    const choice = this.choices.has(term) ? this.choices.get(term) : yield* call(this.choiceIn(term));
+    if (choice === undefined) return term;
+    const known = this.narrowed.get(term.id, condition.id, 0);
+    if (known !== -1) return this.graph.termWithId(known);
     this.graph.budget.spend();
     const restricted = restrict(this.graph, term, condition);
     const operands = new Map<Term, Term>();
     for (const operand of operandsOf(restricted)) operands.set(operand, yield* call(this.narrow(operand, condition)));
-    result = rebuild(this.graph, restricted, (operand) => operands.get(operand)!);
-    this.narrowed.set(key, result);
+    const result = rebuild(this.graph, restricted, (operand) => operands.get(operand)!);
+    this.narrowed.add(term.id, condition.id, 0, result.id);
     return result;
   }
 }

@@ -7,7 +7,6 @@ import type { Equality } from './equality.js';
 
 /** How far from the last match to look, how many terms to try, and how hard. */
 const REACH = 48;
-const NEAREST_FIRST = Array.from({ length: 2 * REACH }, (_, step) => (step % 2 === 0 ? step / 2 : -(step + 1) / 2));
 const TRIES = 4;
 const STEPS = 600;
 /** After this many misses in a row the sides have parted for good. */
@@ -25,8 +24,14 @@ interface Shelf {
   cursor: number;
 }
 
+function likeness({ term: { args }, path: offered, isTaken }: Offer, term: Term, path: Condition): number {
+  let score = (offered === path ? 2 : 0) + (isTaken ? 0 : 3);
+  for (let at = 0; at < args.length; at++) if (term.args.includes(args[at]!)) score += 2;
+  return score;
+}
+
 export class Reuse {
-  private readonly shelves = new Map<string, Shelf>();
+  private readonly shelves = new Map<string | number, Shelf>();
   private readonly places = new Map<Term, { shelf: Shelf; index: number }>();
   private misses = 0;
 
@@ -57,20 +62,24 @@ export class Reuse {
   }
 
   private shelfFor({ kind, name, width }: Term): Shelf {
-    const key = kind === 'load' || kind === 'store' || kind === 'effect' ? `${kind} ${name}` : String(width);
+    const key = kind === 'load' || kind === 'store' || kind === 'effect' ? `${kind} ${name}` : width;
     return cached(this.shelves, key, () => ({ offers: [], cursor: 0 }));
   }
 
   private search(term: Term, path: Condition): { shelf: Shelf; index: number } | undefined {
     const shelf = this.shelfFor(term);
     const { offers, cursor } = shelf;
-    const shared = ({ term: offered }: Offer) => offered.args.filter((arg) => term.args.includes(arg)).length;
-    const likeness = (offer: Offer) => 2 * shared(offer) + (offer.path === path ? 2 : 0) + (offer.isTaken ? 0 : 3);
-    const candidates = NEAREST_FIRST.map((distance) => cursor + distance)
-      .filter((index) => index >= 0 && index < offers.length)
-      .map((index) => ({ index, score: likeness(offers[index]!) }));
+    // By likeness, and then nearest first.
+    const candidates: number[][] = [];
+    for (let step = 0; step < 2 * REACH; step++) {
+      const index = step % 2 === 0 ? cursor + step / 2 : cursor - (step + 1) / 2;
+      if (index < 0 || index >= offers.length) continue;
+      const score = likeness(offers[index]!, term, path);
+      candidates[score] ??= [];
+      candidates[score].push(index);
+    }
     let tries = 0;
-    for (const { index } of candidates.sort((a, b) => b.score - a.score)) {
+    for (const index of candidates.reverse().flat()) {
       const offer = offers[index]!;
       if (this.graph.conditions.and(offer.path, path) === NEVER) continue;
       if (this.equality.mismatch(offer.term, term, path, STEPS) === undefined) {

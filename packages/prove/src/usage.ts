@@ -1,18 +1,21 @@
 import type { Side } from '@asmgold/base';
 import { cached } from '@asmgold/base';
 
-const noUses = () => new Map<unknown, Side | 'both' | undefined>();
+type Uses = Map<unknown, Side | 'both' | 'neither'>;
+
+const noUses = (): Uses => new Map();
 
 /** Which rule families a proof needed. A rewrite that both sides made alike did not bring them together. */
 export class Usage {
   /** Absent while the sides are being compared. */
   side: Side | undefined;
-  private readonly families = new Map<string, Map<unknown, Side | 'both' | undefined>>();
+  private readonly families = new Map<string, Uses>();
 
   record(family: string, token: unknown): void {
     const uses = cached(this.families, family, noUses);
-    if (!uses.has(token)) uses.set(token, this.side);
-    else if (this.side !== undefined && uses.get(token) !== this.side) uses.set(token, 'both');
+    const known = uses.get(token);
+    if (known === undefined) uses.set(token, this.side ?? 'neither');
+    else if (known !== 'both' && this.side !== undefined && known !== this.side) uses.set(token, 'both');
   }
 
   needed(): string[] {

@@ -27,10 +27,17 @@ export const atomOf = (graph: Graph, bit: Bit): Term => graph.termWithId(Math.fl
 
 /** Lowest first. */
 export function constantBits(value: bigint, width: number): Bit[] {
-  const bits: Bit[] = [];
-  for (let rest = value; bits.length < width; rest >>= 32n) {
+  const bits = new Array<Bit>(width).fill(ZERO);
+  for (let start = 0, rest = value; start < width && rest !== 0n; start += 32, rest >>= 32n) {
     const word = Number(rest & 0xffffffffn);
-    for (let index = 0; index < 32 && bits.length < width; index++) bits.push((word >>> index) & 1 ? ONE : ZERO);
+    for (let index = 0; index < 32 && start + index < width; index++)
+      bits[start + index] = ((word >>> index) & 1) as Bit;
   }
+  return bits;
+}
+
+/** Overwrites the lowest bits of a row with successive bits of one atom. */
+export function withRun(bits: Bit[], first: Bit, length: number): Bit[] {
+  for (let index = 0; index < length; index++) bits[index] = (first + 2 * index) as Bit;
   return bits;
 }

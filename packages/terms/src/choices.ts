@@ -4,7 +4,7 @@ import { ALWAYS, NEVER } from './conditions.js';
 import type { Graph } from './graph.js';
 import { greatest } from './numbers.js';
 import { maxOf } from './ranges.js';
-import { type Condition, isConstant, type Term } from './term.js';
+import { byId, type Condition, isConstant, type Term } from './term.js';
 
 export type Alternative = readonly [Condition, Term];
 
@@ -17,35 +17,45 @@ export function alternativesOf(term: Term): Alternative[] {
 
 export const isChoiceOfConstants = (term: Term): boolean => term.kind === 'choice' && term.args.every(isConstant);
 
-function mayFlatten(alternatives: readonly Alternative[]): boolean {
-  const most = Math.max(MOST_FLATTENED, alternatives.length);
+function mayFlatten(values: readonly Term[]): boolean {
+  const most = Math.max(MOST_FLATTENED, values.length);
   let count = 0;
-  for (const alternative of alternatives) count += alternative[1].kind === 'choice' ? alternative[1].args.length : 1;
-  if (count <= most) return true;
-  return new Set(alternatives.flatMap(([, value]) => (value.kind === 'choice' ? value.args : value))).size <= most;
+  for (let at = 0; at < values.length; at++) count += values[at]!.kind === 'choice' ? values[at]!.args.length : 1;
+  return count <= most || new Set(values.flatMap((it) => (it.kind === 'choice' ? it.args : it))).size <= most;
 }
 
 const choiceOf = (graph: Graph, values: Term[], conditions: Condition[]): Term =>
   graph.term('choice', values[0]!.width, values, { conditions, max: greatest(values.map(maxOf)) });
 
-/** The conditions must exclude each other and cover `care`. Outside `care`, the result is arbitrary. */
-export function choose(graph: Graph, alternatives: readonly Alternative[], care = ALWAYS): Term {
+/** Each value where its condition holds. Those must exclude each other and cover `care`, outside which anything goes. */
+export function chooseAmong(graph: Graph, whens: readonly Condition[], values: readonly Term[], care = ALWAYS): Term {
   const { conditions } = graph;
-  const flatten = mayFlatten(alternatives);
+  const flatten = mayFlatten(values);
   const merged = new Map<Term, Condition>();
-  for (const [outer, value] of alternatives) {
-    for (const [inner, leaf] of flatten ? alternativesOf(value) : [[ALWAYS, value] as const]) {
-      const condition = conditions.constrain(conditions.and(outer, inner), care);
-      if (condition !== NEVER) merged.set(leaf, conditions.or(merged.get(leaf) ?? NEVER, condition));
-    }
+  const add = (leaf: Term, when: Condition) => {
+    const condition = conditions.constrain(when, care);
+    if (condition !== NEVER) merged.set(leaf, conditions.or(merged.get(leaf) ?? NEVER, condition));
+  };
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at]!;
+    if (!flatten || value.kind !== 'choice') add(value, whens[at]!);
+    else value.args.forEach((leaf, inner) => void add(leaf, conditions.and(whens[at]!, value.conditions[inner]!)));
   }
-  const values = [...merged.keys()].sort((a, b) => a.id - b.id);
-  if (values.length === 1) return values[0]!;
+  const leaves = Array.from(merged.keys());
+  if (leaves.length === 1) return leaves[0]!;
+  if (leaves.length > 2) leaves.sort(byId);
+  else if (leaves[0]!.id > leaves[1]!.id) leaves.reverse();
   return choiceOf(
     graph,
-    values,
-    values.map((value) => merged.get(value)!),
+    leaves,
+    leaves.map((leaf) => merged.get(leaf)!),
   );
+}
+
+export function choose(graph: Graph, alternatives: readonly Alternative[], care = ALWAYS): Term {
+  const whens = alternatives.map((alternative) => alternative[0]);
+  const values = alternatives.map((alternative) => alternative[1]);
+  return chooseAmong(graph, whens, values, care);
 }
 
 export function select(graph: Graph, condition: Condition, then: Term, otherwise: Term, care = ALWAYS): Term {
@@ -58,11 +68,7 @@ export function select(graph: Graph, condition: Condition, then: Term, otherwise
       ? choiceOf(graph, [then, otherwise], [holds, fails])
       : choiceOf(graph, [otherwise, then], [fails, holds]);
   }
-  const alternatives: Alternative[] = [
-    [condition, then],
-    [conditions.not(condition), otherwise],
-  ];
-  return choose(graph, alternatives, care);
+  return chooseAmong(graph, [condition, conditions.not(condition)], [then, otherwise], care);
 }
 
 /** Drops the alternatives that a path excludes. */
@@ -70,13 +76,14 @@ export function restrict(graph: Graph, term: Term, path: Condition): Term {
   if (term.kind !== 'choice' || path === ALWAYS) return term;
   let value = term;
   while (value.kind === 'choice' && value.conditions.some((each) => graph.conditions.constrain(each, path) !== each)) {
-    value = choose(graph, alternativesOf(value), path);
+    value = chooseAmong(graph, value.conditions, value.args, path);
   }
   return value;
 }
 
 export function predicate(graph: Graph, condition: Condition): Term {
-  const [zero, one] = [graph.constant(1, 0n), graph.constant(1, 1n)];
+  const zero = graph.constant(1, 0n);
+  const one = graph.constant(1, 1n);
   if (condition === ALWAYS || condition === NEVER) return condition === ALWAYS ? one : zero;
   const conditions = [graph.conditions.not(condition), condition];
   return zero.id < one.id

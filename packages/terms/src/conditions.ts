@@ -81,13 +81,15 @@ export class Conditions {
 
   /** `subject < threshold`. Newer subjects go on top, so extending a long path condition takes one step. */
   below(subject: Term, threshold: bigint): Condition {
+    const known = this.subjects.get(subject)?.tests.get(threshold);
+    if (known !== undefined) return known;
     const { rank, tests } = cached(this.subjects, subject, () => ({
       rank: this.nextRank(subject),
       tests: new Map<bigint, Condition>(),
     }));
-    return cached(tests, threshold, () =>
-      this.node({ subject, rank, threshold, test: this.nodes.length }, ALWAYS, NEVER),
-    );
+    const condition = this.node({ subject, rank, threshold, test: this.nodes.length }, ALWAYS, NEVER);
+    tests.set(threshold, condition);
+    return condition;
   }
 
   and(f: Condition, g: Condition): Condition {
@@ -138,8 +140,8 @@ export class Conditions {
     if (id === -1) {
       id = this.nodes.length;
       const loop = Math.max(subject!.loop, high.loop, low.loop);
-      const hasIndex = (child: Condition) => child.rank === 0 || child.index === subject!.index;
-      const index = hasIndex(high) && hasIndex(low) ? subject!.index : undefined;
+      const own = subject!.index;
+      const index = (high.rank === 0 || high.index === own) && (low.rank === 0 || low.index === own) ? own : undefined;
       this.nodes.push({ id, subject, rank, threshold, test, high, low, loop, index });
       this.unique.add(test, high.id, low.id, id);
     }
@@ -147,7 +149,7 @@ export class Conditions {
   }
 
   private known(operator: number, f: Condition, g: Condition): Condition | undefined {
-    const result = shortcut(operator, f, g);
+    const result = f.rank === 0 || g.rank === 0 || f === g ? shortcut(operator, f, g) : undefined;
     if (result !== undefined) return result;
     const id = this.results.get(operator, f.id, g.id);
     return id === -1 ? undefined : this.nodes[id];

@@ -9,8 +9,12 @@ const NARROW = 4;
 const DEPTH = 4;
 
 /** The atoms of a sum, and of the sums among those. */
-function leavesOf(term: Term, depth = DEPTH): Term[] {
-  return partsOf(term).flatMap(({ atom }) => (atom.kind === 'sum' && depth > 0 ? leavesOf(atom, depth - 1) : atom));
+function leavesOf(term: Term, depth = DEPTH, leaves: Term[] = []): Term[] {
+  partsOf(term).forEach(({ atom }) => {
+    if (atom.kind === 'sum' && depth > 0) leavesOf(atom, depth - 1, leaves);
+    else leaves.push(atom);
+  });
+  return leaves;
 }
 
 /** Says that this many low bits of a value will matter. It has no bearing on what was tested before. */

@@ -60,8 +60,14 @@ const isOf = (known: Expression, kind: Kind, width: number, args: readonly Term[
   known.kind === kind && known.width === width && known.name === name && areSame(known.args, args);
 
 function sharedIndex(kind: Kind, args: readonly Term[], parts: readonly Part[], conditions: readonly Condition[]) {
-  const first = parts[0]?.atom ?? conditions[0] ?? (args[0]?.kind === 'constant' ? args[1] : args[0]);
-  const index = first?.index;
+  const index =
+    parts.length > 0
+      ? parts[0]!.atom.index
+      : conditions.length > 0
+        ? conditions[0]!.index
+        : args.length > 0
+          ? args[args[0]!.kind === 'constant' && args.length > 1 ? 1 : 0]!.index
+          : undefined;
   if (index === undefined || !(kind === 'sum' || kind === 'choice' || isCalculable(kind))) return undefined;
   const isShared =
     parts.every(({ atom }) => atom.index === index) &&

@@ -1,5 +1,5 @@
 export { atomOf, indexOf, isInverted, isKnown } from './bit.js';
-export { alternativesOf, choose, predicate, restrict, select } from './choices.js';
+export { alternativesOf, choose, chooseAmong, predicate, restrict, select } from './choices.js';
 export { ALWAYS, NEVER } from './conditions.js';
 export { markCount } from './counts.js';
 export { assuming } from './facts.js';

@@ -63,8 +63,8 @@ function subjectBelow(graph: Graph, term: Term, threshold: bigint, depth: number
       .map(([condition, value]) => conditions.and(condition, within(graph, value, 0n, threshold, depth)))
       .reduce((a, b) => conditions.or(a, b));
   }
-  const [part, second] = term.parts;
-  if (depth >= 0 && part?.factor === 1n && second === undefined && term.constant === 0n) {
+  const part = term.parts.length === 1 ? term.parts[0] : undefined;
+  if (depth >= 0 && part?.factor === 1n && term.constant === 0n) {
     const isWhole = maxOf(part.atom) < power(part.shift + term.width);
     if (isWhole) return within(graph, part.atom, 0n, threshold * power(part.shift), depth);
   }
@@ -86,8 +86,8 @@ function byBounds(graph: Graph, term: Term, threshold: bigint, depth: number): C
     Field[],
     Field[],
   ];
-  const [low, high] = spanOf(rest);
-  const [least, most] = spanOf(own);
+  const { low, high } = spanOf(rest);
+  const { low: least, high: most } = spanOf(own);
   const floor = wrap(term.width, term.constant + low + least);
   if (rest.length === 0 || high - low >= power(COMPARED_WIDTH - 2)) return undefined;
   if (floor + (high - low) + (most - least) > mask(term.width)) return undefined;
@@ -130,8 +130,10 @@ function peeled(graph: Graph, term: Term, start: bigint, count: bigint, depth: n
   }
 
   // Counting from the least value leaves no unreachable gap in which equal tests could disagree.
-  const [low, high] = spanOf(fieldsOf(term));
-  const [least, span] = high - low < mask(width) ? [low, high - low] : [0n, mask(width)];
+  const { low, high } = spanOf(fieldsOf(term));
+  const isNarrow = high - low < mask(width);
+  const least = isNarrow ? low : 0n;
+  const span = isNarrow ? high - low : mask(width);
   const used = term.kind === 'sum' ? bitLength(span) : width;
   const subject = affine(graph, used, term, 1n, -least - term.constant);
   return interval(graph, width, from - least, count, (threshold) => {
@@ -142,8 +144,10 @@ function peeled(graph: Graph, term: Term, start: bigint, count: bigint, depth: n
   });
 }
 
+const isOne = ({ constant }: Term) => constant === 1n;
+
 /** When a one-bit term is 1. */
 export function conditionOf(graph: Graph, term: Term): Condition {
   if (!isChoiceOfConstants(term)) return within(graph, term, 1n, 1n);
-  return term.conditions[term.args.findIndex(({ constant }) => constant === 1n)]!;
+  return term.conditions[term.args.findIndex(isOne)]!;
 }

@@ -95,8 +95,10 @@ export class Memory {
     return choose(this.graph, cases);
   }
 
-  store(access: Access, values: readonly Term[]): Term {
-    return this.intern('store', 0, this.locate(access), values);
+  store(access: Access, values: readonly Term[], states = access.states): Term {
+    const place = this.locate(access);
+    place.states = states;
+    return this.intern('store', 0, place, values);
   }
 
   /** True of a load that cannot fault. */
@@ -122,7 +124,7 @@ export class Memory {
     if (!passed.every((each) => this.areApart(moved, this.places.get(each)!))) return undefined;
     let { states } = moved;
     for (const each of [...passed.reverse(), found]) {
-      const state = this.store({ ...this.places.get(each)!, states }, this.valuesOf(each));
+      const state = this.store(this.places.get(each)!, this.valuesOf(each), states);
       states = states.map(() => state);
     }
     return states[0];
@@ -135,7 +137,7 @@ export class Memory {
   }
 
   private lastStore({ states, space }: Access): Term | undefined {
-    const [state] = states;
+    const state = states[0];
     const isStore = state?.kind === 'store' && states.every((each) => each === state);
     return isStore && this.places.get(state)!.space === space ? state : undefined;
   }
@@ -153,7 +155,7 @@ export class Memory {
 
   private intern(kind: 'load' | 'store', width: number, place: Place, values: readonly Term[]): Term {
     const name = `${place.space} ${place.bytes} ${place.qualifiers}`;
-    const term = this.graph.term(kind, width, [...place.states, place.address, ...values], { name });
+    const term = this.graph.term(kind, width, place.states.concat([place.address], values), { name });
     this.places.set(term, place);
     return term;
   }

@@ -34,8 +34,8 @@ export function fieldsOf(term: Term): readonly Field[] {
       max: end === top ? atomMax >> BigInt(shift) : mask(end - shift),
     });
   }
-  views.fields = fields;
-  return fields;
+  views.fields = fields.slice();
+  return views.fields;
 }
 
 export function partsOfFields(fields: readonly Omit<Field, 'max'>[]): Part[] {
@@ -49,7 +49,7 @@ export function partsOfFields(fields: readonly Omit<Field, 'max'>[]): Part[] {
 }
 
 /** The least and the greatest total of the fields. */
-export function spanOf(fields: readonly Field[]): [low: bigint, high: bigint] {
+export function spanOf(fields: readonly Field[]): { low: bigint; high: bigint } {
   let low = 0n;
   let high = 0n;
   for (let index = 0; index < fields.length; index++) {
@@ -57,11 +57,11 @@ export function spanOf(fields: readonly Field[]): [low: bigint, high: bigint] {
     if (factor < 0n) low += factor * max;
     else high += factor * max;
   }
-  return [low, high];
+  return { low, high };
 }
 
 function withoutWrapping(term: Term, fields: readonly Field[]): ExactForm | null {
-  const [low, high] = spanOf(fields);
+  const { low, high } = spanOf(fields);
   const least = wrap(term.width, term.constant + low);
   const max = least + high - low;
   return max > mask(term.width) ? null : { constant: least - low, parts: partsOfFields(fields), max };

@@ -1,12 +1,13 @@
 import { isCalculable } from './arithmetic.js';
-import { alternativesOf, choose } from './choices.js';
+import { chooseAmong } from './choices.js';
 import type { Graph } from './graph.js';
 import { resize, slice } from './sums.js';
 import type { Operation, Term } from './term.js';
 
 /** The operands of a term that rules may rewrite once those are simpler. Other terms have none. */
 export function operandsOf(term: Term): readonly Term[] {
-  if (term.kind === 'sum') return [...new Set(term.parts.map(({ atom }) => atom))];
+  if (term.kind === 'sum')
+    return term.parts.map(({ atom }) => atom).filter((atom, at, all) => at === 0 || atom !== all[at - 1]);
   return term.kind === 'choice' || isCalculable(term.kind) ? term.args : [];
 }
 
@@ -15,9 +16,10 @@ export function rebuild(graph: Graph, term: Term, replace: (operand: Term) => Te
   const { kind, width } = term;
   if (operandsOf(term).every((operand) => replace(operand) === operand)) return term;
   if (kind === 'choice')
-    return choose(
+    return chooseAmong(
       graph,
-      alternativesOf(term).map(([condition, value]) => [condition, replace(value)]),
+      term.conditions,
+      term.args.map((value) => replace(value)),
     );
   if (kind === 'sum') {
     return term.parts.reduce(

@@ -11,7 +11,19 @@
 //
 //   (x + y) >> 4                    (s >> 4), where s is the term x + y
 //   (256·x + (y & 255)) >> 4        16·x + (y >> 4) − 16·(y >> 8) less what x lost, since no carry can run
-import { above, atomOf, bitOf, constantBits, indexOf, invertIf, isInverted, isKnown, ONE, ZERO } from './bit.js';
+import {
+  above,
+  atomOf,
+  bitOf,
+  constantBits,
+  indexOf,
+  invertIf,
+  isInverted,
+  isKnown,
+  ONE,
+  withRun,
+  ZERO,
+} from './bit.js';
 import type { Graph } from './graph.js';
 import { bitLength, mask, power, trailingZeros, wrap } from './numbers.js';
 import { exactForm, fieldsOf, maxOf, partsOf, partsOfFields, spanOf } from './ranges.js';
@@ -48,7 +60,8 @@ function collected(width: number, parts: Part[]): Part[] {
     if (factor === 0n || (shift > 0 && maxOf(atom) < power(shift))) continue;
     result.push(factor === part.factor ? part : { atom, shift, factor });
   }
-  return result;
+  // A list that has grown has room for seventeen, and a copy has none to spare.
+  return result.slice();
 }
 
 /** What a part stands for, where its atom is a sum that need not stay whole. */
@@ -61,14 +74,17 @@ function opened(graph: Graph, width: number, { atom, shift, factor }: Part): Pic
   return { constant: field.constant, parts: partsOf(field) };
 }
 
+const isOfSum = ({ atom }: Part) => atom.kind === 'sum';
+
 /** Takes over `parts`. */
 export function sum(graph: Graph, width: number, constant: bigint, parts: Part[]): Term {
   let total = constant;
   let normal = collected(width, parts);
-  for (let settled = !normal.some(({ atom }) => atom.kind === 'sum'); !settled; ) {
+  for (let settled = !normal.some(isOfSum); !settled; ) {
     settled = true;
     const next: Part[] = [];
-    for (const part of normal) {
+    for (let index = 0; index < normal.length; index++) {
+      const part = normal[index]!;
       const inner = opened(graph, width, part);
       if (inner === null) next.push(part);
       else {
@@ -99,12 +115,12 @@ export function affine(graph: Graph, width: number, term: Term, multiplier: bigi
 }
 
 export function truncate(graph: Graph, term: Term, width: number): Term {
-  return width === term.width ? term : sum(graph, width, term.constant, [...partsOf(term)]);
+  return width === term.width ? term : sum(graph, width, term.constant, partsOf(term).slice());
 }
 
 export function zeroExtend(graph: Graph, term: Term, width: number): Term {
   const exact = term.kind === 'sum' ? exactForm(term) : { constant: term.constant, parts: partsOf(term) };
-  return exact ? sum(graph, width, exact.constant, [...exact.parts]) : fromBits(graph, bitsOf(graph, term), width);
+  return exact ? sum(graph, width, exact.constant, exact.parts.slice()) : fromBits(graph, bitsOf(graph, term), width);
 }
 
 export function resize(graph: Graph, term: Term, width: number): Term {
@@ -129,14 +145,14 @@ function groupBits(graph: Graph, fields: Field[], constant: bigint, width: numbe
   }
   const beneath = wrap(length, constant);
   if (fields.length === 1 && ((factor === 1n && beneath === 0n) || (factor === -1n && beneath === mask(length)))) {
-    return bits.map((bit, index) => (index < length ? invertIf(bitOf(atom, from + index), bit === ONE) : bit));
+    return withRun(bits, invertIf(bitOf(atom, from), factor !== 1n), Math.min(length, width));
   }
-  const [low, high] = spanOf(fields);
+  const { low, high } = spanOf(fields);
   const used = constant + low < 0n ? width : Math.min(width, bitLength(constant + high));
   const whole = sum(graph, used, constant, partsOfFields(fields));
   const top = bitLength(maxOf(whole));
   if (whole.kind === 'constant') return constantBits(whole.constant, width);
-  return bits.map((_, index) => (index < top ? bitOf(whole, index) : ZERO));
+  return withRun(bits.fill(ZERO), bitOf(whole, 0), Math.min(top, width));
 }
 
 /** Lowest first. Fields between which no carry can run are told apart; those that mix become one atom. */
@@ -148,10 +164,7 @@ export function bitsOf(graph: Graph, term: Term): readonly Bit[] {
 
 function bitsOfAtom(term: Term): Bit[] {
   if (term.kind === 'constant') return constantBits(term.constant, term.width);
-  const top = bitLength(term.max);
-  const bits: Bit[] = [];
-  for (let index = 0; index < term.width; index++) bits.push(index < top ? bitOf(term, index) : ZERO);
-  return bits;
+  return withRun(constantBits(0n, term.width), bitOf(term, 0), Math.min(bitLength(term.max), term.width));
 }
 
 function bitsOfSum(graph: Graph, term: Term): Bit[] {
@@ -161,14 +174,17 @@ function bitsOfSum(graph: Graph, term: Term): Bit[] {
     .sort((a, b) => a.start - b.start);
   let group: Field[] = [];
   let start = 0;
-  for (const [index, next] of fields.entries()) {
+  for (let index = 0; index < fields.length; index++) {
+    const next = fields[index]!;
     if (group.length === 0) start = next.start;
-    group.push({ ...next.field, factor: next.field.factor >> BigInt(start) });
-    const end = fields[index + 1]?.start ?? term.width;
+    const { atom, from, length, factor, max } = next.field;
+    group.push({ atom, from, length, factor: factor >> BigInt(start), max });
+    const end = index + 1 < fields.length ? fields[index + 1]!.start : term.width;
     const constant = wrap(end, term.constant) >> BigInt(start);
-    const [low, high] = spanOf(group);
+    const { low, high } = spanOf(group);
     if (end < term.width && (constant + low < 0n || constant + high > mask(end - start))) continue;
-    bits.splice(start, end - start, ...groupBits(graph, group, constant, end - start));
+    const own = groupBits(graph, group, constant, end - start);
+    for (let at = 0; at < own.length; at++) bits[start + at] = own[at]!;
     group = [];
   }
   return bits;
@@ -181,13 +197,15 @@ export function fromBits(graph: Graph, bits: readonly Bit[], width: number): Ter
   for (let start = 0, end = 1; start < bits.length; start = end++) {
     const bit = bits[start]!;
     // A run is copies of one bit, or successive bits of one atom.
-    const stride = isKnown(bit) || bits[end] === bit ? 0 : 1;
-    while (bits[end] === above(bit, stride * (end - start))) end++;
+    const stride = isKnown(bit) || (end < bits.length && bits[end] === bit) ? 0 : 1;
+    const step = above(ZERO, stride);
+    while (end < bits.length && bits[end] === bit + step * (end - start)) end++;
     const ones = mask(end - start) * power(start);
     if (isInverted(bit)) constant += ones;
     if (isKnown(bit)) continue;
     const atom = atomOf(graph, bit);
-    const [from, length] = [indexOf(bit), stride === 0 ? 1 : end - start];
+    const from = indexOf(bit);
+    const length = stride === 0 ? 1 : end - start;
     const factor = (stride === 0 ? ones : power(start)) * (isInverted(bit) ? -1n : 1n);
     if (atom.kind === 'sum' && from + length < bitLength(maxOf(atom))) {
       // The low bits of a sum do not depend on how wide it was.

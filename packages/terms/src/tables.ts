@@ -20,8 +20,11 @@ const ROWS_PER_STEP = 32;
 
 const tables = new WeakMap<Term, Table>();
 
-const rowsOf = (index: Term, row: (value: number) => bigint) =>
-  Array.from({ length: Number(index.max) + 1 }, (_, value) => row(value));
+function rowsOf(index: Term, row: (value: number) => bigint): bigint[] {
+  const rows = new Array<bigint>(Number(index.max) + 1);
+  for (let value = 0; value < rows.length; value++) rows[value] = row(value);
+  return rows;
+}
 
 /** The terms whose tables make up that of `term`. */
 function ingredientsOf({ parts, args, conditions }: Term): Term[] {
@@ -48,7 +51,7 @@ function tabulate(term: Term): Table {
   if (kind === 'choice')
     return rowsOf(index!, (row) => at(args[term.conditions.findIndex((each) => holdsAt(each, row))]!, row));
   if (kind === 'sum') {
-    const totals = rowsOf(index!, () => term.constant);
+    const totals = new Array<bigint>(Number(index!.max) + 1).fill(term.constant);
     for (const { atom, shift, factor } of term.parts) {
       const [values, by] = [tables.get(atom)!, BigInt(shift)];
       for (let row = 0; row < totals.length; row++) totals[row]! += factor * (values[row]! >> by);
@@ -91,15 +94,16 @@ export function testByTable(graph: Graph, term: Term, threshold: bigint): Condit
       graph.budget.spend(table.length / ROWS_PER_STEP);
       // Rows past the last stand for no thread. They repeat the lower half, so that each set still has one diagram.
       const half = Number(power(index.width - 1));
-      let level = Array.from({ length: 2 * half }, (_, row) =>
-        (table[row] ?? table[row - half]!) < threshold ? ALWAYS : NEVER,
-      );
+      const level = new Array<Condition>(2 * half);
+      for (let row = 0; row < 2 * half; row++)
+        level[row] = table[row < table.length ? row : row - half]! < threshold ? ALWAYS : NEVER;
       for (let bit = 0; bit < index.width; bit++) {
         const isClear = conditions.below(slice(graph, index, bit, 1), 1n);
-        const lower = level;
-        level = lower
-          .slice(0, lower.length / 2)
-          .map((_, pair) => conditions.ite(isClear, lower[2 * pair]!, lower[2 * pair + 1]!));
+        for (let pair = 0; pair < half >> bit; pair++) {
+          const clear = level[2 * pair]!;
+          const set = level[2 * pair + 1]!;
+          level[pair] = clear === set ? clear : conditions.ite(isClear, clear, set);
+        }
       }
       return level[0]!;
     },

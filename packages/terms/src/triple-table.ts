@@ -1,4 +1,5 @@
 const FIRST_CAPACITY = 256;
+const LARGE = 1 << 18;
 
 /**
  * A map from three small integers to a fourth. A `Map` would need a string or a boxed number for each
@@ -40,7 +41,8 @@ export class TripleTable {
 
   private grow(): void {
     const old = this.cells;
-    this.cells = new Int32Array(old.length * 2);
+    // Most tables are small, and for them moving the entries costs more than the room does.
+    this.cells = new Int32Array(old.length * (old.length < LARGE ? 4 : 2));
     for (let at = 0; at < old.length; at += 4) {
       if (old[at + 3] !== 0) this.put(old[at]!, old[at + 1]!, old[at + 2]!, old[at + 3]!);
     }

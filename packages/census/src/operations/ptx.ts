@@ -17,12 +17,12 @@ function bitsMoved(instruction: Instruction, semantics: Semantics): number | und
   return 32 * (registers && 'items' in registers ? registers.items.length : 1);
 }
 
-// Instructions that are spelled alike share their semantics.
-const known = new WeakMap<Semantics, Operation>();
+// A module's instructions that are spelled alike share their modifiers.
+const known = new WeakMap<Instruction['modifiers'], Operation>();
 
 export function ptxOperation(instruction: Instruction): Operation {
-  const semantics = semanticsOf(instruction);
-  return cached(known, semantics, () => {
+  return cached(known, instruction.modifiers, () => {
+    const semantics = semanticsOf(instruction);
     const { opcode: name, modifiers } = instruction;
     const form = [name, ...modifiers].join('.');
     const bits = bitsMoved(instruction, semantics);

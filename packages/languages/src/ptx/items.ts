@@ -69,6 +69,8 @@ function rowsOf({ line, tokens, declaration }: PtxStatement): PtxStatement[] {
   return rows;
 }
 
+const positionText = ({ file, line, column }: Ptx.SourcePosition) => `${file}:${line}${column ? `:${column}` : ''}`;
+
 export class ItemReader {
   private readonly mentions: Token[] = [];
   private readonly words = new Map<Ptx.Token['kind'], Map<string, Token>>();
@@ -173,13 +175,12 @@ export class ItemReader {
   }
 
   private statement(syntax: Ptx.Statement, owner?: Ptx.PtxFunction): PtxStatement {
-    const [{ line }, tokens] = [syntax, this.tokens(printStatement(syntax))];
+    const { line } = syntax;
+    const tokens = this.tokens(printStatement(syntax));
     if (syntax.kind === 'variable') return { line, tokens, declaration: syntax.declaration };
     if (syntax.kind !== 'instruction')
       return { line, tokens, directive: syntax.kind === 'directive' ? syntax.name : undefined };
-    const { source } = syntax;
-    const column = source?.column ? `:${source.column}` : '';
-    return { line, tokens, source: source && `${source.file}:${source.line}${column}`, instruction: syntax, owner };
+    return { line, tokens, source: syntax.source && positionText(syntax.source), instruction: syntax, owner };
   }
 
   private tokens(printed: Ptx.Token[]): Token[] {

@@ -1,19 +1,20 @@
 // Plain loads and stores, of memory and of parameters.
 import { cached } from '@asmgold/base';
-import { type DataType, type Decoded, type Semantics, semanticsOf } from '@asmgold/isa';
+import { type DataType, type Decoded, decode, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand } from '@asmgold/ptx';
 import { type Access, maxOf, resize, type Term } from '@asmgold/terms';
 import { spaceOf } from '../ground/accesses.js';
 import { addressOf, parameterWord } from './inputs.js';
-import { readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
+import { noteUntyped, readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
 import { sizeOf, WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
 
 function shapeOf(thread: Thread, instruction: Instruction): { type: DataType; lanes: number; width: number } {
-  const { types, lanes } = semanticsOf(instruction);
-  const [type, second] = types;
-  if (!type || second || type.width < 8) return thread.refuse('an access has no single type');
-  thread.graph.onUse?.('bits, not types', `${instruction.opcode}.${type.name}`);
+  const { semantics } = decode(instruction);
+  const { types, lanes } = semantics;
+  const type = types[0];
+  if (!type || types.length > 1 || type.width < 8) return thread.refuse('an access has no single type');
+  noteUntyped(thread, semantics);
   return { type, lanes, width: type.width * lanes };
 }
 
@@ -121,12 +122,12 @@ export function runStore(thread: Thread, decoded: Decoded): void {
   const access = accessOf(thread, decoded, decoded.sources[0]);
   const lanes = readLanes(thread, decoded.instruction);
   let { states } = access;
-  for (const [index, piece] of piecesOf(thread, access).entries()) {
+  piecesOf(thread, access).forEach((piece, index) => {
     const width = 8 * piece.bytes;
     const values = piece === access ? lanes : [builder.extract(builder.concat(lanes), index * width, width)];
-    const state = context.reuse(context.memory.store({ ...piece, states }, values), thread.active);
+    const state = context.reuse(context.memory.store(piece, values, states), thread.active);
     states = states.map(() => state);
-  }
+  });
   for (const slot of thread.program.storage.regionsOf(access.space)) thread.write(slot, states[0]!);
 }
 

@@ -9,6 +9,11 @@ import { MEMORY } from './storage.js';
 import type { Thread } from './thread.js';
 import type { Ending } from './trace.js';
 
+export interface Way {
+  target: Block;
+  condition: Condition;
+}
+
 function end(thread: Thread, kind: Ending['kind'], condition: Condition): void {
   if (condition === NEVER) return;
   const slots = kind === 'ret' ? [...MEMORY, ...thread.program.results] : MEMORY;
@@ -26,14 +31,14 @@ export function leave(
   thread: Thread,
   { exit, targets, next }: Block,
   restate?: (guard: Condition, path: Condition) => Condition,
-): [Block, Condition][] {
+): Way[] {
   const { graph, trace, path, line, loop } = thread;
   const { conditions } = graph;
-  if (exit === undefined) return next ? [[next, path]] : [];
+  if (exit === undefined) return next ? [{ target: next, condition: path }] : [];
   const guard = restate && exit.guard ? restate(thread.guard, path) : thread.guard;
   const active = conditions.and(path, guard);
   thread.active = active;
-  const edges: [Block, Condition][] = next ? [[next, conditions.andNot(path, active)]] : [];
+  const edges: Way[] = next ? [{ target: next, condition: conditions.andNot(path, active) }] : [];
   if (active === NEVER) return edges;
   if (
     exit.modifiers.some((word) => word !== 'uni' && word !== 'idx') ||
@@ -49,13 +54,13 @@ export function leave(
     promise(path, predicate(graph, guard));
   }
 
-  if (exit.opcode === 'bra') edges.push([targets[0]!, active]);
+  if (exit.opcode === 'bra') edges.push({ target: targets[0]!, condition: active });
   else if (exit.opcode === 'brx') {
     const index = thread.context.reuse(readAs(thread, exit.operands[0], dataType('u32')), active);
     promise(active, index);
     conditions.markSelector(index);
     for (const [entry, target] of targets.entries())
-      edges.push([target, conditions.and(active, within(graph, index, BigInt(entry), 1n))]);
+      edges.push({ target, condition: conditions.and(active, within(graph, index, BigInt(entry), 1n)) });
     end(thread, 'beyond the table', conditions.andNot(active, within(graph, index, 0n, BigInt(targets.length))));
   } else if (exit === thread.program.openEnd?.exit) end(thread, 'open', active);
   else end(thread, exit.opcode === 'exit' && thread.program.fn.entry ? 'ret' : (exit.opcode as Ending['kind']), active);

@@ -1,5 +1,6 @@
 // Reads operands as terms, and writes terms to them.
-import { type DataType, dataType, literalBits } from '@asmgold/isa';
+import { cached } from '@asmgold/base';
+import { type DataType, dataType, literalBits, type Semantics } from '@asmgold/isa';
 import type { Operand } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
 import { conditionOf, predicate } from '@asmgold/terms';
@@ -7,6 +8,18 @@ import { addressOf, SHARED_ADDRESS_WIDTH, specialRegister } from './inputs.js';
 import type { Thread } from './thread.js';
 
 type Name = Extract<Operand, { kind: 'name' }>;
+
+const typedOpcodes = new WeakMap<Semantics, string>();
+
+/** Says that an instruction was taken to move bits, whatever its type. */
+export function noteUntyped({ graph }: Thread, semantics: Semantics): void {
+  const typedOpcode = () => `${semantics.opcode}.${semantics.types[0]!.name}`;
+  graph.onUse?.('bits, not types', cached(typedOpcodes, semantics, typedOpcode));
+}
+
+/** A whole register, as nearly every operand is. */
+const isRegister = (operand: Operand): operand is Name & { negated?: false; selector?: undefined } =>
+  operand.kind === 'name' && operand.symbol.kind === 'register' && operand.selector === undefined && !operand.negated;
 
 export function withBits(thread: Thread, whole: Term, from: number, piece: Term): Term {
   const end = from + piece.width;
@@ -54,15 +67,19 @@ function elementAddress(operand: Operand): Operand | undefined {
   return { kind: 'offset', base: base!, offset: (index.value * BigInt(width)) / 8n };
 }
 
+const typed = ({ builder }: Thread, value: Term, type: DataType | undefined) =>
+  builder.resize(value, type?.width ?? value.width);
+
 /** A register comes at its own width; anything else takes the width of `type`, where that is known. */
 function readScalar(thread: Thread, operand: Operand, type: DataType | undefined): Term {
   const { graph } = thread;
-  const typed = (value: Term) => thread.builder.resize(value, type?.width ?? value.width);
   switch (operand.kind) {
     case 'name':
-      return operand.symbol.kind === 'register' ? readName(thread, operand) : typed(readName(thread, operand));
+      return operand.symbol.kind === 'register'
+        ? readName(thread, operand)
+        : typed(thread, readName(thread, operand), type);
     case 'special':
-      return typed(specialRegister(graph, operand.name, thread.context.ground.block));
+      return typed(thread, specialRegister(graph, operand.name, thread.context.ground.block), type);
     case 'offset':
       return displaced(thread, readScalar(thread, operand.base, type), operand.offset);
     case 'integer':
@@ -84,17 +101,23 @@ function readScalar(thread: Thread, operand: Operand, type: DataType | undefined
 
 /** As wide as it comes; see `readAs` for the value at a type. */
 export function readWhole(thread: Thread, operand: Operand, type?: DataType): Term {
-  const value = readScalar(thread, operand, type);
+  const value = isRegister(operand)
+    ? thread.read(thread.program.storage.slotOf(operand.symbol))
+    : readScalar(thread, operand, type);
   thread.step.operands.push(value);
   return value;
 }
+
+const readPacked = (thread: Thread, items: readonly Operand[], type: DataType): Term =>
+  thread.builder.concat(items.map((item) => readAs(thread, item, type)));
 
 /** A wider register gives its low bits. A vector gives its items, packed. */
 export function readAs(thread: Thread, operand: Operand | undefined, type: DataType | undefined): Term {
   if (operand === undefined || type === undefined)
     return thread.refuse('an instruction has operands that are not modelled');
-  if (operand.kind === 'vector') return thread.builder.concat(operand.items.map((item) => readAs(thread, item, type)));
+  if (operand.kind === 'vector') return readPacked(thread, operand.items, type);
   const value = readWhole(thread, operand, type);
+  if (value.width === type.width) return value;
   return value.width < type.width
     ? thread.refuse('a register is narrower than its instruction')
     : thread.builder.resize(value, type.width);
@@ -122,14 +145,18 @@ export function readAddress(thread: Thread, operand: Operand | undefined, space:
   return address;
 }
 
-/** How many bits an operand takes when it is written; 0 for `_`. */
-export function widthOf(thread: Thread, operand: Operand): number {
-  if (operand.kind === 'sink') return 0;
+function slotWritten(thread: Thread, operand: Operand): number {
   if (operand.kind !== 'name' || operand.symbol.kind !== 'register' || operand.negated) {
     return thread.refuse('a destination is not a register');
   }
-  const { storage } = thread.program;
-  return laneOf(operand)?.width ?? storage.widths[storage.slotOf(operand.symbol)]!;
+  return thread.program.storage.slotOf(operand.symbol);
+}
+
+/** How many bits an operand takes when it is written; 0 for `_`. */
+export function widthOf(thread: Thread, operand: Operand): number {
+  if (operand.kind === 'sink') return 0;
+  const slot = slotWritten(thread, operand);
+  return laneOf(operand as Name)?.width ?? thread.program.storage.widths[slot]!;
 }
 
 /** A wider register takes the value extended. A vector takes it in equal pieces. */
@@ -137,22 +164,23 @@ export function writeTo(thread: Thread, operand: Operand, value: Term, withSign 
   if (operand.kind === 'vector') {
     const width = value.width / operand.items.length;
     if (!Number.isInteger(width)) thread.refuse('a vector does not fit its type');
-    for (const [index, item] of operand.items.entries())
-      writeTo(thread, item, thread.builder.extract(value, index * width, width), withSign);
+    for (let index = 0; index < operand.items.length; index++)
+      writeTo(thread, operand.items[index]!, thread.builder.extract(value, index * width, width), withSign);
     return;
   }
-  const width = widthOf(thread, operand);
-  if (operand.kind !== 'name') return;
+  if (operand.kind === 'sink') return;
+  const slot = slotWritten(thread, operand);
+  const name = operand as Name;
+  const lane = name.selector === undefined ? undefined : laneOf(name);
+  const width = lane?.width ?? thread.program.storage.widths[slot]!;
   if (width < value.width) thread.refuse('a register is narrower than its instruction');
-  const slot = thread.program.storage.slotOf(operand.symbol);
-  const extended = thread.builder.resize(value, width, withSign);
-  const lane = laneOf(operand);
+  const extended = width === value.width ? value : thread.builder.resize(value, width, withSign);
   if (lane) thread.write(slot, withBits(thread, thread.read(slot), lane.from, extended));
   // A video instruction merges its result into part of the register.
-  else if (operand.selector)
+  else if (name.selector)
     thread.write(
       slot,
-      thread.graph.term('opaque', width, [thread.read(slot), extended], { name: `.${operand.selector}=` }),
+      thread.graph.term('opaque', width, [thread.read(slot), extended], { name: `.${name.selector}=` }),
     );
   else thread.write(slot, extended);
 }

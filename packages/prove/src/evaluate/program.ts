@@ -6,6 +6,7 @@ import {
   findLiveness,
   findLoops,
   findSwitchTests,
+  IDLE,
   type Liveness,
   type Loop,
   labelledDirectives,
@@ -103,9 +104,12 @@ export function prepare(fn: PtxFunction, budget: Budget, inputs?: ReadonlyMap<Pt
   const nest = loopsOf(blocks, budget);
   const results = fn.results.flatMap((symbol) => storage.slotsOf(symbol) ?? []);
   const given = new Set([...MEMORY, ...fn.parameters.flatMap((symbol) => storage.slotsOf(symbol) ?? [])]);
-  const footprints = body.map(
-    (statement): Footprint => (isLoopPragma(statement) ? { reads: [], writes: [] } : storage.footprintOf(statement)),
-  );
+  const annotated = new Set<Statement>();
+  const footprints = body.map((statement, position) => {
+    if (statement.kind !== 'directive') return storage.footprintOf(statement);
+    if (isAnnotatedLoad(body[position + 1]!, statement)) annotated.add(body[position + 1]!);
+    return isLoopPragma(statement) ? IDLE : storage.footprintOf(statement);
+  });
   for (const { exit, end } of blocks) {
     if (exit?.opcode === 'ret')
       footprints[end - 1] = { reads: [...footprints[end - 1]!.reads, ...results], writes: [] };
@@ -119,12 +123,16 @@ export function prepare(fn: PtxFunction, budget: Budget, inputs?: ReadonlyMap<Pt
   const { isSingle, liveIn } = findLiveness(blocks, footprints, storage.widths.length, budget, true, mustCarry);
   // Memory counts everywhere, even in a loop that never ends.
   for (const slot of MEMORY) isSingle[slot] = false;
-  for (const [index, slots] of liveIn.entries())
-    liveIn[index] = [...MEMORY, ...slots.filter((slot) => !MEMORY.includes(slot))];
+  liveIn.forEach((slots, index) => {
+    liveIn[index] = MEMORY.concat(slots.filter((slot) => slot >= MEMORY.length));
+  });
 
   const written = new Map<Loop, Set<number>>();
   for (const loop of nest.loops) {
-    const slots = loop.blocks.flatMap(({ start, end }) => footprints.slice(start, end).flatMap(({ writes }) => writes));
+    const slots: number[] = [];
+    const add = (slot: number) => slots.push(slot);
+    for (const { start, end } of loop.blocks)
+      for (let position = start; position < end; position++) footprints[position]!.writes.forEach(add);
     budget.spend(slots.length >> 3);
     written.set(loop, new Set(slots));
   }
@@ -132,10 +140,10 @@ export function prepare(fn: PtxFunction, budget: Budget, inputs?: ReadonlyMap<Pt
   const overwritten =
     exposed.size === 0 ? [] : footprints.flatMap(({ writes }) => writes.filter((slot) => exposed.has(slot)));
   const unwritten = [...new Set([...overwritten, ...exposed])].sort((a, b) => storage.widths[a]! - storage.widths[b]!);
+  const inputName = (symbol: PtxSymbol) => inputs?.get(symbol) ?? (symbol.keepsName ? symbol.name : undefined);
   return {
     unwritten,
-    inputNames:
-      openEnd?.names ?? storage.names((symbol) => inputs?.get(symbol) ?? (symbol.keepsName ? symbol.name : undefined)),
+    inputNames: openEnd?.names ?? (unwritten.length > 0 ? storage.names(inputName) : new Map()),
     fn,
     body,
     storage,
@@ -147,7 +155,7 @@ export function prepare(fn: PtxFunction, budget: Budget, inputs?: ReadonlyMap<Pt
     results,
     switchTests: findSwitchTests(body),
     openEnd,
-    annotated: new Set(body.filter((statement, position) => isAnnotatedLoad(statement, body[position - 1]))),
+    annotated,
     isSingle,
     liveIn,
   };

@@ -2,7 +2,7 @@
 import { compute, type Decoded, isInteger } from '@asmgold/isa';
 import { alternativesOf, isConstant, type Term } from '@asmgold/terms';
 import { runOpaque } from './opaque.js';
-import { readAs, writeTo } from './operands.js';
+import { noteUntyped, readAs, writeTo } from './operands.js';
 import { assumeExact } from './overflow.js';
 import type { Thread } from './thread.js';
 
@@ -18,20 +18,19 @@ function shareCompared(thread: Thread, { instruction }: Decoded, values: Term[])
  */
 const overlong = new WeakSet<Term>();
 
-function negatesHalfWord({ semantics: { opcode }, types: [type] }: Decoded, [first]: readonly Term[]): boolean {
-  if (type?.width !== 16 || !isInteger(type)) return false;
-  return (
-    opcode === 'neg' || opcode === 'abs' || (opcode === 'sub' && first?.kind === 'constant' && first.constant === 0n)
-  );
+function negatesHalfWord({ semantics: { opcode }, types }: Decoded, values: readonly Term[]): boolean {
+  if (types[0]?.width !== 16 || !isInteger(types[0])) return false;
+  const isFromZero = opcode === 'sub' && values[0]?.kind === 'constant' && values[0].constant === 0n;
+  return opcode === 'neg' || opcode === 'abs' || isFromZero;
 }
 
-const readsOverlong = ({ types: [, type] }: Decoded, values: readonly Term[]) =>
-  type?.name === 's16' && values.some((value) => alternativesOf(value).some(([, each]) => overlong.has(each)));
+const readsOverlong = ({ types }: Decoded, values: readonly Term[]) =>
+  types[1]?.name === 's16' && values.some((value) => alternativesOf(value).some(([, each]) => overlong.has(each)));
 
 function runSealed(thread: Thread, decoded: Decoded, values: readonly Term[]): void {
   thread.step.operands.length = 0;
   runOpaque(thread, decoded);
-  const [result] = thread.step.results;
+  const result = thread.step.results[0];
   if (result && (negatesHalfWord(decoded, values) || readsOverlong(decoded, values))) overlong.add(result);
 }
 
@@ -42,8 +41,7 @@ export function runPure(thread: Thread, decoded: Decoded): void {
     return;
   }
   const { opcode, relation } = semantics;
-  if (opcode === 'mov' || opcode === 'selp')
-    thread.graph.onUse?.('bits, not types', `${opcode}.${semantics.types[0]!.name}`);
+  if (opcode === 'mov' || opcode === 'selp') noteUntyped(thread, semantics);
   const values = sources.map((source, at) => readAs(thread, source, types[at + 1]));
   if (negatesHalfWord(decoded, values) || readsOverlong(decoded, values)) {
     runSealed(thread, decoded, values);
@@ -57,8 +55,11 @@ export function runPure(thread: Thread, decoded: Decoded): void {
   const results = compute(meaning, builder, values);
   builder.extendsIndex = false;
   if (noOverflow?.exact.has(instruction)) assumeExact(thread, decoded, values, results[0]!);
-  const destinations = destination!.kind === 'pair' && results.length === 2 ? destination!.items : [destination!];
   // Only a conversion may write a register that is wider than its type.
   const isSigned = opcode === 'cvt' && types[0]?.kind === 'signed';
-  for (const [at, result] of results.entries()) writeTo(thread, destinations[at]!, result, isSigned);
+  if (results.length === 1) writeTo(thread, destination!, results[0]!, isSigned);
+  else {
+    const destinations = destination!.kind === 'pair' && results.length === 2 ? destination!.items : [destination!];
+    for (const [at, result] of results.entries()) writeTo(thread, destinations[at]!, result, isSigned);
+  }
 }

@@ -18,6 +18,11 @@ const RUN: Record<Treatment, (thread: Thread, decoded: Decoded) => void> = {
   control: () => {},
 };
 
+function noteWork({ step, trace, line }: Thread, period: number): void {
+  for (const value of step.results)
+    if (!isConstant(value) && !step.operands.includes(value)) trace.work.push({ value, period, line });
+}
+
 function runInstruction(thread: Thread, instruction: Instruction): void {
   const { storage } = thread.program;
   const decoded = decode(instruction);
@@ -28,9 +33,7 @@ function runInstruction(thread: Thread, instruction: Instruction): void {
   const bits = storage.counts.get(instruction);
   if (bits) for (const value of thread.step.results) markCount(thread.graph, value, bits);
   const period = storage.periods.get(instruction);
-  for (const value of period === undefined ? [] : thread.step.results)
-    if (!isConstant(value) && !thread.step.operands.includes(value))
-      thread.trace.work.push({ value, period: period!, line: instruction.line });
+  if (period !== undefined) noteWork(thread, period);
   // It counts even if the register is written back before the wait.
   if (overwritten) thread.effect('a write to a register in flight', [...overwritten, ...thread.step.results], false);
 }

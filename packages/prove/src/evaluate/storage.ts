@@ -1,7 +1,7 @@
 // Numbers everything that holds a value while a thread runs, and says what each statement touches.
 
 import { Unsupported } from '@asmgold/base';
-import type { Footprint } from '@asmgold/ir';
+import { type Footprint, IDLE } from '@asmgold/ir';
 import { dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
 import type { Declaration, Instruction, Operand, PtxFunction, PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
@@ -71,7 +71,8 @@ export class Storage {
   readonly fusions: Map<Instruction, Fusion>;
   /** The instructions that may write a register in flight, with those registers. */
   readonly disturbances: Map<Instruction, PtxSymbol[]>;
-  /** A register has one slot; a `.param` variable that is only accessed by name has one for each word. */
+  private readonly registers = new Map<PtxSymbol, number>();
+  /** A `.param` variable that is only accessed by name has a slot for each word. */
   private readonly slots = new Map<PtxSymbol, number[]>();
   private assumed: Map<PtxSymbol, number> | undefined;
   private readonly usesCarry: boolean;
@@ -80,8 +81,8 @@ export class Storage {
 
   constructor(private readonly fn: PtxFunction) {
     const code = codeOf(fn);
-    this.usesCarry = code.instructions.some(({ semantics }) => semantics.readsCarry || semantics.writesCarry);
-    const declared = fn.body!.filter((statement) => statement.kind === 'variable').map(({ symbol }) => symbol);
+    this.usesCarry = code.has(({ readsCarry, writesCarry }) => readsCarry || writesCarry);
+    const declared = code.variables.map(({ symbol }) => symbol);
     let escaped: Set<PtxSymbol> | undefined;
     const escapes = (symbol: PtxSymbol) => {
       escaped ??= escapedVariables(code.instructions.map(({ instruction }) => instruction));
@@ -99,46 +100,31 @@ export class Storage {
     }
     this.hasFixedParameters =
       fn.entry && declared.every((it) => it.declaration?.space !== 'param' || this.slots.has(it));
-    for (const decoded of code.instructions) {
-      if (decoded.semantics.asynchronous)
-        for (const it of registersInUse(decoded)) this.asynchronous.add(this.slotOf(it));
-    }
+    for (const decoded of code.select(({ asynchronous }) => asynchronous))
+      for (const it of registersInUse(decoded)) this.asynchronous.add(this.slotOf(it));
     this.periods = findPeriods(code);
     this.counts = findCounts(code);
     this.fusions = findFusions(code);
     this.disturbances = findDisturbances(code);
   }
 
-  slotOf(register: PtxSymbol): number {
-    return this.slotsOf(register)![0]!;
-  }
+  readonly slotOf = (register: PtxSymbol): number => this.registers.get(register) ?? this.place(register);
 
   /** Absent for a symbol that lives in memory. */
   slotsOf(symbol: PtxSymbol): readonly number[] | undefined {
-    let slots = this.slots.get(symbol);
-    if (slots === undefined && symbol.kind === 'register') {
-      const { declaration } = symbol;
-      if (!declaration) this.assumed ??= assumedWidths(this.fn.body!);
-      const width = declaration
-        ? (dataType(declaration.type)?.width ?? 0) * declaration.lanes
-        : (this.assumed!.get(symbol) ?? 64);
-      if (width === 0 || width > WIDEST_REGISTER || declaration?.dimensions.length) {
-        throw new Unsupported(`the type of ${symbol.name} is not modelled`, this.fn.line);
-      }
-      slots = [this.allocate(width)];
-      this.slots.set(symbol, slots);
-    }
-    return slots;
+    return symbol.kind === 'register' ? [this.slotOf(symbol)] : this.slots.get(symbol);
   }
 
   /** For each slot but those of memory, what code that is not in the function would call it. */
   names(nameOf = ({ name }: PtxSymbol): string | undefined => name): Map<number, string> {
-    const owned: [number, string][] = [];
-    for (const [symbol, slots] of this.slots) {
+    const names = new Map([[CARRY, 'the carry flag']]);
+    const add = (symbol: PtxSymbol, slot: number, word: number) => {
       const name = nameOf(symbol);
-      if (name !== undefined) for (const [word, slot] of slots.entries()) owned.push([slot, `${name}+${word}`]);
-    }
-    return new Map([[CARRY, 'the carry flag'], ...owned]);
+      if (name !== undefined) names.set(slot, `${name}+${word}`);
+    };
+    this.slots.forEach((slots, symbol) => void slots.forEach((slot, word) => void add(symbol, slot, word)));
+    this.registers.forEach((slot, symbol) => void add(symbol, slot, 0));
+    return names;
   }
 
   treatmentOf(instruction: Instruction): Treatment {
@@ -171,9 +157,18 @@ export class Storage {
   footprintOf(statement: Statement): Footprint {
     if (statement.kind === 'variable') return { reads: [], writes: this.slots.get(statement.symbol) ?? [] };
     if (statement.kind === 'directive' && statement.label === undefined) return { reads: MEMORY, writes: MEMORY };
-    if (statement.kind !== 'instruction') return { reads: [], writes: [] };
-    const reads = decode(statement).reads.map((symbol) => this.slotOf(symbol));
-    const writes = decode(statement).writes.map((symbol) => this.slotOf(symbol));
+    if (statement.kind !== 'instruction') return IDLE;
+    const decoded = decode(statement);
+    const reads = decoded.reads.map(this.slotOf);
+    const writes = decoded.writes.map(this.slotOf);
+    const { readsCarry, writesCarry, waits } = decoded.semantics;
+    const isPlain = !readsCarry && !writesCarry && !waits && !statement.guard && !this.disturbances.has(statement);
+    if (!isPlain || this.treatmentOf(statement) !== 'pure') this.addImplied(statement, reads, writes);
+    return { reads, writes };
+  }
+
+  /** What an instruction touches besides the registers that it names. */
+  private addImplied(statement: Instruction, reads: number[], writes: number[]): void {
     const update = (slots: Iterable<number>) => {
       for (const slot of slots) reads.push(slot);
       for (const slot of slots) writes.push(slot);
@@ -199,7 +194,20 @@ export class Storage {
       }
     }
     if (statement.guard) for (const slot of writes) reads.push(slot);
-    return { reads, writes };
+  }
+
+  private place(register: PtxSymbol): number {
+    const { declaration } = register;
+    if (!declaration) this.assumed ??= assumedWidths(this.fn.body!);
+    const width = declaration
+      ? (dataType(declaration.type)?.width ?? 0) * declaration.lanes
+      : (this.assumed!.get(register) ?? 64);
+    if (width === 0 || width > WIDEST_REGISTER || declaration?.dimensions.length) {
+      throw new Unsupported(`the type of ${register.name} is not modelled`, this.fn.line);
+    }
+    const slot = this.allocate(width);
+    this.registers.set(register, slot);
+    return slot;
   }
 
   private allocate(width: number): number {

@@ -10,6 +10,13 @@ import type { Computation, Context, Trace } from './trace.js';
 /** The slots that are written in more than one place. */
 export type Slots = Map<number, Term>;
 
+function stepOn(path: Condition, loop: number): Computation {
+  // V8 copies a literal within a literal by a slow road.
+  const operands: Term[] = [];
+  const results: Term[] = [];
+  return { position: -1, path, loop, operands, results, access: undefined };
+}
+
 /** A symbolic thread, at one statement. */
 export class Thread {
   readonly graph: Graph;
@@ -23,7 +30,7 @@ export class Thread {
   /** The identity of the innermost loop, or 0. */
   loop = 0;
   line = 0;
-  step: Computation = { position: -1, path: ALWAYS, loop: 0, operands: [], results: [] };
+  step = stepOn(ALWAYS, 0);
 
   constructor(
     readonly program: Program,
@@ -47,7 +54,7 @@ export class Thread {
       this.guard = instruction.guard.negated ? conditions.not(holds) : holds;
       this.active = conditions.and(this.path, this.guard);
     }
-    this.step = { position: -1, path: this.active, loop: this.loop, operands: [], results: [] };
+    this.step = stepOn(this.active, this.loop);
     return this.active !== NEVER;
   }
 
@@ -56,11 +63,14 @@ export class Thread {
   }
 
   read(slot: number): Term {
-    return restrict(this.graph, this.held(slot), this.active);
+    const value = this.held(slot);
+    return value.kind === 'choice' ? restrict(this.graph, value, this.active) : value;
   }
 
   write(slot: number, value: Term): void {
-    if (this.step.results.at(-1) !== value) this.step.results.push(value);
+    const { step } = this;
+    if (step.results.length === 0) step.results = [value];
+    else if (step.results[step.results.length - 1] !== value) step.results.push(value);
     this.assign(slot, value, this.guard);
   }
 

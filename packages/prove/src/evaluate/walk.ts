@@ -7,8 +7,8 @@
 // So two walks can be kept in step, and a loop can be evaluated many times while what leads to it is evaluated once.
 import { append } from '@asmgold/base';
 import { type Block, type Loop, successorsOf } from '@asmgold/ir';
-import { ALWAYS, type Condition, choose, NEVER, rebuild, type Term } from '@asmgold/terms';
-import { leave } from './exits.js';
+import { ALWAYS, type Condition, chooseAmong, NEVER, rebuild, type Term } from '@asmgold/terms';
+import { leave, type Way } from './exits.js';
 import type { Program } from './program.js';
 import { sealed, sealedCondition } from './sealed.js';
 import type { Slice } from './slice.js';
@@ -17,9 +17,7 @@ import { type Slots, Thread } from './thread.js';
 import { type Computation, type Context, emptyTrace, keepTerm } from './trace.js';
 
 /** Control on its way to a block, with the values that it brings. */
-export interface Edge {
-  target: Block;
-  condition: Condition;
+export interface Edge extends Way {
   slots: Slots;
 }
 
@@ -155,17 +153,23 @@ export class Walk {
     const slots: Slots = new Map();
     const live = this.program.liveIn[first.target.index]!;
     graph.budget.spend(live.length * edges.length * STEP);
-    for (const slot of live) {
+    for (let at = 0; at < live.length; at++) {
+      const slot = live[at]!;
       if (this.slice?.slots.has(slot) === false) continue;
-      const value = first.slots.get(slot)!;
-      const agree = edges.length === 1 || edges.every((edge) => edge.slots.get(slot) === value);
-      const alternatives = agree ? undefined : edges.map((edge) => [edge.condition, edge.slots.get(slot)!] as const);
-      const merged = alternatives ? choose(graph, alternatives, condition) : value;
-      slots.set(slot, alternatives && sealsJoins ? sealed(graph, merged) : merged);
+      slots.set(slot, edges.length === 1 ? first.slots.get(slot)! : this.joined(edges, slot, condition));
     }
     const isSealed = sealsJoins && edges.length > 1 && condition !== ALWAYS;
     const path = isSealed ? sealedCondition(graph, condition) : condition;
     return { target: first.target, condition: path, slots };
+  }
+
+  private joined(edges: readonly Edge[], slot: number, condition: Condition): Term {
+    const { graph, sealsJoins } = this.context;
+    const values = edges.map(({ slots }) => slots.get(slot)!);
+    if (values.every((value) => value === values[0])) return values[0]!;
+    const conditions = edges.map((edge) => edge.condition);
+    const merged = chooseAmong(graph, conditions, values, condition);
+    return sealsJoins ? sealed(graph, merged) : merged;
   }
 
   private visit({ target: block, condition, slots }: Edge, restate: Restatement | undefined): Edge[] {
@@ -176,7 +180,7 @@ export class Walk {
     for (let position = block.start; position < block.end; position++) {
       if (slice?.positions.has(position) === false) {
         graph.budget.spend(STEP);
-        this.forget(slice.unknowns.get(position));
+        slice.unknowns.get(position)?.forEach(this.forget, this);
         continue;
       }
       graph.budget.spend();
@@ -190,15 +194,14 @@ export class Walk {
       const others = slice ? undefined : this.context.amend?.(thread.step);
       if (others) this.replace(thread.step, others);
     }
-    return leave(thread, block, program.exiting.has(block) ? restate?.guard : undefined).flatMap(([target, when]) =>
-      when === NEVER ? [] : { target, condition: when, slots },
-    );
+    return leave(thread, block, program.exiting.has(block) ? restate?.guard : undefined)
+      .filter(({ condition }) => condition !== NEVER)
+      .map(({ target, condition }) => ({ target, condition, slots }));
   }
 
-  /** Gives slots values of which nothing is known. */
-  private forget(slots: readonly number[] = []): void {
-    const { widths } = this.program.storage;
-    for (const slot of slots) this.put(slot, this.context.graph.fresh('variable', widths[slot]!, this.identity));
+  /** Gives a slot a value of which nothing is known. */
+  private forget(slot: number): void {
+    this.put(slot, this.context.graph.fresh('variable', this.program.storage.widths[slot]!, this.identity));
   }
 
   /** Puts other values where a statement has just put its results. */

@@ -22,12 +22,12 @@ type Gains = Map<string, Map<number, number>>;
 function gainsOf(codes: Both<Code>, kind: 'load' | 'store'): Gains {
   const gains: Gains = new Map();
   for (const side of SIDES) {
-    for (const { semantics } of codes[side].instructions) {
+    for (const [semantics, count] of codes[side].spellings) {
       const { effect, types, lanes, space } = semantics;
       if (effect !== kind || types.length !== 1 || types[0]!.width < 8 || space?.startsWith('param')) continue;
       const bySize = cached(gains, spaceOf(semantics), () => new Map<number, number>());
       const bytes = (types[0]!.width * lanes) / 8;
-      bySize.set(bytes, (bySize.get(bytes) ?? 0) + (side === 'new' ? 1 : -1));
+      bySize.set(bytes, (bySize.get(bytes) ?? 0) + (side === 'new' ? count : -count));
     }
   }
   return gains;

@@ -1,22 +1,45 @@
 import { cached } from '@asmgold/base';
 import { type Block, findBlocks } from '@asmgold/ir';
-import { type Decoded, decode } from '@asmgold/isa';
-import type { PtxFunction } from '@asmgold/ptx';
+import { type Decoded, decode, type Semantics } from '@asmgold/isa';
+import type { PtxFunction, Variable } from '@asmgold/ptx';
 
 /** A function as it is written. */
 export class Code {
   readonly instructions: Decoded[] = [];
+  readonly variables: Variable[] = [];
+  /** How many instructions have each spelling. There are few spellings, so most questions are put to them. */
+  readonly spellings = new Map<Semantics, number>();
   private flow: Map<Block, Decoded[]> | undefined;
 
   constructor(readonly fn: PtxFunction) {
-    for (const statement of fn.body!) if (statement.kind === 'instruction') this.instructions.push(decode(statement));
+    const { instructions, spellings } = this;
+    fn.body!.forEach((statement) => {
+      if (statement.kind === 'variable') this.variables.push(statement);
+      if (statement.kind !== 'instruction') return;
+      const decoded = decode(statement);
+      instructions.push(decoded);
+      spellings.set(decoded.semantics, (spellings.get(decoded.semantics) ?? 0) + 1);
+    });
+  }
+
+  has(test: (semantics: Semantics) => unknown): boolean {
+    return [...this.spellings.keys()].some(test);
+  }
+
+  /** In the order of the text. */
+  select(test: (semantics: Semantics) => unknown): Decoded[] {
+    const wanted = new Set([...this.spellings.keys()].filter(test));
+    return wanted.size === 0 ? [] : this.instructions.filter(({ semantics }) => wanted.has(semantics));
   }
 
   /** The instructions of each block that can be reached, in reverse post-order. */
   get blocks(): Map<Block, Decoded[]> {
     const body = this.fn.body!;
     const within = ({ start, end }: Block) =>
-      body.slice(start, end).flatMap((statement) => (statement.kind === 'instruction' ? decode(statement) : []));
+      body
+        .slice(start, end)
+        .filter((statement) => statement.kind === 'instruction')
+        .map(decode);
     this.flow ??= new Map(findBlocks(body).map((block) => [block, within(block)]));
     return this.flow;
   }

@@ -47,7 +47,7 @@ function merge(into: Running, from: Running): boolean {
 export function findDisturbances(code: Code): Map<Instruction, PtxSymbol[]> {
   const disturbances = new Map<Instruction, PtxSymbol[]>();
   const users = new Map<PtxSymbol, Decoded[]>();
-  for (const decoded of code.instructions.filter(({ semantics }) => semantics.asynchronous))
+  for (const decoded of code.select(({ asynchronous }) => asynchronous))
     for (const register of registersInUse(decoded)) append(users, register, decoded);
   if (users.size === 0) return disturbances;
 

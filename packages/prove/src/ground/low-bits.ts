@@ -18,19 +18,21 @@ const PASSES_LOW_BITS = new Set(['add', 'sub', 'neg', 'not', 'mov', 'cvt', 'shr'
 
 const literalOf = (operand: Operand | undefined) => (operand?.kind === 'integer' ? Number(operand.value) : undefined);
 
-function isRemainder({ semantics, sources }: Decoded): boolean {
+function isRemainder({ sources }: Decoded): boolean {
   const mask = literalOf(sources[1]);
-  return semantics.opcode === 'and' && mask !== undefined && mask > 0 && mask < 2 ** UNROLL_BITS;
+  return mask !== undefined && mask > 0 && mask < 2 ** UNROLL_BITS;
 }
 
 /** The instructions that lead to a test of a remainder, each with how many low bits of its result matter to that. */
-export function findCounts({ instructions }: Code): Map<Instruction, number> {
+export function findCounts(code: Code): Map<Instruction, number> {
   const counts = new Map<Instruction, number>();
-  const compared = new Set(instructions.flatMap(({ semantics, reads }) => (semantics.relation ? reads : [])));
-  const tested = instructions.filter((decoded) => isRemainder(decoded) && compared.has(decoded.writes[0]!));
+  const remainders = code.select(({ opcode }) => opcode === 'and').filter(isRemainder);
+  const comparisons = remainders.length === 0 ? [] : code.select(({ relation }) => relation);
+  const compared = new Set(comparisons.flatMap(({ reads }) => reads));
+  const tested = remainders.filter(({ writes }) => compared.has(writes[0]!));
   if (tested.length === 0) return counts;
   const writers = new Map<PtxSymbol, Decoded[]>();
-  for (const decoded of instructions) for (const register of decoded.writes) append(writers, register, decoded);
+  for (const decoded of code.instructions) for (const register of decoded.writes) append(writers, register, decoded);
   const pending = tested.map((decoded): [Decoded, number] => [decoded, UNROLL_BITS]);
   for (const [{ instruction, semantics, sources, reads }, bits] of pending) {
     if (bits > MOST_BITS || bits <= (counts.get(instruction) ?? 0)) continue;

@@ -37,7 +37,7 @@ export function unscopedSpelling(semantics: Semantics, joinsReductions: boolean)
 }
 
 /** Only an `atom` can be the read of an acquire pattern, which something later completes, perhaps in a caller. */
-function mayAcquire({ fn, instructions }: Code): boolean {
+function mayAcquire(code: Code): boolean {
   const acquires = ({ category, opcode, order, writes, words }: Semantics) =>
     category === 'fence' ||
     category === 'call' ||
@@ -46,17 +46,17 @@ function mayAcquire({ fn, instructions }: Code): boolean {
     order === 'acq_rel' ||
     opcode === 'mbarrier' ||
     (category === 'barrier' && words.includes('cluster'));
-  return !fn.entry || instructions.some(({ semantics }) => acquires(semantics));
+  return !code.fn.entry || code.has(acquires);
 }
 
 export function commonOrdering(codes: Both<Code>): { ordering: Ordering; tuning: string[] } {
-  const scoped = both((side) => codes[side].instructions.map(({ semantics }) => semantics).filter(scopeOf));
+  const scoped = both((side) => [...codes[side].spellings.keys()].filter(scopeOf));
   const reduces = both((side) => scoped[side].some(({ opcode }) => opcode === 'red'));
   const isHarmless = (reduces.old || reduces.new) && !mayAcquire(codes.old) && !mayAcquire(codes.new);
   const joinsReductions = isHarmless || (reduces.old && !reduces.new);
   const tuning = joinsReductions && !isHarmless ? ['red becomes atom'] : [];
 
-  const groups = both((side) => groupBy(new Set(scoped[side]), (each) => unscopedSpelling(each, joinsReductions)));
+  const groups = both((side) => groupBy(scoped[side], (each) => unscopedSpelling(each, joinsReductions)));
   const unscoped = new Set<string>();
   for (const spelling of groups.old.keys()) {
     const ranks = both((side) => (groups[side].get(spelling) ?? []).map((each) => SCOPES.indexOf(scopeOf(each)!)));

@@ -10,12 +10,15 @@ const withoutLoneBraces = (operand: Operand) =>
     ? operand.items[0]!
     : operand;
 const SINK: Operand = { kind: 'sink' };
+const NOTHING: Operand[] = [];
 const other = (text: string, ...items: Operand[]): Operand => ({ kind: 'other', text, items });
 
 /** Reads the operands of instructions and directives, and the values of initializers. */
 export class OperandReader {
   /** Set while reading what an instruction writes, where a bare name can only be a register. */
   private inDestination = false;
+  /** By the id of the symbol. */
+  private readonly mentions: Mention[] = [];
 
   constructor(
     private readonly lexer: Lexer,
@@ -32,7 +35,8 @@ export class OperandReader {
     const operands = [this.operand(0)];
     this.inDestination = false;
     while (lexer.accept(',')) operands.push(this.operand(0));
-    return SCALAR_OR_VECTOR.has(opcode) ? operands.map(withoutLoneBraces) : operands;
+    // A list that has grown has room for seventeen, and a copy has none to spare.
+    return SCALAR_OR_VECTOR.has(opcode) ? operands.map(withoutLoneBraces) : operands.slice();
   }
 
   guard(): Mention & { negated: boolean } {
@@ -55,7 +59,8 @@ export class OperandReader {
     const symbol = lexer.text[0] === '%' && lexer.endsOperand ? this.scopes.find(lexer.text) : undefined;
     if (symbol !== undefined) {
       lexer.next();
-      return { kind: 'name', symbol };
+      this.mentions[symbol.id] ??= { kind: 'name', symbol };
+      return this.mentions[symbol.id]!;
     }
     const first = this.term(depth);
     return lexer.accept('|') ? { kind: 'pair', items: [first, this.term(depth)] } : first;
@@ -139,7 +144,7 @@ export class OperandReader {
     const { lexer } = this;
     const base = lexer.is('word') ? this.name() : undefined;
     const offset = base ? this.offset() : readInteger(lexer);
-    const rest = lexer.accept(',') ? lexer.list(() => this.operand(depth + 1)) : [];
+    const rest = lexer.accept(',') ? lexer.list(() => this.operand(depth + 1)) : NOTHING;
     lexer.expect(']');
     const address: Operand = { kind: 'address', base, offset, rest };
     return lexer.is('directive') ? other(`{}.${lexer.next()}`, address) : address;

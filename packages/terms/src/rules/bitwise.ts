@@ -1,4 +1,4 @@
-import { above, atomOf, bitOf, indexOf, invert, invertIf, isInverted, isKnown, ONE, ZERO } from '../bit.js';
+import { above, atomOf, bitOf, indexOf, invert, invertIf, isInverted, isKnown, ONE, withRun, ZERO } from '../bit.js';
 import type { Graph, Rule, RuleFamily } from '../graph.js';
 import { bitLength, mask } from '../numbers.js';
 import { maxOf } from '../ranges.js';
@@ -44,7 +44,8 @@ function alignedRun(graph: Graph, kind: Kind, a: Bit, b: Bit): readonly Bit[] {
     const atom = atomOf(graph, bit);
     const from = indexOf(bit) - below;
     const flips = kind !== 'xor' && isInverted(bit);
-    return new Array(atom.width - from).fill(0).map((_, index) => invertIf(bitOf(atom, from + index), flips));
+    const length = atom.width - from;
+    return withRun(new Array<Bit>(length), invertIf(bitOf(atom, from), flips), length);
   });
   const width = Math.max(...columns.map((column) => column.length));
   const operands = columns.map((column) => fromBits(graph, column, width));
@@ -61,7 +62,9 @@ const bitByBit: Rule = {
     const bits = left.map((bit, index) => evident(kind, bit, right[index]!));
     const continues = (index: number) =>
       left[index] === above(left[index - 1]!, 1) && right[index] === above(right[index - 1]!, 1);
-    const starts = bits.map((_, index) => index).filter((index) => bits[index] === undefined && !continues(index));
+    const starts: number[] = [];
+    for (let index = bits.indexOf(undefined); index !== -1; index = bits.indexOf(undefined, index + 1))
+      if (index === 0 || !continues(index)) starts.push(index);
     if (starts.length > MOST_RUNS) return undefined;
     for (const start of starts) {
       const run = alignedRun(graph, kind, left[start]!, right[start]!);

@@ -132,8 +132,8 @@ const double: Rule = {
   name: 'double a converted integer',
   operations: ['float'],
   rewrite(graph, expression) {
-    const [x, y] = expression.args;
-    const conversion = x === y ? formOf(x!) : undefined;
+    const x = expression.args[0];
+    const conversion = x === expression.args.at(1) ? formOf(x!) : undefined;
     if (conversion?.operation !== 'convert') return undefined;
     const { operation, mode } = formOf(expression)!;
     const isPlain = (each: FloatMode) => each.format === mode.format && !each.saturates && !each.rectifies;

@@ -17,7 +17,7 @@ const collect: Rule = {
   rewrite(graph, { kind, width, args: [a, b] }) {
     const sign = kind === 'add' ? 1n : -1n;
     if (isConstant(b!)) return affine(graph, width, a!, 1n, sign * b!.constant);
-    const parts = [...partsOf(a!), ...(kind === 'add' ? partsOf(b!) : scaled(partsOf(b!), sign))];
+    const parts = partsOf(a!).concat(kind === 'add' ? partsOf(b!) : scaled(partsOf(b!), sign));
     const total = sum(graph, width, a!.constant + sign * b!.constant, parts);
     return total.parts.length > MOST_PARTS ? undefined : total;
   },
