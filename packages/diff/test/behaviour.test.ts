@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { differingElements, runPtx } from '@asmgold/execute';
-import { describe, expect, test } from 'vitest';
+import { differingElements, Executable, runPtx } from '@asmgold/execute';
+import { describe, expect, test, vi } from 'vitest';
 import { diffResult, diffShare, isAccepted, levelOf, mergeShares } from '../src/index.js';
 import { diff, edited, fixture, ptxModule } from './support.js';
 
@@ -233,6 +233,70 @@ test('an index that is cut to 16 bits is found', () => {
       `mov.u32 %r2, %tid.x;\nmov.u32 %r3, %ctaid.x;\nmov.u32 %r4, %ntid.x;\nmad.lo.s32 %r2, %r3, %r4, %r2${cut}`,
     );
   expect(behaviourOf(indexed(''), indexed(';\ncvt.s32.s16 %r2, %r2')).kind).toBe('differs');
+});
+
+describe('a change that needs thousands of threads', () => {
+  /** %r2 is the thread's index in the grid. */
+  const wide = (statements, index = 'mov.u32 %r3, %ctaid.x') =>
+    edited(
+      map(statements),
+      'mov.u32 %r2, %tid.x',
+      `mov.u32 %r2, %tid.x;\n${index};\nmov.u32 %r4, %ntid.x;\nmad.lo.s32 %r2, %r3, %r4, %r2`,
+    );
+
+  test.each([
+    ['a remainder', 'mov.u32 %r5, %r2', 'rem.u32 %r5, %r2, 50021'],
+    ['a clamp', 'min.s32 %r5, %r2, 2000000', 'min.s32 %r5, %r2, 20000'],
+    ['a bound on the thread', ...['lt', 'le'].map((it) => `setp.${it}.s32 %p2, %r2, 9001; selp.b32 %r5, 1, 0, %p2`)],
+    ['a bound on the block', ...['lt', 'le'].map((it) => `setp.${it}.s32 %p2, %r3, 300; selp.b32 %r5, 1, 0, %p2`)],
+  ])('is found: %s', (_, ...statements) => {
+    const sides = statements.map((it) => wide(`${it}; cvt.rn.f32.s32 %f2, %r5`));
+    const behaviour = behaviourOf(...sides);
+    expect(behaviour.kind).toBe('differs');
+    expectReplay(sides, behaviour);
+  });
+
+  test('is unknown where the launch is too long to run whole', () => {
+    const sides = ['mov.u32 %r5, %r2', 'rem.u32 %r5, %r2, 50021'].map((it) => wide(`${it}; cvt.rn.f32.s32 %f2, %r5`));
+    expect(behaviourOf(...sides, { runBudget: 30_000_000 }).why).toContain('too long to run whole');
+  });
+
+  test('is not made up where blocks only trade their work', () => {
+    const backwards = 'mov.u32 %r3, %nctaid.x;\nmov.u32 %r4, %ctaid.x;\nnot.b32 %r4, %r4;\nadd.s32 %r3, %r3, %r4';
+    expect(behaviourOf(wide(DOUBLE), wide(DOUBLE, backwards)).kind).toBe('tested');
+  });
+});
+
+describe('a test whose bound moved', () => {
+  test.each([
+    ['a float', 'fma.rn.f32 %f3, %f1, %f1, 0.1; setp.lt.f32 %p2, %f3, 0.7331', '.lt.', '.le.'],
+    ['an integer', 'mul.lo.s32 %r3, %r1, 7919; setp.gt.s32 %p2, %r3, 34217998', '34217998', '34217999'],
+    [
+      'two registers',
+      'mul.lo.s32 %r3, %r1, 7919; add.s32 %r4, %r2, 34217998; setp.lt.s32 %p2, %r3, %r4',
+      '.lt.',
+      '.le.',
+    ],
+  ])('is not tested until a value lies on it: %s', (_, comparison, from, to) => {
+    const old = map(`${comparison}; selp.f32 %f2, %f1, 7.0, %p2`);
+    expect(behaviourOf(old, edited(old, from, to)).why).toContain('moved across');
+  });
+
+  test('is tested where values lie on it and nothing differs', () => {
+    const old = map('setp.lt.f32 %p2, %f1, 0.5; selp.f32 %f2, %f1, 0.5, %p2');
+    expect(behaviourOf(old, edited(old, '.lt.', '.le.')).kind).toBe('tested');
+  });
+});
+
+test('nudged runs keep to the budget', () => {
+  const scaled = (factor) => map(`mul.rn.f32 %f2, %f1, ${factor}`);
+  const run = vi.spyOn(Executable.prototype, 'run');
+  const behaviour = behaviourOf(scaled('0.7'), scaled('0.8'), { runBudget: 200_000 });
+  const runs = run.mock.calls.length;
+  run.mockRestore();
+  // Each run counts as 30,000 steps at least.
+  expect(runs).toBe(7);
+  expect(behaviour.why).toContain('the run budget ran out');
 });
 
 test('a parameter of which only half is read is found', () => {

@@ -5,9 +5,10 @@ const noCounts = (): Counts => ({ globalSectors: 0, globalBytes: 0, sharedReques
 
 /** What the statements' counters held at the end of a run. */
 export class Counters {
-  /** The sites of the statements that ran, and how many threads ran each. */
+  /** The sites of the statements that ran, how many threads ran each, and in how many it set a predicate. */
   readonly ran: number[] = [];
   readonly executed: number[] = [];
+  readonly held: number[] = [];
   readonly total = noCounts();
   /** By site, for those that made requests. */
   private readonly traffic = new Map<number, Counts>();
@@ -22,6 +23,7 @@ export class Counters {
       if (executed === 0) continue;
       this.ran.push(site);
       this.executed.push(executed);
+      this.held.push((words[at + COUNTER.held / 4]! >>> 0) + words[at + COUNTER.held / 4 + 1]! * 2 ** 32);
       const sectors = at + COUNTER.globalSectors / 4;
       const requests = at + COUNTER.sharedRequests / 4;
       if ((words[sectors]! | words[sectors + 1]! | words[requests]! | words[requests + 1]!) === 0) continue;

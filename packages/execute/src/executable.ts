@@ -68,7 +68,8 @@ function resultOf(
     ),
     lines: () => new Set(counters.ran.map((site) => statements[site]!.instruction.line)),
     forEachExecuted(visit) {
-      for (let at = 0; at < counters.ran.length; at++) visit(lines[counters.ran[at]!]!, counters.executed[at]!);
+      for (let at = 0; at < counters.ran.length; at++)
+        visit(lines[counters.ran[at]!]!, counters.executed[at]!, counters.held[at]!);
     },
     statements: () =>
       counters.ran
@@ -144,7 +145,7 @@ export class Executable {
       results: device.named.filter(({ kind }) => kind === 'result').map(({ region }) => region),
       state: new Attachments(),
     };
-    const grid = new LaunchGrid(machine, program, device, blocks);
+    const grid = new LaunchGrid(machine, program, device, blocks, options.only);
     return resultOf(
       runToEnd(machine, new Scheduler(machine, grid, maxSteps, options.onProgress)),
       machine,

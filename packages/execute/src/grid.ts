@@ -37,11 +37,12 @@ export class LaunchGrid implements Grid {
     private readonly program: Program,
     private readonly device: Device,
     blocks: number,
+    private readonly only: readonly number[] | undefined,
   ) {
     const { grid, cluster, dynamicSharedBytes: size } = machine.shape;
     this.sizes = grid.map((extent, at) => extent / cluster[at]!) as Triple;
     this.blocksInCluster = volume(cluster);
-    this.clusters = Math.min(volume(this.sizes), Math.ceil(blocks / this.blocksInCluster));
+    this.clusters = only?.length ?? Math.min(volume(this.sizes), Math.ceil(blocks / this.blocksInCluster));
     const { shared, dynamic } = program.layout;
     // Dynamic memory that nothing names lies just after the last variable on a GPU.
     if (dynamic.name === undefined)
@@ -49,7 +50,7 @@ export class LaunchGrid implements Grid {
     else this.shared = [...shared, { ...dynamic, space: 'shared', size, slack: 0 }];
   }
 
-  private placeOf(index: number): number {
+  private turnOf(index: number): number {
     const { noise } = this.machine;
     if (noise === 0) return index;
     if (index % SHUFFLED === 0) {
@@ -62,7 +63,8 @@ export class LaunchGrid implements Grid {
   start(index: number): Cluster {
     const { machine } = this;
     const { shape, pool, timeline, problems } = machine;
-    const place = this.placeOf(index);
+    const turn = this.turnOf(index);
+    const place = this.only?.[turn] ?? turn;
     const corner = coordinates(place, this.sizes);
     const cluster: Cluster = { blocks: [], state: new Attachments() };
     const junk = junkFill(machine.junk);

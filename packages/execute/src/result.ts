@@ -11,6 +11,8 @@ export interface RunOptions {
   seed?: number;
   /** A seed. Each inexact float result is nudged within its error bound, and blocks, warps and atomics are reordered. */
   noise?: number;
+  /** Runs only the blocks at these places in the grid, x fastest. With clusters, the places are theirs. */
+  only?: readonly number[] | undefined;
   /** Gives the bytes of a buffer's `file`. */
   readFile?: (path: string) => Uint8Array;
   /** Called every few million instructions. */
@@ -112,8 +114,8 @@ export interface RunResult {
   outputs: Map<string, Output>;
   /** The lines of the statements that some thread ran with a true guard. */
   lines(): Set<number>;
-  /** Calls `visit` for each of those statements, with how many threads ran it. */
-  forEachExecuted(visit: (line: number, threads: number) => void): void;
+  /** Calls `visit` for each of those statements, with how many threads ran it, and in how many it set a predicate. */
+  forEachExecuted(visit: (line: number, threads: number, held: number) => void): void;
   /** The same statements, with their counts. */
   statements(): StatementCounts[];
 }

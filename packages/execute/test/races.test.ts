@@ -143,3 +143,17 @@ test('a race names both threads, the address and the statements, and the run goe
   ]);
   expect(elements(result, 4)).toEqual([1, 0, 3, 2]);
 });
+
+describe('accesses of different sizes to one stretch of memory', () => {
+  const WIDE = 'mov.u32 %r0, tile; mad.lo.u32 %r0, %t, 16, %r0; st.shared.v4.u32 [%r0], {%t, %t, %t, %t};';
+
+  test.each(['u8 %h0', 'u16 %h0', 'u32 %r1', 'u64 %d0'])('race just where they overlap: %s', (load) => {
+    const reading = (offset) => outcome(run(`${WIDE} ld.shared.${load}, [%r0+${offset}];`, { threads: 2 }));
+    expect([reading(8), reading(16)]).toEqual(['finished', 'race race uninitialized']);
+  });
+
+  test('a wide store races with another that differs in one word', () => {
+    const storing = (last) => outcome(run(`st.shared.v4.u32 [tile], {1, 2, 3, ${last}};`));
+    expect([storing(4), storing('%t')]).toEqual(['finished', 'race race']);
+  });
+});

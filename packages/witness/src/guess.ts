@@ -52,7 +52,7 @@ export function guessLaunch(text: string, options: GuessOptions = {}): Launch {
   if (typeof signature === 'string') throw new InputError(signature);
   const landmarks = landmarksOf(subject);
   const launcher = new Launcher(subject, signature, landmarks);
-  const runner = new Runner(subject, launcher);
+  const runner = new Runner(subject, launcher, BUDGET);
   let first: Launch | undefined;
   for (const trial of new Proposals(subject, signature, landmarks).starts()) {
     const launch = launcher.launchOf(trial, 'old');
@@ -60,7 +60,7 @@ export function guessLaunch(text: string, options: GuessOptions = {}): Launch {
     const stores = [...result.outputs.values()].some(({ written }) => written);
     if (result.status === 'finished' && stores && result.problems.length === 0) return sizedTo(launch, result);
     first ??= sizedTo(launch, result);
-    if (runner.spent > BUDGET) break;
+    if (runner.isSpent) break;
   }
   return first!;
 }

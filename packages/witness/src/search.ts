@@ -3,15 +3,17 @@
 //   1. The user's launches, or else small plain ones until the old side finishes one cleanly.
 //   2. Other sizes and shapes. The launch that runs the most code becomes the base.
 //   3. Other data on the base, then the edges: odd sizes, special values, overlapping buffers.
-//   4. Random variations of every launch that ran something new, until all marked statements have run.
+//   4. Long grids: whole where that is cheap, and otherwise a few of their blocks.
+//   5. Random variations of every launch that ran something new, until all marked statements have run.
 import { both, InputError, SIDES } from '@asmgold/base';
 import { type Launch, type RunResult, UnsupportedInstruction } from '@asmgold/execute';
 import type { Behaviour, Differs, Unknown } from './behaviour.js';
-import { type Compared, Runner, readsUnwritten } from './compare/runner.js';
+import { type Compared, type Outcome, Runner, readsUnwritten } from './compare/runner.js';
 import { costsOf, differenceOf, launchText, problemOf } from './evidence/findings.js';
 import { Ledger, UNSTEADY, unknown } from './evidence/ledger.js';
 import { mayHaveOverflowed } from './evidence/overflow.js';
 import { type Landmarks, NEEDS } from './launches/data.js';
+import { Forecast } from './launches/forecast.js';
 import { changedBounds, landmarksOf, narrowsOnOneSide } from './launches/landmarks.js';
 import { Proposals } from './launches/proposals.js';
 import { Launcher } from './launches/realise.js';
@@ -33,6 +35,9 @@ const USUAL_STEPS = 3_000_000;
 
 /** A launch of up to this many steps takes about as long as setting it up. */
 const CHEAP_STEPS = 100_000;
+
+/** A witness is run about so many times, with its nudged runs. */
+const RUNS_FOR_A_WITNESS = 32;
 
 /** A launch whose results are spread over more than this would be a burden to save. */
 const MOST_OUTPUT_BYTES = 2 ** 28;
@@ -64,8 +69,11 @@ class Search {
   private readonly landmarks: Landmarks;
   private readonly runner: Runner;
   private readonly ledger: Ledger;
+  private readonly forecast: Forecast;
   /** The launches that ran something new. */
   private readonly kept: Kept[] = [];
+  /** Whether a block does the same work on both sides, once that has been asked. */
+  private sharesAlike: boolean | undefined;
 
   constructor(
     private readonly subject: Subject,
@@ -75,7 +83,8 @@ class Search {
     const landmarks = landmarksOf(subject);
     this.landmarks = landmarks;
     this.proposals = new Proposals(subject, signature, landmarks);
-    this.runner = new Runner(subject, new Launcher(subject, signature, landmarks));
+    this.runner = new Runner(subject, new Launcher(subject, signature, landmarks), budget);
+    this.forecast = new Forecast(this.proposals.integers);
     this.ledger = new Ledger(subject, signature);
   }
 
@@ -87,7 +96,7 @@ class Search {
       throw error;
     }
     const typical = this.kept.length > 0 ? this.best().compared : undefined;
-    return this.ledger.conclude(typical, this.proposals.takenForAligned, this.runner.spent >= this.budget);
+    return this.ledger.conclude(typical, this.proposals.takenForAligned, this.runner.isSpent);
   }
 
   private explore(): void {
@@ -107,39 +116,41 @@ class Search {
     }
     if (this.kept.length === 0) return;
 
-    const small = this.best().compared.trial;
+    const start = this.best();
+    const small = start.compared.trial;
     this.attemptAll(proposals.sizes(small));
     if (!coverage.isComplete) coverage.prune();
     for (const input of proposals.inTurn) this.attemptWhileCheap(proposals.growing(small, input));
-    const { compared, steps } = this.best();
-    const base =
-      steps > CHEAP_STEPS && !compared.trial.given
-        ? { ...compared.trial, grid: proposals.shapes.grid([1]) }
-        : compared.trial;
+    const best = this.best();
+    const base = this.brief(best);
     this.attemptAll(proposals.data(base));
-    this.attemptAll(proposals.edges(base, small));
+    this.attemptAll(proposals.edges(base, small, this.brief(start)));
     for (const trial of narrowsOnOneSide(subject) ? proposals.pastSixteenBits(small) : [])
-      this.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
+      this.attemptLong(trial, start, Math.max(this.allowance, 2 * USUAL_STEPS));
+    for (const trial of proposals.farBlocks(small)) this.screen(trial, start);
 
-    const [start, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget * (this.isNeedle ? NEEDLE_FACTOR : 1)];
-    this.attemptWhileCheap(proposals.around(small, changedBounds(subject)));
-    this.attemptAll(proposals.longGrids(small));
+    const [before, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget * (this.isNeedle ? NEEDLE_FACTOR : 1)];
+    const bounds = changedBounds(subject);
+    this.attemptWhileCheap(proposals.around(small, bounds));
+    for (const trial of proposals.longGrids(small)) this.attemptLong(trial, start, this.allowance);
+    if (this.ledger.movedTests.pending.length > 0)
+      for (const trial of proposals.blocksAt(small, bounds)) this.screen(trial, start);
     // The base runs the most code, which need not be the code that changed.
     const aside = this.kept.findLast(
-      (it) => it.isFirstToMarked && it.compared !== compared && (it.steps < CHEAP_STEPS || this.isNeedle),
+      (it) => it.isFirstToMarked && it !== best && (it.steps < CHEAP_STEPS || this.isNeedle),
     );
     if (aside) this.attemptAll(proposals.unusualData(aside.compared.trial));
-    for (let idle = 0; idle < PATIENCE && runner.spent < this.budget; idle++) {
-      if (coverage.isComplete && runner.spent - start > leastSteps) break;
+    for (let idle = 0; idle < PATIENCE && !runner.isSpent; idle++) {
+      if (coverage.isComplete && runner.spent - before > leastSteps) break;
       const { length } = this.kept;
       const { marked, reached } = coverage.figures;
       const { trial } = this.attempt(proposals.variation(this.kept[proposals.below(length)]!.compared.trial)) ?? {};
       if (trial && coverage.figures.reached > reached) this.attemptAll(proposals.fuller(trial));
-      if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - start < leastSteps)
+      if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - before < leastSteps)
         idle = 0;
     }
     // Sides that round differently also overflow and underflow at different points, which is no news.
-    if (this.ledger.roundsAlike) this.attemptAll(proposals.extremes(small));
+    if (this.ledger.roundsAlike) this.attemptAll(proposals.extremes(this.brief(start)));
     // Bits that differ under the same kinds of operation are suspect, so each path gets the data that magnifies a slip.
     for (const { compared } of this.ledger.roundsSuspiciously ? [...this.kept] : [])
       this.attemptAll(proposals.magnifying(compared.trial));
@@ -166,12 +177,54 @@ class Search {
     return this.kept.reduce((a, b) => (merit(b) > merit(a) ? b : a));
   }
 
+  /** For trying other floats, to which further blocks add little. */
+  private brief({ compared: { trial }, steps }: Kept): Trial {
+    return steps > CHEAP_STEPS && !trial.given ? { ...trial, grid: this.proposals.shapes.grid([1]) } : trial;
+  }
+
+  /** Where the grid may be too long to run, its last block runs first. That is the likeliest to have little to do. */
+  private attemptLong(trial: Trial, start: Kept, most: number): void {
+    const { shapes } = this.proposals;
+    const [places, usual] = [shapes.placesIn(trial.grid), shapes.placesIn(start.compared.trial.grid)];
+    const isDoubted = places > usual && (start.steps * places) / usual > most;
+    const steps = isDoubted ? this.screen({ ...trial, sample: [places - 1] }, start) : 0;
+    if (steps * places <= most) this.attempt(trial, most);
+  }
+
+  /** Runs a sample of blocks, and all of them if those differ. Gives the old side's steps in the sample. */
+  private screen(sampled: Trial, start: Kept): number {
+    const most = CHEAP_STEPS + 2 * start.steps;
+    const outcome = this.compareOnce(sampled, most);
+    if (outcome?.kind === 'discarded' && outcome.side === 'old') return outcome.result.instructions;
+    if (!outcome) return 0;
+    const isSuspect = (it: Outcome | undefined) =>
+      it?.kind === 'compared' ? this.ledger.witnessIn(it) !== undefined : it?.kind !== 'discarded' || it.side === 'new';
+    const steps = outcome.kind === 'compared' ? outcome.results.old.instructions : 0;
+    if (!isSuspect(outcome)) {
+      if (outcome.kind === 'compared') this.ledger.movedTests.add(outcome.results);
+      return steps;
+    }
+    // Sides that share out the work in other ways differ in any block, and agree as a whole.
+    const first = { ...start.compared.trial, sample: [0] };
+    this.sharesAlike ??= this.proposals.shapes.placesIn(first.grid) === 1 || !isSuspect(this.compareOnce(first, most));
+    if (!this.sharesAlike) return steps;
+    const whole = this.compareOnce({ ...sampled, sample: undefined }, this.budget / RUNS_FOR_A_WITNESS);
+    if (whole?.kind === 'compared') this.weigh(whole);
+    else if (whole?.kind !== 'discarded' || whole.side === 'new' || whole.result.status === 'limit') {
+      const launch = outcome.kind === 'compared' ? `: ${launchText(outcome)}` : '';
+      this.ledger.reserve(`the sides differ in some blocks of a launch that is too long to run whole${launch}`);
+    }
+    return steps;
+  }
+
   /** The user's launch is never set aside in silence. */
   private attemptGiven(launch: Launch): void {
-    const outcome = this.compareOnce(this.proposals.given(launch), Math.max(this.budget - this.runner.spent, 1));
+    const outcome = this.compareOnce(this.proposals.given(launch), this.budget - this.runner.spent);
     if (outcome?.kind === 'compared') this.weigh(outcome);
     const { side, result } = outcome?.kind === 'discarded' ? outcome : {};
-    const why = result ? `the ${side} side fails: ${problemOf(result).message}` : this.ledger.unsupported?.reason;
+    const why = result
+      ? `the ${side} side fails: ${problemOf(result).message}`
+      : (this.ledger.unsupported?.reason ?? (!outcome && this.runner.isSpent && 'the run budget was already spent'));
     if (why) this.ledger.reserve(`on the launch that was given, ${why}`);
   }
 
@@ -192,16 +245,19 @@ class Search {
 
   /** Tries a launch, mended if the old side fails on it in a way that is likely the launch's fault. */
   private attempt(trial: Trial, most = this.allowance): Compared | undefined {
-    const outcome =
-      this.runner.spent < this.budget
-        ? this.compareOnce(trial, Math.min(most, this.budget), this.ledger.runs)
-        : undefined;
-    if (outcome?.kind !== 'discarded') return outcome && this.weigh(outcome);
+    const outcome = this.compareOnce(
+      trial,
+      this.forecast.allowance(trial, Math.min(most, this.budget)),
+      this.ledger.runs,
+    );
+    if (outcome?.kind === 'compared') this.forecast.add(trial, outcome.results.old);
+    if (outcome?.kind !== 'discarded') return outcome?.kind === 'compared' ? this.weigh(outcome) : undefined;
     const { side, result } = outcome;
     if (side === 'new') {
       this.ledger.reserve(`the new side ran far longer than the old on one launch: ${problemOf(result).message}`);
       return undefined;
     }
+    this.forecast.add(trial, result);
     this.ledger.firstFailure ??= result;
     this.ledger.assumesNoOverflow ||= result.status === 'fault' && needsOf(trial, this.signature).includes(NEEDS.huge);
     if (trial.given) return undefined;
@@ -212,9 +268,15 @@ class Search {
       : undefined;
   }
 
-  private compareOnce(trial: Trial, most: number, junk = 0): ReturnType<Runner['compare']> {
+  private compareOnce(trial: Trial, most: number, junk = 0): Outcome | undefined {
+    if (this.runner.isSpent) return undefined;
     try {
-      return this.runner.compare(trial, most, junk);
+      const outcome = this.runner.compare(trial, most, junk);
+      if (outcome?.kind === 'undecided')
+        this.ledger.reserve(
+          'the results differ, and the run budget ran out before it was known whether rounding explains that',
+        );
+      return outcome;
     } catch (error) {
       if (!(error instanceof UnsupportedInstruction)) throw error;
       this.ledger.unsupported ??= error;
@@ -247,7 +309,7 @@ class Search {
   private report(found: Compared): Differs | Unknown {
     const most = Math.max(USUAL_STEPS, 32 * found.results.old.instructions);
     const witness = shrink(found, this.proposals, (trial) => {
-      const outcome = this.runner.spent < this.budget ? this.compareOnce(trial, most) : undefined;
+      const outcome = this.compareOnce(trial, most);
       return outcome?.kind === 'compared' &&
         readsUnwritten(outcome.results.old) <= readsUnwritten(found.results.old) &&
         !isTooLargeToSave(outcome) &&

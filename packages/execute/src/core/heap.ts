@@ -122,7 +122,9 @@ export const COUNTER = {
   globalBytes: 16,
   sharedRequests: 24,
   bankConflicts: 32,
-  bytes: 40,
+  /** The threads in which its first result was a true predicate. */
+  held: 40,
+  bytes: 48,
 };
 
 /** A step's record. The guard's lanes, xor the flip, are those that run. A branch's target is its first operand. */

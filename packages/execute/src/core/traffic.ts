@@ -27,6 +27,8 @@ import {
 import { SIGNATURE, STAGE_PARAMETERS } from './calls.js';
 import { BANK_COUNTS, BANK_UNITS, COUNTER, DETAIL, LOW_WORDS, PAGE, PAGE_KIND, PAGES, STATE } from './heap.js';
 
+export const countersOf = (site: Word): Word => add(load(STATE.counters), mul(site, COUNTER.bytes));
+
 /** `isDense` says that the lanes ask for one address, or for each from the first to the last. */
 export function count(): WasmFunction {
   const scope = new Scope(STAGE_PARAMETERS);
@@ -96,7 +98,7 @@ export function count(): WasmFunction {
     ),
   ];
   return scope.finish(SIGNATURE.stage, [
-    counters.set(add(load(STATE.counters), mul(shr(detail, DETAIL.siteShift), COUNTER.bytes))),
+    counters.set(countersOf(shr(detail, DETAIL.siteShift))),
     kind.set(load(load(shl(lowestBit(mask), 2), PAGES), PAGE.kind)),
     when(equal(kind, PAGE_KIND.global), sectors),
     when(equal(kind, PAGE_KIND.shared), [increase(counters, COUNTER.sharedRequests, 1), when(isDense, [], conflicts)]),

@@ -4,8 +4,10 @@
 //   do { lane = ctz(mask); d[lane] = x[lane] + y[lane]; mask &= mask - 1 } while (mask)
 
 import { SIGNATURE } from '../core/calls.js';
+import { COUNTER, RECORD } from '../core/heap.js';
+import { countersOf } from '../core/traffic.js';
 import type { Code, WasmFunction } from '../wasm/encoder.js';
-import { and, load, loadLong, or, shl, shr, store, storeLong, xor } from '../wasm/words.js';
+import { and, bitCount, increase, load, loadLong, or, shl, shr, store, storeLong, xor } from '../wasm/words.js';
 import { CodeBuilder } from './builder.js';
 import { bytesFor, laneIn, RoutineScope, type Shape, type Storage } from './storage.js';
 import { fourAtATime } from './vectors.js';
@@ -32,6 +34,8 @@ export function computing(shape: Shape, fixed?: readonly number[]): WasmFunction
         const bits = scope.local();
         builder.body.push(bits.set(or(bits, shl([result.code], lane))));
         after.push(store(starts[at]!, 0, or(and(load(starts[at]!), xor(mask, -1)), bits)));
+        if (index === 0 && !fixed)
+          after.push(increase(countersOf(load(scope.given.record, RECORD.site)), COUNTER.held, bitCount(bits)));
       } else if (storage === 32) builder.body.push(store(address(at, storage), 0, [result.code]));
       else {
         for (let row = 0; 64 * row < storage; row++) {

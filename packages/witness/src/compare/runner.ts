@@ -1,6 +1,6 @@
 // Runs one trial on both sides, within a budget of steps.
-import type { Both, Side } from '@asmgold/base';
-import type { Launch, Output, RunOptions, RunResult } from '@asmgold/execute';
+import { type Both, SIDES, type Side } from '@asmgold/base';
+import { differingElements, type Launch, type Output, type RunOptions, type RunResult } from '@asmgold/execute';
 import { type Launcher, sizedTo } from '../launches/realise.js';
 import { threadsIn } from '../launches/shapes.js';
 import type { Trial } from '../launches/trial.js';
@@ -21,6 +21,15 @@ export interface Discarded {
   result: RunResult;
 }
 
+/** The results differ, and the budget ran out before further runs could say why. */
+export interface Undecided {
+  kind: 'undecided';
+}
+
+export type Outcome = Discarded | Undecided | Compared;
+
+class OutOfBudget {}
+
 export interface Compared {
   kind: 'compared';
   trial: Trial;
@@ -39,6 +48,11 @@ export const readsUnwritten = ({ problems }: RunResult): boolean =>
 /** A warp takes as long for one lane as for all. */
 const idleFactor = ({ block }: Launch) => 32 / Math.min(threadsIn(block), 32);
 
+const isRepeat = (result: RunResult, earlier: RunResult) =>
+  result.status === earlier.status &&
+  result.printed === earlier.printed &&
+  [...result.outputs].every(([name, output]) => differingElements(output, earlier.outputs.get(name)!).next().done);
+
 export class Runner {
   spent = 0;
   private readonly tried = new Set<string>();
@@ -48,21 +62,26 @@ export class Runner {
   constructor(
     private readonly subject: Subject,
     private readonly launcher: Launcher,
+    private readonly budget: number,
   ) {}
+
+  get isSpent(): boolean {
+    return this.spent >= this.budget;
+  }
 
   /**
    * `most` bounds the old side's steps. `junk` seeds what the new side finds where it never wrote. It gives nothing for a
    * launch that was tried before. That is charged too, so a search with nothing left to vary ends.
    */
-  compare(trial: Trial, most: number, junk = 0): Discarded | Compared | undefined {
+  compare(trial: Trial, most: number, junk = 0): Outcome | undefined {
     const boundless = this.launcher.launchOf(trial, 'old');
-    const key = JSON.stringify(boundless);
+    const key = JSON.stringify([boundless, trial.sample]);
     if (this.tried.has(key)) {
       this.spent += STEPS_PER_RUN;
       return undefined;
     }
     this.tried.add(key);
-    const old = this.run('old', boundless, { maxSteps: Math.ceil(most / idleFactor(boundless)) });
+    const old = this.run('old', boundless, { maxSteps: Math.ceil(most / idleFactor(boundless)), only: trial.sample });
     if (old.status === 'limit') this.unfinished.push(key);
     if (old.status !== 'finished') return { kind: 'discarded', side: 'old', result: old };
 
@@ -76,29 +95,48 @@ export class Runner {
     for (const launch of this.unfinished.splice(0)) this.tried.delete(launch);
   }
 
-  /** Runs a comparison's launches again from the start. */
-  replay({ trial, launches, results }: Compared): Compared | undefined {
+  /** Runs a witness's launches again from the start. That is no search, so it is not held to the budget. */
+  replay(witness: Compared): Compared | undefined {
+    const { trial, launches, results } = witness;
     const old = this.run('old', launches.old, { maxSteps: 2 * results.old.instructions + 1000 });
-    const outcome = old.status === 'finished' ? this.against(trial, launches, old) : undefined;
+    const outcome = old.status === 'finished' ? this.against(trial, launches, old, 0, witness) : undefined;
     return outcome?.kind === 'compared' ? outcome : undefined;
   }
 
-  private against(trial: Trial, launches: Both<Launch>, old: RunResult, junk = 0): Discarded | Compared {
+  private against(trial: Trial, launches: Both<Launch>, old: RunResult, junk: number, earlier?: Compared): Outcome {
+    const only = trial.sample;
+    const left = () => (earlier ? Infinity : this.budget - this.spent);
     const maxSteps = 50 * old.instructions + 1_000_000 / idleFactor(launches.new);
-    let now = this.run('new', launches.new, { maxSteps, seed: junk });
+    let now = this.run('new', launches.new, { maxSteps, seed: junk, only });
     if (now.status === 'limit') {
       const patience = Math.max(HANG_FACTOR * old.instructions, LEAST_HANG_STEPS / idleFactor(launches.new));
       // A longer run that is merely slow cannot be told from one that hangs.
-      if (patience > 10 * LEAST_HANG_STEPS) return { kind: 'discarded', side: 'new', result: now };
+      if (only || patience > Math.min(10 * LEAST_HANG_STEPS, left()))
+        return { kind: 'discarded', side: 'new', result: now };
       now = this.run('new', launches.new, { maxSteps: patience, seed: junk });
       if (now.problems.some(({ kind }) => kind === 'memory-limit'))
         return { kind: 'discarded', side: 'new', result: now };
     }
     const results = { old, new: now };
+    // The nudged runs would come out as they did.
+    if (earlier?.comparison && SIDES.every((side) => isRepeat(results[side], earlier.results[side]))) return earlier;
     const outputs = pairOutputs(results, this.subject.keyOf);
-    const rerun = (side: Side, options: RunOptions) =>
-      this.run(side, launches[side], { seed: junk, ...options, maxSteps: 4 * results[side].instructions + maxSteps });
-    const comparison = now.status === 'finished' ? compareOutputs(outputs, rerun) : undefined;
+    const rerun = (side: Side, options: RunOptions) => {
+      if (left() <= 0) throw new OutOfBudget();
+      return this.run(side, launches[side], {
+        seed: junk,
+        ...options,
+        maxSteps: 4 * results[side].instructions + maxSteps,
+        only,
+      });
+    };
+    let comparison: Comparison | undefined;
+    try {
+      comparison = now.status === 'finished' ? compareOutputs(outputs, rerun) : undefined;
+    } catch (error) {
+      if (error instanceof OutOfBudget) return { kind: 'undecided' };
+      throw error;
+    }
     const hasEffect = old.printed !== '' || [...old.outputs.values()].some(({ written }) => written);
     return { kind: 'compared', trial, launches, results, outputs, comparison, hasEffect };
   }

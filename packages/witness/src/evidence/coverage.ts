@@ -1,5 +1,5 @@
 // Which marked statements have run, and which stores of their results.
-import { append, type Both, Budget, both, SIDES } from '@asmgold/base';
+import { append, type Both, Budget, both, SIDES, type Side } from '@asmgold/base';
 import type { RunResult } from '@asmgold/execute';
 import { decode, type Instruction, type PtxSymbol } from '@asmgold/isa';
 import { evaluateAlone } from '@asmgold/prove';
@@ -60,6 +60,10 @@ export class Coverage {
       marked: this.reachedCount + this.unreached.old.size + this.unreached.new.size,
       reached: this.reachedCount,
     };
+  }
+
+  hasRun(side: Side, line: number): boolean {
+    return this.ran[side].has(line);
   }
 
   /** Gives how many statements the launch ran, and whether any of them ran for the first time. */

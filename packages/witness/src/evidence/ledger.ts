@@ -13,6 +13,7 @@ import { Coverage } from './coverage.js';
 import { costsOf, largestErrorIn } from './findings.js';
 import { holdsNoNumber, whyNotRounding } from './implausible.js';
 import { Inexactness } from './inexact.js';
+import { MovedTests } from './moved-tests.js';
 
 /** With fewer launches than this, agreement is not worth the name. */
 const FEWEST_RUNS = 4;
@@ -25,6 +26,7 @@ const sortedLines = (text: string) => text.split('\n').sort().join('\n');
 
 export class Ledger {
   readonly coverage: Coverage;
+  readonly movedTests: MovedTests;
   /** The launches that agreed, and on which the old side did something. */
   runs = 0;
   firstFailure: RunResult | undefined;
@@ -45,6 +47,7 @@ export class Ledger {
     private readonly signature: Signature,
   ) {
     this.coverage = new Coverage(subject);
+    this.movedTests = new MovedTests(subject);
     this.inexactness = new Inexactness(subject);
     this.blindSpots = new BlindSpots(subject, signature);
   }
@@ -103,6 +106,7 @@ export class Ledger {
     if (hasEffect) this.runs++;
     this.inexactness.tally.add(results);
     this.blindSpots.tally.add(results);
+    this.movedTests.add(results);
     if (isPlain && trial.data === 'plain' && comparison.explained.length > 0)
       this.reserve(whyNotRounding(comparison.explained, this.inexactness.narrowsAlike));
     for (const { old } of compared.outputs)
@@ -153,6 +157,11 @@ export class Ledger {
       const why = `${counted(runs, 'launch')} agreed, but none ran ${marked - reached} of the ${marked} statements that are marked or store their results`;
       return { ...unknown(why), unreached: both((side) => [...coverage.unreached[side]].sort((a, b) => a - b)) };
     }
+    const moved = this.movedTests.pending.find(({ old }) => coverage.hasRun('old', old.line));
+    if (moved)
+      return unknown(
+        `the bound of the test at line ${moved.new.line} moved, and no launch had a value that it moved across`,
+      );
     if (isOutOfSteps && runs < FEWEST_RUNS) return unknown(`the run budget allowed only ${counted(runs, 'launch')}`);
     return this.hasRounded && this.inexactness.isAbsent
       ? unknown('its results depend on the order in which threads run')

@@ -6,14 +6,14 @@ import type { Landmarks } from './data.js';
 
 const MOST_LANDMARKS = 24;
 
-function constantsIn({ sources, types }: Decoded): { value: number; isFloat: boolean }[] {
+export function constantsIn({ sources, types }: Decoded): { value: number; isFloat: boolean }[] {
   return sources.flatMap((source, at) => {
     const type = types[at + 1];
     const bits = literalBits(source, type);
     if (!type || bits === undefined) return [];
     const isFloat = type.kind === 'float';
     const value = isFloat ? floatValue(bits, type.width === 64 ? 64 : 32) : Number(BigInt.asIntN(type.width, bits));
-    return (isFloat ? Math.abs(value) <= 100 : Number.isSafeInteger(value + 1)) ? { value, isFloat } : [];
+    return isFloat || Number.isSafeInteger(value + 1) ? { value, isFloat } : [];
   });
 }
 
@@ -64,7 +64,7 @@ export function landmarksOf(subject: Subject): Landmarks {
     .flatMap(({ decoded }) => constantsIn(decoded));
   const first = (values: number[]) => [...new Set(values)].slice(0, MOST_LANDMARKS);
   return {
-    floats: first(constants.flatMap(({ value, isFloat }) => (isFloat ? value + 0 : []))),
+    floats: first(constants.flatMap(({ value, isFloat }) => (isFloat && Math.abs(value) <= 100 ? value + 0 : []))),
     integers: first(constants.flatMap(({ value, isFloat }) => (isFloat ? [] : [value, value + 1, value - 1]))),
   };
 }

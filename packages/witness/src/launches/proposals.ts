@@ -34,6 +34,10 @@ const UNUSUAL_DATA: Data[] = [
 const MAGNIFYING_DATA: Data[] = ['outliers', 'outliers', 'outliers', 'large', 'far below', 'tiny'];
 /** The edges of only so many scalars and buffers are tried in turn. The rest are left to chance. */
 const MOST_IN_TURN = 8;
+/** Far enough to pass 16 bits twice, and near enough that a witness can be run whole. */
+const FAR_SIZE = 2 ** 17 + 1040;
+const FAR_ROWS = 1040;
+const MOST_PLACES = 2 ** 20;
 
 const numberIn = (argument: Argument | undefined) =>
   ELEMENT_TYPES.map((type) => (argument as Record<string, Scalar> | undefined)?.[type]).find(
@@ -216,10 +220,37 @@ export class Proposals {
   /** Indices past 16 bits: in one long loop, and then in as many threads. */
   *pastSixteenBits(small: Trial): Generator<Trial> {
     const size = 2 ** 16 + 1040;
-    const sized = this.inTurn.slice(0, 4).map((input) => this.set(small, input, size));
-    yield* sized;
+    yield* this.inTurn.slice(0, 4).map((input) => this.set(small, input, size));
+    yield* this.covering(small, size);
+  }
+
+  /** With a thread for each of so many elements, and each likely size in turn at that. */
+  private covering(small: Trial, size: number): Trial[] {
     const grid = this.shapes.grid([Math.ceil(size / small.block[0]!), 1, 1]);
-    for (const trial of small.given ? [] : [...sized, small]) yield { ...trial, grid };
+    const sized = this.inTurn.slice(0, 4).map((input) => this.set(small, input, size));
+    return small.given ? [] : [...sized, small].map((trial) => ({ ...trial, grid }));
+  }
+
+  /** A few blocks of a long grid. One of them has high indices, and work to do, whatever share each thread takes. */
+  *farBlocks(small: Trial): Generator<Trial> {
+    const trials = this.covering(small, FAR_SIZE);
+    const tall = small.given ? [] : { ...small, grid: this.shapes.grid([1, FAR_ROWS, 1]) };
+    for (const trial of trials.slice(0, Math.max(trials.length - 1, 1)).concat(tall)) {
+      const last = this.shapes.placesIn(trial.grid) - 1;
+      if (last > 0) yield { ...trial, sample: trial === tall ? [last] : [last >> 6, last >> 3, last] };
+    }
+  }
+
+  /** The blocks in which the index of a thread in the grid, or of a block, comes to a bound. */
+  *blocksAt(small: Trial, bounds: number[]): Generator<Trial> {
+    const around = (place: number) => [place - 1, place, place + 1].filter((it) => it >= 0);
+    if (small.given || this.shapes.placesIn(this.shapes.grid([2, 1, 1])) === 1) return;
+    for (const bound of bounds.filter((it) => it > 2 && it < MOST_PLACES).slice(0, 2)) {
+      const width = small.block[0]!;
+      for (const trial of this.covering(small, bound + 2 * width))
+        yield { ...trial, sample: around(Math.floor(bound / width)) };
+      for (const trial of this.covering(small, (bound + 2) * width)) yield { ...trial, sample: around(bound) };
+    }
   }
 
   /** Sizes and addresses before what is only computed with. */
@@ -257,8 +288,8 @@ export class Proposals {
       yield { ...small, grid: this.shapes.grid(sizes) };
   }
 
-  /** Each needs something unusual. */
-  *edges(base: Trial, small: Trial): Generator<Trial> {
+  /** Each needs something unusual. `brief` is `small`, perhaps with fewer blocks. */
+  *edges(base: Trial, small: Trial, brief: Trial): Generator<Trial> {
     yield* this.unusualData(base);
     const hasIndices = [...this.signature.buffers.keys()].some((region) => contentRole(region).kind === 'index');
     if (hasIndices && !base.given) yield withData(base, 'sentinels');
@@ -274,7 +305,7 @@ export class Proposals {
         yield this.set(small, input, sign * cut + 16);
     }
     for (const input of this.floats.slice(0, MOST_IN_TURN))
-      for (const value of [0, 'nan']) yield this.set(small, input, value);
+      for (const value of [0, 'nan']) yield this.set(brief, input, value);
     if (!base.given) yield* this.redirections(small);
   }
 

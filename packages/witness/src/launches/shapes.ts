@@ -84,6 +84,11 @@ export class Shapes {
     if (this.blocks.length === 0) this.blocks.push(most!);
   }
 
+  /** How many blocks a grid has, or clusters where there are those. */
+  placesIn(grid: readonly number[]): number {
+    return threadsIn(grid) / threadsIn(this.cluster);
+  }
+
   /** So many blocks along each axis that is read. */
   grid(sizes: readonly number[]): number[] {
     const grid = this.axes.map((isRead, axis) => (isRead ? (sizes[axis] ?? sizes[0]!) : 1) * this.cluster[axis]!);

@@ -17,6 +17,8 @@ export interface Trial {
   hasMargin?: boolean;
   /** The pointer to `region` leads into another buffer, or is null. */
   redirected?: { region: Region; to: Region | null; offset: number };
+  /** Only the blocks at these places run. That can raise a suspicion, and is never a witness. */
+  sample?: number[] | undefined;
   /** The user's launch, in which only the numbers among the arguments are replaced. */
   given?: Launch;
 }
