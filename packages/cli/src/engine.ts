@@ -1,9 +1,10 @@
 // Our commands run much code a little. Node 20 has no middle compiler, and its optimizer spends more time on such code
-// than it saves. Later versions have one, and other flags. Only the executable may call this: the flags are the process's.
+// than it saves. So all code gets the quick baseline compiler at once, and the optimizer waits. Later versions have a
+// middle compiler, and other flags. Only the executable may call this: the flags are the process's.
 const FLAGS = [
   '--interrupt-budget=600000',
   '--no-turbo-inlining',
-  '--no-lazy-feedback-allocation',
+  '--always-sparkplug',
   '--semi-space-growth-factor=16',
 ];
 

@@ -115,11 +115,13 @@ function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'p
   );
 
   let evaluations: Evaluations | undefined;
-  const onUnproved = (old: Evaluations['old'], now: Evaluations['new']) => {
-    if (context.wantsCensus) evaluations = { old, new: now };
+  const onEvaluated = (given: Evaluations) => {
+    if (context.wantsCensus) evaluations = given;
   };
   const wantsProof = (bodiesDiffer || !parametersAgree) && isFunction(old) && allowsProof;
-  const proof = wantsProof ? language.prove?.(old, now, { keyOf, budget: context.proofBudget, onUnproved }) : undefined;
+  const proof = wantsProof
+    ? language.prove?.(old, now, { keyOf, budget: context.proofBudget, onEvaluated })
+    : undefined;
   let bodyParting: number | undefined;
   if (proof?.outcome === 'equivalent') {
     Object.assign(facts, { body: 'equivalent', rules: proof.rules, assumes: proof.assumes, tuning: proof.tuning });
@@ -131,7 +133,7 @@ function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'p
 
   // Now, while the proof's values are at hand. Other functions get theirs once the verdicts are final.
   const census =
-    evaluations && facts.body === 'unproved'
+    evaluations && (facts.body === 'unproved' || facts.tuning.length === 0)
       ? compareCensus(
           both((side) => codeOf(items[side], language)),
           { evaluations },

@@ -68,17 +68,20 @@ const described = new WeakMap<readonly string[], Semantics>();
 const bySpelling = new Map<string, Semantics>();
 const MOST_SPELLINGS = 4096;
 
-export function semanticsOf({ opcode, modifiers }: Pick<Instruction, 'opcode' | 'modifiers'>): Semantics {
-  const known = described.get(modifiers);
-  if (known !== undefined && known.opcode === opcode) return known;
+function describeSpelling({ opcode, modifiers }: Pick<Instruction, 'opcode' | 'modifiers'>): Semantics {
   if (bySpelling.size === MOST_SPELLINGS) bySpelling.clear();
-  // The words are cut from the key, since those of the statement may keep its whole file in memory.
   const key = [opcode, ...modifiers].join('.');
-  const semantics = cached(bySpelling, key, () => {
-    const [first, ...rest] = key.split('.');
-    return describe(first!, rest);
-  });
-  described.set(modifiers, semantics);
+  // The words are cut from the key, since those of the statement may keep its whole file in memory.
+  const [first, ...rest] = key.split('.');
+  return cached(bySpelling, key, () => describe(first!, rest));
+}
+
+export function semanticsOf(instruction: Pick<Instruction, 'opcode' | 'modifiers'>): Semantics {
+  let semantics = described.get(instruction.modifiers);
+  if (semantics === undefined || semantics.opcode !== instruction.opcode) {
+    semantics = describeSpelling(instruction);
+    described.set(instruction.modifiers, semantics);
+  }
   return semantics;
 }
 

@@ -141,7 +141,7 @@ export interface ProofRequest {
   /** The one name that both sides' items go by, given its name on `side`. */
   keyOf(name: string, side: 'old' | 'new'): string;
   budget?: number;
-  onUnproved?: ProveOptions['onUnproved'];
+  onEvaluated?: ProveOptions['onEvaluated'];
 }
 
 export interface InterfaceChanges {

@@ -8,8 +8,8 @@ export interface ProveOptions {
   symbolKey?: (symbol: PtxSymbol, side: 'old' | 'new') => string;
   /** The most steps that the proof may take. Where it is given, no long function is given up on after an excerpt. */
   budget?: number;
-  /** Hears of the two sides' values when the proof fails, so that nobody need build them again. They may be those of excerpts. */
-  onUnproved?: (old: Evaluation, fresh: Evaluation) => void;
+  /** Hears of the two sides' values, so that nobody need build them again. They may be those of excerpts. */
+  onEvaluated?: (evaluations: Both<Evaluation>) => void;
 }
 
 export type Outcome =

@@ -91,13 +91,12 @@ function proveWithin(
   const { assumes, sides } = attempt.strategy.ground;
   const tuning = tuningOf(programs, result);
   const partings = locals.parting ? [...result.partings, locals.parting] : result.partings;
+  // Accesses that were cut into pieces would mislead a caller about the code.
+  if (sides.old.accesses === EACH_AS_WRITTEN) options.onEvaluated?.(both((side) => attempt.evaluation(side)));
   if (partings.length === 0) {
     const values = valueNumbers(programs, attempt.traces);
     return { outcome: 'equivalent', rules: attempt.usage.needed(), assumes, tuning, values };
   }
-  // Accesses that were cut into pieces would mislead a caller about the code.
-  if (sides.old.accesses === EACH_AS_WRITTEN)
-    options.onUnproved?.(attempt.evaluation('old'), attempt.evaluation('new'));
   return { ...unproved(partings, tuning), values: numbersOfFailure(subjects, attempt, budget) };
 }
 

@@ -15,7 +15,7 @@ import { textOf } from './source.js';
 import { noteUnsaved, saveWitnesses } from './witnesses.js';
 
 /** In characters, both sides together. Less than this takes about as long as a worker does to start and warm up. */
-const WORTH_WORKERS = 500_000;
+const WORTH_WORKERS = 200_000;
 const SMALLEST_SHARE = 30_000;
 /**
  * A function's size tells little of what its runs cost, so two shares for each thread even them out. But each share

@@ -1,6 +1,7 @@
 // Instructions that we do not look into. All that we use is that the same instruction on the same
 // values does the same thing, and what the instruction table says of its order.
-import { type DataType, type Decoded, dataType, decode, operandType, semanticsOf } from '@asmgold/isa';
+import { cached } from '@asmgold/base';
+import { type DataType, type Decoded, dataType, decode, operandType, type Semantics, semanticsOf } from '@asmgold/isa';
 import { type Directive, type Instruction, type Operand, printStatement } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
 import { isAtomic, mayHaveScope, type Ordering, scopeOf, unscopedSpelling } from '../ground/ordering.js';
@@ -8,8 +9,18 @@ import { readAddress, readAs, readWhole, widthOf, writeTo } from './operands.js'
 import { CARRY } from './storage.js';
 import type { Thread } from './thread.js';
 
+const spellings = new WeakMap<Ordering, WeakMap<Semantics, string>>();
+
+function spellingOf(instruction: Instruction, ordering: Ordering): string {
+  const { semantics } = decode(instruction);
+  // That of a load depends on its destination too.
+  if (instruction.opcode === 'ld') return spell(instruction, ordering);
+  const known = cached(spellings, ordering, () => new WeakMap<Semantics, string>());
+  return cached(known, semantics, () => spell(instruction, ordering));
+}
+
 /** One spelling for instructions that the PTX ISA defines to be the same. */
-function spellingOf(instruction: Instruction, { joinsReductions, unscoped }: Ordering): string {
+function spell(instruction: Instruction, { joinsReductions, unscoped }: Ordering): string {
   const semantics = semanticsOf(instruction);
   const { opcode, category } = semantics;
   const modifiers = instruction.modifiers.map((word) => (word === 'shared::cta' ? 'shared' : word));
@@ -33,8 +44,9 @@ export function directiveText(thread: Thread, directive: Directive): string {
 
 /** `ld`, `st` and `cvt` use only as much of a scalar register as their type says. */
 function allowsWiderRegister(instruction: Instruction, index: number): boolean {
-  const isScalar = semanticsOf(instruction).lanes === 1 || instruction.operands[index]?.kind === 'vector';
-  return isScalar && ['ld', 'st', 'cvt'].includes(instruction.opcode);
+  const { opcode, operands } = instruction;
+  if (opcode !== 'ld' && opcode !== 'st' && opcode !== 'cvt') return false;
+  return semanticsOf(instruction).lanes === 1 || operands[index]?.kind === 'vector';
 }
 
 /** Spaces are named in the order of their addresses. Where there are not as many of each, we do not know whose is which. */
@@ -144,14 +156,15 @@ function dissect(thread: Thread, instruction: Instruction): { name: string; valu
 }
 
 function deliver({ graph }: Thread, source: Term, outputs: readonly Output[]): void {
-  for (const [index, { width, write }] of outputs.entries()) {
-    if (width > 0) write(graph.term('result', width, [source], { name: String(index) }));
-  }
+  const args = [source];
+  outputs.forEach(({ width, write }, index) => {
+    if (width > 0) write(graph.term('result', width, args, { name: String(index) }));
+  });
 }
 
 export function runOpaque(thread: Thread, { instruction }: Decoded): void {
   const { name, values, outputs } = dissect(thread, instruction);
-  const [only] = outputs;
+  const only = outputs[0];
   if (outputs.length === 1 && only!.width > 0) only!.write(thread.graph.apply('opaque', only!.width, values, name));
   else deliver(thread, thread.graph.term('opaque', 0, values, { name }), outputs);
 }

@@ -12,7 +12,7 @@
 //   mul.f32 t, x, y;  or.b32 u, t, 0;  add.f32 r, u, z        it sees through some such copies, and not others
 //   mul.f32 t, x, 3;  @q st [p], x;  add.f32 r, t, z          a constant factor takes a product across branches
 //   add.f32 r, t, u;  sub.f32 s, u, t                         of products that share sums, it picks by count and order
-import { type Decoded, isInteger } from '@asmgold/isa';
+import { type Decoded, isInteger, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
 import type { Code } from './code.js';
@@ -40,36 +40,37 @@ interface Carried {
 /** What reaches a sum, each with the number of sums that it reached before. */
 type Arrivals = (Carried & { turn: number })[];
 
+const NONE: Carried[] = [];
 const CROSSES = 'crosses a branch';
 
 /** A longer one is not followed. */
 const LONGEST_ROUTE = 4;
 
-const isFloat = ({ semantics }: Decoded) => semantics.types[0]?.format !== undefined;
-const isPairOfSingles = ({ semantics }: Decoded) => semantics.types[0]?.name === 'f32x2';
-const mayContract = (decoded: Decoded) =>
-  isPairOfSingles(decoded) || (decoded.semantics.rounding === undefined && isFloat(decoded));
+const isFloat = ({ types }: Semantics) => types[0]?.format !== undefined;
+const isPairOfSingles = ({ types }: Semantics) => types[0]?.name === 'f32x2';
+const mayContract = (semantics: Semantics) =>
+  isPairOfSingles(semantics) || (semantics.rounding === undefined && isFloat(semantics));
 
 /** An approximate quotient ends in a multiplication, and so does a reciprocal that keeps subnormals. */
-function isProduct(decoded: Decoded): boolean {
-  const { opcode, rounding, words } = decoded.semantics;
-  if (opcode === 'mul') return mayContract(decoded);
+function isProduct(semantics: Semantics): boolean {
+  const { opcode, rounding, words } = semantics;
+  if (opcode === 'mul') return mayContract(semantics);
   if (rounding !== 'approx' && rounding !== 'full') return false;
   return opcode === 'div' || (opcode === 'rcp' && !words.includes('ftz'));
 }
 
-const isSum = (decoded: Decoded) =>
-  (decoded.semantics.opcode === 'add' || decoded.semantics.opcode === 'sub') && mayContract(decoded);
+const isSum = (semantics: Semantics) =>
+  (semantics.opcode === 'add' || semantics.opcode === 'sub') && mayContract(semantics);
 
 /** ptxas makes a product of one that adds −0, and a sum of one that multiplies by 1. */
-const isPackedFma = (decoded: Decoded) => decoded.semantics.opcode === 'fma' && isPairOfSingles(decoded);
+const isPackedFma = (semantics: Semantics) => semantics.opcode === 'fma' && isPairOfSingles(semantics);
 
-const isNegation = (decoded: Decoded) => decoded.semantics.opcode === 'neg' && isFloat(decoded);
+const isNegation = (semantics: Semantics) => semantics.opcode === 'neg' && isFloat(semantics);
 
 /** It negates `bf16` by arithmetic. */
-const isCopy = (decoded: Decoded) =>
-  decoded.instruction.guard === undefined &&
-  (decoded.semantics.opcode === 'mov' || (isNegation(decoded) && decoded.semantics.types[0]!.format !== 'bf16'));
+const isCopy = ({ instruction, semantics }: Decoded) =>
+  instruction.guard === undefined &&
+  (semantics.opcode === 'mov' || (isNegation(semantics) && semantics.types[0]!.format !== 'bf16'));
 
 const itemsOf = (operand: Operand | undefined) => (operand?.kind === 'vector' ? operand.items : undefined);
 const registerOf = (operand: Operand) => (operand.kind === 'name' ? operand.symbol : undefined);
@@ -107,15 +108,19 @@ class Survey {
     this.isSettled = findSettled(code);
     this.isConstant = findConstants(code);
     const writers = new Map<PtxSymbol, number>();
-    for (const { writes } of code.instructions) for (const it of writes) writers.set(it, (writers.get(it) ?? 0) + 1);
+    const count = (register: PtxSymbol) => writers.set(register, (writers.get(register) ?? 0) + 1);
+    code.instructions.forEach(({ writes }) => void writes.forEach(count));
     const ends = stretchesOf(code, this.isSettled).map(({ instructions, mayRunOn }) => {
       this.held = new Map();
-      for (const decoded of instructions) this.follow(decoded);
-      for (const [register, all] of this.held) {
-        const lasts = all.length > 0 && all.every(({ product }) => product.hasConstantFactor);
+      instructions.forEach(this.follow, this);
+      const held = new Map<PtxSymbol, Carried[]>();
+      this.held.forEach((all, register) => {
+        if (all.length === 0) return;
+        held.set(register, all);
+        const lasts = all.every(({ product }) => product.hasConstantFactor);
         if (lasts && writers.get(register) === 1) this.lasting.set(register, all);
-      }
-      return { held: this.held, mayRunOn };
+      });
+      return { held, mayRunOn };
     });
     for (const { held, mayRunOn } of ends) {
       for (const [register, all] of held) {
@@ -131,12 +136,15 @@ class Survey {
   private follow(decoded: Decoded): void {
     const { instruction, semantics, reads, writes, sources } = decoded;
     const registers = instruction.guard ? [...reads, ...writes] : reads;
-    for (const register of registers) if (!this.held.has(register)) this.fetch(register);
+    let used = NONE;
+    for (let at = 0; at < registers.length; at++) {
+      const all = this.held.get(registers[at]!) ?? this.fetch(registers[at]!);
+      if (all.length > 0) used = used.concat(all);
+    }
     if (branches(decoded, this.isSettled) === undefined) this.obstacles.set(semantics.opcode, ++this.passed);
-    const used = registers.flatMap((register) => this.held.get(register) ?? []);
-    let results = used.length > 0 ? this.use(decoded, registers, used) : [];
-    const mayAddZero = isPackedFma(decoded) && this.isKnown(sources[2]);
-    if (isProduct(decoded) || mayAddZero) {
+    let results = used.length > 0 ? this.use(decoded, registers, used) : undefined;
+    const mayAddZero = isPackedFma(semantics) && this.isKnown(sources[2]);
+    if (isProduct(semantics) || mayAddZero) {
       const product = {
         isPacked: semantics.types[0]!.packing > 1,
         hasConstantFactor: sources.slice(0, 2).some((it) => it.kind !== 'name' || this.isConstant(it.symbol)),
@@ -148,15 +156,19 @@ class Survey {
       this.products.set(instruction, product);
       results = [[{ product, route: [] }]];
     }
-    for (const [at, register] of writes.entries()) this.held.set(register, results[at] ?? []);
+    for (let at = 0; at < writes.length; at++) this.held.set(writes[at]!, results?.[at] ?? NONE);
   }
 
   /** For a register that the stretch reads before it writes it. */
-  private fetch(register: PtxSymbol): void {
+  private fetch(register: PtxSymbol): Carried[] {
     const all = this.lasting.get(register);
-    if (all === undefined) this.exposed.add(register);
-    else this.held.set(register, all);
-    for (const { product } of all ?? []) product.doubts.add(CROSSES);
+    if (all === undefined) {
+      this.exposed.add(register);
+      return NONE;
+    }
+    this.held.set(register, all);
+    for (const { product } of all) product.doubts.add(CROSSES);
+    return all;
   }
 
   /** Gives what each register that the instruction writes then holds. */
@@ -166,8 +178,9 @@ class Survey {
     if (copies) return copies;
     for (const { product } of used.filter((it) => !it.product.doubts.has(CROSSES)))
       for (const [opcode, when] of this.obstacles) if (when > product.born) product.doubts.add(`passes ${opcode}`);
-    const mayMultiplyByOne = isPackedFma(decoded) && decoded.sources.slice(0, 2).some((it) => this.isKnown(it));
-    if (isSum(decoded) || mayMultiplyByOne) {
+    const mayMultiplyByOne =
+      isPackedFma(decoded.semantics) && decoded.sources.slice(0, 2).some((it) => this.isKnown(it));
+    if (isSum(decoded.semantics) || mayMultiplyByOne) {
       for (const { product, route } of used) if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
       this.sums.set(
         decoded.instruction,
@@ -223,8 +236,8 @@ class Survey {
     if (opcode === 'cvt' && types[0] === types[1] && words.length === 0) return true;
     const isUsedTwice = new Set(used.map(({ product }) => product)).size < used.length;
     if (opcode === 'selp' || opcode === 'slct') return isUsedTwice || this.isKnown(sources[2]);
-    if (isFloat(decoded) && (opcode === 'min' || opcode === 'max')) return isUsedTwice;
-    return isNegation(decoded) ? instruction.guard === undefined : types.every(isInteger);
+    if (isFloat(semantics) && (opcode === 'min' || opcode === 'max')) return isUsedTwice;
+    return isNegation(semantics) ? instruction.guard === undefined : types.every(isInteger);
   }
 
   private isKnown(operand: Operand | undefined): boolean {
@@ -238,8 +251,7 @@ class Survey {
  */
 export function findFusions(code: Code): Map<Instruction, Fusion> {
   const fusions = new Map<Instruction, Fusion>();
-  const has = (test: (decoded: Decoded) => boolean) => code.instructions.some(test);
-  if (!(has(isProduct) && has(isSum)) && !has(isPackedFma)) return fusions;
+  if (!(code.has(isProduct) && code.has(isSum)) && !code.has(isPackedFma)) return fusions;
   const { products, sums } = new Survey(code);
   for (const [instruction, arrivals] of sums) {
     const rivals = arrivals.filter(({ product }) => !product.hasOtherUse);

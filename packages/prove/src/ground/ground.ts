@@ -40,8 +40,9 @@ export function commonGround(functions: Both<PtxFunction>): CommonGround | undef
 
 /** The same ground with the assumption added; absent where the old side has no arithmetic for it to speak of. */
 export function withoutOverflow(ground: CommonGround, functions: Both<PtxFunction>): CommonGround | undefined {
-  const found = both((side) => findIndexArithmetic(codeOf(functions[side]), side === 'old'));
-  if (found.old.exact.size === 0 || found.old.extensions.size === 0) return undefined;
+  const old = findIndexArithmetic(codeOf(functions.old), true);
+  if (old.exact.size === 0 || old.extensions.size === 0) return undefined;
+  const found = { old, new: findIndexArithmetic(codeOf(functions.new), false) };
   return {
     ...ground,
     sides: both((side) => ({ ...ground.sides[side], noOverflow: found[side] })),

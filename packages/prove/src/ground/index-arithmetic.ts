@@ -25,6 +25,8 @@ const registersIn = (operands: readonly (Operand | undefined)[]): PtxSymbol[] =>
 const grows = ({ meaning, semantics: { opcode, words, types } }: Decoded) =>
   GROWING.has(opcode) && meaning?.isSealed === false && !words.includes('hi') && types.every(isInteger);
 
+const hasAddress = ({ sources }: Decoded) => sources.some(({ kind }) => kind === 'address');
+
 const isExtension = ({ types }: Decoded) => types[0]?.width === 64 && types[1]?.width === 32;
 
 /** Like a mask, a conversion to or from fewer bits ends an index. */
@@ -46,17 +48,17 @@ const usesOf = (reader: Decoded, operands: readonly (Operand | undefined)[]) =>
 
 /** Where values come from. Between blocks it takes no account of order, so it follows a counter round its loop. */
 class Writers {
-  /** For an instruction, the writers of those of its registers that were set earlier in its block. */
-  private readonly near = new Map<Decoded, Map<PtxSymbol, Decoded>>();
+  /** For each register that an instruction reads, the writer that set it earlier in its block, if any. */
+  private readonly near = new Map<Decoded, (Decoded | undefined)[]>();
   /** The writers whose values may be read anywhere else. */
   private readonly far = new Map<PtxSymbol, Decoded[]>();
 
   constructor(code: Code) {
     for (const instructions of code.blocks.values()) {
       const last = new Map<PtxSymbol, Decoded>();
+      const lastWriter = (register: PtxSymbol) => last.get(register);
       for (const decoded of instructions) {
-        const known = decoded.reads.filter((register) => last.has(register));
-        if (known.length > 0) this.near.set(decoded, new Map(known.map((it) => [it, last.get(it)!])));
+        this.near.set(decoded, decoded.reads.map(lastWriter));
         for (const register of decoded.writes) {
           if (decoded.instruction.guard === undefined) {
             last.set(register, decoded);
@@ -66,7 +68,7 @@ class Writers {
           last.delete(register);
         }
       }
-      for (const [register, writer] of last) append(this.far, register, writer);
+      last.forEach((writer, register) => void append(this.far, register, writer));
     }
   }
 
@@ -75,7 +77,7 @@ class Writers {
     const found = new Set<Decoded>();
     const followed = new Set<PtxSymbol>();
     for (const [reader, register] of uses) {
-      const near = this.near.get(reader)?.get(register);
+      const near = this.near.get(reader)?.[reader.reads.indexOf(register)];
       if (!near && followed.has(register)) continue;
       if (!near) followed.add(register);
       for (const writer of near ? [near] : (this.far.get(register) ?? [])) {
@@ -90,7 +92,7 @@ class Writers {
 
 export function findIndexArithmetic(code: Code, isOld: boolean): IndexArithmetic {
   const writers = new Writers(code);
-  const bases = code.instructions.flatMap((decoded) =>
+  const bases = code.instructions.filter(hasAddress).flatMap((decoded) =>
     usesOf(
       decoded,
       decoded.sources.map((it) => (it.kind === 'address' ? it.base : undefined)),

@@ -30,14 +30,18 @@ function findDerived({ instructions }: Code, test: (decoded: Decoded) => boolean
   const readers = new Map<PtxSymbol, Decoded[]>();
   const written = new Set<PtxSymbol>();
   const tainted = new Set<PtxSymbol>();
-  for (const decoded of instructions) {
-    const passes = test(decoded);
-    if (passes) for (const register of decoded.reads) append(readers, register, decoded);
-    for (const register of decoded.writes) (passes ? written : tainted).add(register);
-  }
+  const isTainted = (register: PtxSymbol) => tainted.has(register);
+  const taint = (register: PtxSymbol) => tainted.add(register);
+  instructions.forEach((decoded) => {
+    // Most have an operand that is known by now to fail.
+    if (decoded.reads.some(isTainted) || !test(decoded)) decoded.writes.forEach(taint);
+    else {
+      for (const register of decoded.reads) append(readers, register, decoded);
+      for (const register of decoded.writes) written.add(register);
+    }
+  });
   for (const register of readers.keys()) if (!written.has(register)) tainted.add(register);
-  for (const register of tainted)
-    for (const { writes } of readers.get(register) ?? []) for (const each of writes) tainted.add(each);
+  tainted.forEach((register) => void readers.get(register)?.forEach(({ writes }) => void writes.forEach(taint)));
   return (register) => written.has(register) && !tainted.has(register);
 }
 
@@ -76,13 +80,14 @@ export function branches({ instruction, semantics }: Decoded, isSettled: IsSettl
 function deadIn(instructions: readonly Decoded[]): Set<Decoded> {
   const readers = new Map<PtxSymbol, number>();
   const count = ({ reads }: Decoded, change: number) => {
-    for (const register of reads) readers.set(register, (readers.get(register) ?? 0) + change);
+    for (let at = 0; at < reads.length; at++) readers.set(reads[at]!, (readers.get(reads[at]!) ?? 0) + change);
   };
   for (const decoded of instructions) count(decoded, 1);
+  const isRead = (register: PtxSymbol) => readers.get(register);
   const dead = new Set<Decoded>();
   for (const decoded of instructions.toReversed()) {
     const { effect, writesCarry } = decoded.semantics;
-    if (effect !== 'none' || writesCarry || decoded.writes.some((register) => readers.get(register))) continue;
+    if (effect !== 'none' || writesCarry || decoded.writes.some(isRead)) continue;
     dead.add(decoded);
     count(decoded, -1);
   }
