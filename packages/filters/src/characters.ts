@@ -20,6 +20,7 @@ export enum Char {
   Underscore = 95,
   SmallB = 98,
   SmallF = 102,
+  SmallL = 108,
   Bar = 124,
 }
 

@@ -49,6 +49,8 @@ export function linesOf(lines: LazyLines): GoldenLine[] {
   return all;
 }
 
+export const NO_MENTIONS: readonly LabelMention[] = Object.freeze([]);
+
 export function mentionAt(name: string, offset: number): LabelMention {
   return { name, range: { startCol: offset + 1, endCol: offset + 1 + name.length } };
 }

@@ -40,7 +40,10 @@ function copyLine(source: DataView, start: number, end: number, target: DataView
 export function layOut(text: string, source: Codes, { starts, ends }: Lines) {
   const words = wordsOf(source);
   const newEnds = new Int32Array(ends.length);
-  let buffer = new Uint8Array(source.length * 2);
+  let given = ends.length;
+  for (let line = 0; line < ends.length; line++) given += ends[line]! - starts[line]!;
+  // Most lines have a tab or two.
+  let buffer = new Uint8Array(given + Math.min(given, 12 * ends.length) + 4096);
   let target = wordsOf(buffer);
   let length = 0;
   for (let line = 0; line < ends.length; line++) {

@@ -1,8 +1,13 @@
 // Each dialect, and `library`, on an input and on a tenth of it.
+//
+// The document of a tenth is dropped before V8 collects its young generation, and so is never copied to the old one, as
+// any larger document is once. The second baseline pays that too: it filters all ten tenths and keeps their documents.
 import type { FilterOptions } from '@asmgold/filters';
 import { type Bench, library } from '../bench.js';
 
 const UNITS = 20_000;
+/** All numbers then have six digits, so that ten times the units are ten times the text. */
+const FIRST = 100_000;
 const filters = ['directives', 'labels', 'comments', 'library'] as const;
 const binary = ['binary', ...filters] as const;
 
@@ -15,7 +20,11 @@ const SHAPES: [title: string, options: FilterOptions, unit: (n: number) => strin
     { dialect: 'gnu', filters },
     (n) => `\t.file 2 "lib.h"\n.L${n}:\n\t.loc 2 ${n} 0\n\tjmp\t.L${n}\n`,
   ],
-  ['gnu, a chain of data', { dialect: 'gnu', filters }, (n) => `\t.globl d0\nd${n}:\n\t.quad\td${n + 1}\n`],
+  [
+    'gnu, a chain of data',
+    { dialect: 'gnu', filters },
+    (n) => `\t.globl d${n - (n % UNITS)}\nd${n}:\n\t.quad\td${n + 1}\n`,
+  ],
   ['objdump', { dialect: 'gnu', filters: binary }, (n) => `00 <f${n}>:\n/a.c:${n}\n   0:\teb 00 \tjmp    0 <f${n}>\n`],
   ['ptx', { dialect: 'ptx', filters }, kernel],
   ['ptx-indented', { dialect: 'ptx-indented', filters }, kernel],
@@ -24,7 +33,8 @@ const SHAPES: [title: string, options: FilterOptions, unit: (n: number) => strin
   [
     'msvc',
     { dialect: 'msvc', filters },
-    (n) => `; Function compile flags: /O2\nf${n} PROC\n; File example.c\n; Line ${n % 97}\n\tret\t0\nf${n} ENDP\n`,
+    (n) =>
+      `; Function compile flags: /O2\nf${n} PROC\n; File example.c\n; Line ${10 + (n % 89)}\n\tret\t0\nf${n} ENDP\n`,
   ],
   ['iar', { dialect: 'iar', filters }, (n) => `//  ${n} return;\nf${n}:\n        BX LR\n`],
   ['ca65, binary', { dialect: 'ca65', filters: binary }, (n) => `000000r 1  AD rr rr         lda x${n}\n`],
@@ -33,15 +43,19 @@ const SHAPES: [title: string, options: FilterOptions, unit: (n: number) => strin
 
 export async function run(bench: Bench): Promise<void> {
   for (const [title, options, unit] of SHAPES) {
-    const contender = (count: number) => {
-      const text = Array.from({ length: count }, (_, n) => unit(n)).join('');
-      return { name: `${(text.length / 1e6).toFixed(1)} MB`, call: () => library.filterAssembly(text, options) };
-    };
+    const textOf = (first: number, count: number) =>
+      Array.from({ length: count }, (_, n) => unit(FIRST + first + n)).join('');
+    const whole = textOf(0, 10 * UNITS);
+    const tenths = Array.from({ length: 10 }, (_, index) => textOf(index * UNITS, UNITS));
+    const filter = (text: string) => library.filterAssembly(text, options);
     await bench.compare(title, {
-      ours: contender(UNITS * 10),
-      baselines: [contender(UNITS)],
-      target: 'about 10 ×',
-      maxRuns: 3,
+      ours: { name: `${(whole.length / 1e6).toFixed(1)} MB`, call: () => filter(whole) },
+      baselines: [
+        { name: 'a tenth', call: () => filter(tenths[0]!) },
+        { name: 'ten tenths, all kept', call: () => tenths.map(filter) },
+      ],
+      target: 'at most 11 × and 1.1 ×',
+      maxRuns: 5,
     });
   }
 }

@@ -1,6 +1,6 @@
 import { type GoldenDocument, type GoldenLine, mentionAt, newDefinitions } from '../document.js';
 import type { Settings } from '../options.js';
-import { splitLines } from '../text.js';
+import { linesIn } from '../text.js';
 
 // An address, the depth of inclusion, up to four bytes (`rr` awaits the linker, `xx` is reserved), and the source.
 const CA65_LINE = /^([\dA-F]{6})[r ] \d+ {0,2}((?:(?:[\dA-F]{2}|rr|xx)(?: |$)){0,4})(.*)/;
@@ -8,7 +8,7 @@ const CA65_LINE = /^([\dA-F]{6})[r ] \d+ {0,2}((?:(?:[\dA-F]{2}|rr|xx)(?: |$)){0
 /** Reads the output of `ca65 --listing`. */
 export function filterCa65Listing(text: string): GoldenDocument {
   const asm: GoldenLine[] = [];
-  for (const line of splitLines(text)) {
+  for (const line of linesIn(text)) {
     const [, address, bytes = '', source = ''] = CA65_LINE.exec(line) ?? [];
     const listed = (bytes === '' ? '' : `${address}: ${bytes}`).padEnd(21) + source.trim();
     if (listed.trim() !== '') asm.push({ text: listed });
@@ -25,7 +25,7 @@ export function filterDa65Listing(text: string, settings: Settings): GoldenDocum
   const asm: GoldenLine[] = [];
   // A definition points at the line after its name.
   const labelDefinitions = newDefinitions();
-  for (const line of splitLines(text)) {
+  for (const line of linesIn(text)) {
     const constant = DA65_CONSTANT.exec(line);
     if (constant) {
       labelDefinitions[constant[1]!] = asm.push({ text: `${constant[1]} := ${constant[2]}` }) + 1;
@@ -35,8 +35,9 @@ export function filterDa65Listing(text: string, settings: Settings): GoldenDocum
     if (settings.directives && statement.startsWith('.')) continue;
     if (label !== undefined) {
       const address = DA65_LABEL.exec(label)?.[1];
-      const place = address === undefined ? {} : { address: Number.parseInt(address, 16) };
-      labelDefinitions[label] = asm.push({ text: `${label}:`, ...place }) + 1;
+      const text = `${label}:`;
+      labelDefinitions[label] =
+        asm.push(address === undefined ? { text } : { text, address: Number.parseInt(address, 16) }) + 1;
     }
     if (statement === '' || (settings.comments && statement.startsWith(';'))) continue;
     const listed = `  ${statement}`;

@@ -1,4 +1,11 @@
-import { type GoldenDocument, type GoldenLine, newDefinitions, type SourcePosition } from '../document.js';
+import {
+  type GoldenDocument,
+  type GoldenLine,
+  type LabelMention,
+  NO_MENTIONS,
+  newDefinitions,
+  type SourcePosition,
+} from '../document.js';
 import type { Settings } from '../options.js';
 import { withoutSandbox } from '../source-files.js';
 import { trimLine } from '../trim.js';
@@ -23,7 +30,11 @@ export function instructionText(instruction: string, { trim }: Settings): string
 }
 
 /** The `binary` filter: keeps the headers and the code of a disassembly, and drops all else. */
-export function filterDisassembly(lines: string[], disassembler: Disassembler, settings: Settings): GoldenDocument {
+export function filterDisassembly(
+  lines: Iterable<string>,
+  disassembler: Disassembler,
+  settings: Settings,
+): GoldenDocument {
   const asm: GoldenLine[] = [];
   const labelDefinitions = newDefinitions();
   let source: SourcePosition | null = null;
@@ -40,7 +51,7 @@ export function filterDisassembly(lines: string[], disassembler: Disassembler, s
     } else if (header !== undefined) {
       name = header;
       if (!disassembler.localLabel?.test(name)) hidden = settings.hidesFunction(name);
-      if (!hidden) labelDefinitions[name] = asm.push({ text: `${name}:`, source: null, labels: [] });
+      if (!hidden) labelDefinitions[name] = asm.push({ text: `${name}:`, source: null, labels: NO_MENTIONS });
     } else if (!hidden && settings.library && source === null) {
       // A label goes with its code, though the goldens keep the first one's definition. objdump repeats the name
       // before it gives the first position.
@@ -55,7 +66,7 @@ export function filterDisassembly(lines: string[], disassembler: Disassembler, s
     }
   }
 
-  for (const line of asm)
-    if (line.labels?.length) line.labels = line.labels.filter(({ name }) => name in labelDefinitions);
+  const isDefined = ({ name }: LabelMention) => name in labelDefinitions;
+  for (const line of asm) if (line.labels?.every(isDefined) === false) line.labels = line.labels.filter(isDefined);
   return { asm, labelDefinitions };
 }

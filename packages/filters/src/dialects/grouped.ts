@@ -5,7 +5,7 @@ import type { GoldenDocument, GoldenLine } from '../document.js';
 import type { Settings } from '../options.js';
 import { isMainSource, ownSourcesAmong } from '../source-files.js';
 import { expandTabs } from '../tabs.js';
-import { splitLines } from '../text.js';
+import { linesIn } from '../text.js';
 import { trimLine } from '../trim.js';
 
 export interface GroupedSyntax {
@@ -45,8 +45,9 @@ export function readGroups(text: string, syntax: GroupedSyntax, settings: Settin
   let sourceLine = 0;
   let ended = false;
 
-  const expanded = splitLines(expandTabs(withFinalNewline(text)));
-  for (const [index, line] of splitLines(text).entries()) {
+  const expandedLines = linesIn(text.includes('\t') ? expandTabs(withFinalNewline(text)) : text);
+  for (const line of linesIn(text)) {
+    const expanded = expandedLines.next().value!;
     const content = line.trim();
     if (content === 'END') {
       ended = true;
@@ -75,7 +76,7 @@ export function readGroups(text: string, syntax: GroupedSyntax, settings: Settin
     if ((isComment && settings.comments) || (isDirective && settings.directives)) continue;
     const placed = sourceLine !== 0 && !isDirective && /^[A-Za-z]/.test(content) && !syntax.unplaced.test(line);
     group.lines.push({
-      text: settings.trim ? trimLine(expanded[index]!) : expanded[index]!,
+      text: settings.trim ? trimLine(expanded) : expanded,
       source: placed ? { file: file ?? null, line: sourceLine } : null,
     });
   }
@@ -84,7 +85,8 @@ export function readGroups(text: string, syntax: GroupedSyntax, settings: Settin
 
 /** Tells whether a group's file is a library's. One that the listing does not name is not. */
 export function libraryTest(groups: Group[]): (group: Group) => boolean {
-  const own = ownSourcesAmong(groups.flatMap(({ file }) => (file === undefined ? [] : (file ?? '<source>'))));
+  const files = new Set(groups.map(({ file }) => file));
+  const own = ownSourcesAmong([...files].flatMap((file) => (file === undefined ? [] : (file ?? '<source>'))));
   return ({ file }) => typeof file === 'string' && !own.has(file);
 }
 

@@ -31,9 +31,9 @@ interface NamedGroup extends Group {
 }
 
 /** A `PROC` line gives the name as the programmer wrote it in a comment. */
-function named(group: Group): NamedGroup {
-  const header = group.lines.find(({ text }) => PROC.test(text))?.text ?? '';
-  return { ...group, name: (/; (.*)/.exec(header) ?? PROC.exec(header))?.[1] ?? '' };
+function named({ lines, file, firstLine }: Group): NamedGroup {
+  const header = lines.find(({ text }) => PROC.test(text))?.text ?? '';
+  return { lines, file, firstLine, name: (/; (.*)/.exec(header) ?? PROC.exec(header))?.[1] ?? '' };
 }
 
 function inSourceOrder(groups: NamedGroup[]): NamedGroup[] {
@@ -42,7 +42,7 @@ function inSourceOrder(groups: NamedGroup[]): NamedGroup[] {
   return groups.sort(
     (a, b) =>
       rank(a) - rank(b) ||
-      compare(a.file ?? '', b.file ?? '') ||
+      (a.file === b.file ? 0 : compare(a.file ?? '', b.file ?? '')) ||
       (a.firstLine ?? 0) - (b.firstLine ?? 0) ||
       compare(a.name, b.name),
   );
@@ -50,6 +50,7 @@ function inSourceOrder(groups: NamedGroup[]): NamedGroup[] {
 
 /** The preamble without the data that no later line mentions. */
 function withoutUnusedData({ preamble, groups }: GroupedListing): GoldenLine[] {
+  if (!preamble.some(({ text }) => DATA.test(text))) return preamble;
   const isUsed = new Map<string, boolean>();
   for (const { text } of preamble.concat(groups.flatMap(({ lines }) => lines))) {
     for (const name of text.match(NAME)?.slice(1) ?? []) if (isUsed.has(name)) isUsed.set(name, true);

@@ -1,23 +1,28 @@
-import { type GoldenDocument, type LabelMention, mentionAt } from '../document.js';
+import { type GoldenDocument, type LabelMention, mentionAt, NO_MENTIONS } from '../document.js';
 import type { Settings } from '../options.js';
 import { hasPrefixedAddresses, inUsualLayout, OBJDUMP_SYMBOL, readObjdumpRow, showsBytes } from '../syntax/objdump.js';
-import { splitLines } from '../text.js';
+import { linesIn } from '../text.js';
 import { type Disassembler, filterDisassembly, instructionText } from './disassembly.js';
 
 const DESTINATION = /\s[\da-f]+\s+<([^+<>]+)(?:\+0x[\da-f]+)?>$/;
 
 /** The name in a trailing `401120 <name+0x1c>`. */
-function destination(text: string): LabelMention[] {
+function destination(text: string): readonly LabelMention[] {
   const name = text.endsWith('>') ? DESTINATION.exec(text)?.[1] : undefined;
-  return name === undefined ? [] : [mentionAt(name, text.indexOf(name))];
+  return name === undefined ? NO_MENTIONS : [mentionAt(name, text.indexOf(name))];
 }
 
 /** Reads the output of `objdump -d`. */
 export function filterObjdump(text: string, settings: Settings): GoldenDocument {
-  const lines = settings.shared('lines', () =>
-    hasPrefixedAddresses(text) ? splitLines(text).flatMap(inUsualLayout) : splitLines(text),
+  const usual = settings.shared('usual', () =>
+    hasPrefixedAddresses(text)
+      ? [...linesIn(text)]
+          .flatMap(inUsualLayout)
+          .map((line) => `${line}\n`)
+          .join('')
+      : text,
   );
-  const withBytes = settings.shared('bytes', () => showsBytes(lines));
+  const withBytes = settings.shared('bytes', () => showsBytes(linesIn(usual)));
   const objdump: Disassembler = {
     position: /^(\/[^:]+):(\d+)/,
     header: (line) => OBJDUMP_SYMBOL.exec(line)?.[2],
@@ -32,5 +37,5 @@ export function filterObjdump(text: string, settings: Settings): GoldenDocument 
       return { text, source, labels: destination(text), address, opcodes: row.bytes };
     },
   };
-  return filterDisassembly(lines, objdump, settings);
+  return filterDisassembly(linesIn(usual), objdump, settings);
 }

@@ -1,4 +1,4 @@
-import { type GoldenDocument, type GoldenLine, newDefinitions } from '../document.js';
+import { type GoldenDocument, type GoldenLine, NO_MENTIONS, newDefinitions } from '../document.js';
 import { classify } from '../gnu/classify.js';
 import { removeLabels } from '../gnu/labels.js';
 import { Fate, lineText, Trait } from '../gnu/listing.js';
@@ -14,7 +14,7 @@ const EXTERNAL_FUNCTION = /^\s*\.extern\s+\.func\s/;
 const MAX_INDENT = 256;
 
 function braceBalance(code: string): number {
-  return code.split('{').length - code.split('}').length;
+  return code.includes('{') || code.includes('}') ? code.split('{').length - code.split('}').length : 0;
 }
 
 /** Compiler Explorer's newer layout of PTX: tabs by brace depth, file names in full, and no label links. */
@@ -25,6 +25,7 @@ export function filterIndentedPtx(text: string, settings: Settings): GoldenDocum
   if (settings.labels) removeLabels(listing, findUses(listing, settings), fates);
   // Here a position outlasts a closing brace.
   const { all, current } = trackPositions({ ...listing, traits: traits.map((found) => found & ~Trait.BlockEnd) }, true);
+  const sources = all.map((position) => position && { column: 0, ...position });
 
   const asm: GoldenLine[] = [];
   let depth = 0;
@@ -52,11 +53,10 @@ export function filterIndentedPtx(text: string, settings: Settings): GoldenDocum
 
     let shown = settings.comments && code !== raw ? code.trimEnd() : raw;
     if (indent > 0 && !(found & Trait.Label)) shown = '\t'.repeat(Math.min(indent, MAX_INDENT)) + shown.trim();
-    const position = found & Trait.Instruction ? all[current[line]!] : null;
     asm.push({
       text: settings.trim ? trimLine(shown) : shown,
-      source: position ? { column: 0, ...position } : null,
-      labels: [],
+      source: found & Trait.Instruction ? sources[current[line]!]! : null,
+      labels: NO_MENTIONS,
     });
   }
   return { asm, labelDefinitions: newDefinitions(), languageId: 'ptx' };

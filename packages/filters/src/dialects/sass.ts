@@ -1,8 +1,8 @@
-import type { GoldenDocument, LazyDocument } from '../document.js';
+import { type GoldenDocument, type LazyDocument, NO_MENTIONS } from '../document.js';
 import { filterGnu } from '../gnu/index.js';
 import type { Settings } from '../options.js';
 import { readSassRow, SASS_FUNCTION, SASS_POSITION, SASS_WORD } from '../syntax/sass.js';
-import { splitLines } from '../text.js';
+import { linesIn } from '../text.js';
 import { type Disassembler, filterDisassembly, instructionText } from './disassembly.js';
 
 // A `{` opens a pair of instructions that issue together, and a `}` stands for the `;` of the second.
@@ -21,16 +21,14 @@ export function filterSassListing(text: string, settings: Settings): GoldenDocum
       const [, statement, rest] = INSTRUCTION.exec(text) ?? [];
       if (statement === undefined) return undefined;
       const brace = rest === '' ? statement.lastIndexOf('}') : -1;
-      return {
-        text: instructionText(brace === -1 ? statement : statement.slice(0, brace), settings),
-        source,
-        labels: [],
-        ...(address !== undefined && { address }),
-        opcodes: SASS_WORD.exec(line)?.slice(1) ?? [],
-      };
+      const shown = instructionText(brace === -1 ? statement : statement.slice(0, brace), settings);
+      const opcodes = SASS_WORD.exec(line)?.slice(1) ?? [];
+      return address === undefined
+        ? { text: shown, source, labels: NO_MENTIONS, opcodes }
+        : { text: shown, source, labels: NO_MENTIONS, address, opcodes };
     },
   };
-  return filterDisassembly(splitLines(text), nvdisasm, settings);
+  return filterDisassembly(linesIn(text), nvdisasm, settings);
 }
 
 /**

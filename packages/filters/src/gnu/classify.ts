@@ -28,12 +28,12 @@ function labelColon(codes: Codes, start: number): number {
   return codes[end] === Char.Colon ? end : -1;
 }
 
-/** The end of the name, if `name =` starts at `start`; else -1. */
-function assignedNameEnd(codes: Codes, start: number): number {
+/** Whether the word between two offsets is the name of `name =`. */
+function isAssigned(codes: Codes, start: number, end: number): boolean {
   const first = codes[start]!;
-  if (!isIn(Class.NameStart, first) && first !== Char.Dollar) return -1;
-  const end = skip(Class.NamePart, codes, start);
-  return codes[skip(Class.Blank, codes, end)] === Char.Equals ? end : -1;
+  return (
+    codes[skip(Class.Blank, codes, end)] === Char.Equals && (isIn(Class.NameStart, first) || first === Char.Dollar)
+  );
 }
 
 function startsInstruction({ text, codes, ptxFrom }: Listing, line: number, at: number): boolean {
@@ -70,7 +70,8 @@ function labelTraits(listing: Listing, line: number, start: number, colon: numbe
   if (isIn(Class.Digit, codes[start]!)) listing.numericLabels = true;
   const rest = skip(Class.Blank, codes, colon + 1);
   if (rest === listing.ends[line]) return Trait.Label | Trait.Bare;
-  const labelsInstruction = startsInstruction(listing, line, rest) && assignedNameEnd(codes, rest) === -1;
+  const labelsInstruction =
+    startsInstruction(listing, line, rest) && !isAssigned(codes, rest, skip(Class.NamePart, codes, rest));
   return labelsInstruction ? Trait.Label | Trait.Instruction : Trait.Label;
 }
 
@@ -131,12 +132,12 @@ function lineTraits(listing: Listing, line: number, inInlineAsm: boolean, syntax
     return labelTraits(listing, line, at, colon);
   }
 
-  const nameEnd = assignedNameEnd(codes, at);
-  if (nameEnd !== -1) return assignmentTraits(listing, line, at, nameEnd);
+  const wordEnd = skip(Class.NamePart, codes, at);
+  if (isAssigned(codes, at, wordEnd)) return assignmentTraits(listing, line, at, wordEnd);
 
   if (first === Char.Dot) {
     if (inInlineAsm && THEN_INSTRUCTION.test(lineText(listing, line))) return Trait.Instruction;
-    const indentedColon = labelColon(codes, at);
+    const indentedColon = codes[wordEnd] === Char.Colon || codes[wordEnd] === Char.At ? labelColon(codes, at) : -1;
     // `.name: put` is a key of an AMD GPU's metadata.
     const isLabel = indentedColon !== -1 && (indentedColon + 1 === listing.ends[line] || listing.text[at + 1] === 'L');
     if (isLabel) return indentedLabelTraits(listing, line, at, indentedColon);

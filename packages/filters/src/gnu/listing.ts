@@ -69,7 +69,7 @@ export class Listing {
     this.count = this.ends.length;
     this.traits = new Int32Array(this.count);
     this.defines = new Int32Array(this.count);
-    this.symbols = new Symbols(text, this.codes, this.count);
+    this.symbols = new Symbols(text, this.codes);
   }
 }
 

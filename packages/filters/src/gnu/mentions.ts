@@ -1,8 +1,6 @@
 import { Char, Class, type Codes, isIn, skip } from '../characters.js';
-import { type LabelMention, mentionAt } from '../document.js';
+import { type LabelMention, mentionAt, NO_MENTIONS } from '../document.js';
 import { NO_SYMBOL, type Symbols } from './symbols.js';
-
-export const NO_MENTIONS: readonly LabelMention[] = Object.freeze([]);
 
 /** The output text, and the labels that it defines. */
 export interface Page {

@@ -1,11 +1,11 @@
 import { type Codes, codesOf, wordsOf } from '../characters.js';
-import { type GoldenLine, type LazyDocument, type LazyLines, newDefinitions } from '../document.js';
+import { type GoldenLine, type LazyDocument, type LazyLines, NO_MENTIONS, newDefinitions } from '../document.js';
 import { type Lines, layOut } from '../tabs.js';
 import { lineEnds } from '../text.js';
 import { trimLine } from '../trim.js';
 import { isLiveDefinition } from './labels.js';
 import { Fate, type Fates, type Listing, Trait } from './listing.js';
-import { findMentions, NO_MENTIONS, type Page } from './mentions.js';
+import { findMentions, type Page } from './mentions.js';
 import type { Positions } from './positions.js';
 import type { Sieve } from './sieve.js';
 import type { Symbols } from './symbols.js';

@@ -49,7 +49,7 @@ function decimal(codes: Codes, start: number, end: number): number {
 
 /** Follows the line directives through the listing. Also marks the stabs that are a `Trait.SourceEnd`. */
 export function trackPositions(listing: Listing, showMainName: boolean): Positions {
-  const { text, codes, count, starts, traits } = listing;
+  const { codes, count, starts, traits } = listing;
   const files = numberedFiles(listing);
   const all: Positions['all'] = [null];
   const paths: Positions['paths'] = [undefined];
@@ -78,7 +78,7 @@ export function trackPositions(listing: Listing, showMainName: boolean): Positio
 
   function read(line: number): SourcePosition | undefined {
     const dot = skip(Class.Blank, codes, starts[line]!);
-    if (text[dot + 1] === 'l') return readLoc(dot + '.loc'.length);
+    if (codes[dot + 1] === Char.SmallL) return readLoc(dot + '.loc'.length);
     const directive = lineText(listing, line);
     if (SOURCE_END_STAB.test(directive)) traits[line]! |= Trait.SourceEnd;
     const codeView = CODE_VIEW_LOC.exec(directive);

@@ -1,7 +1,9 @@
 import { type Codes, wordsOf } from '../characters.js';
+import { doubled } from '../text.js';
 import { Sieve } from './sieve.js';
 
 export const NO_SYMBOL = -1;
+const FIRST_CAPACITY = 256;
 
 function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x2c1b3c6d);
@@ -23,29 +25,29 @@ export class Symbols {
   readonly words: DataView;
   /** Each pair of characters that starts a name, as the sieve takes them. */
   private readonly openings = new Set<number>();
-  private readonly starts: Int32Array;
-  private readonly ends: Int32Array;
+  private starts = new Int32Array(FIRST_CAPACITY);
+  private ends = new Int32Array(FIRST_CAPACITY);
+  private hashes = new Int32Array(FIRST_CAPACITY);
   /** An open-addressed table of symbols, each plus one; never more than half full. */
-  private readonly slots: Int32Array;
+  private slots = new Int32Array(2 * FIRST_CAPACITY);
 
   constructor(
     private readonly text: string,
     private readonly codes: Codes,
-    capacity: number,
   ) {
     this.words = wordsOf(codes);
-    this.starts = new Int32Array(capacity);
-    this.ends = new Int32Array(capacity);
-    this.slots = new Int32Array(1 << (33 - Math.clz32(capacity)));
   }
 
   /** The symbol for the name between two offsets of the text. */
   add(start: number, end: number): number {
-    const slot = this.slotOf(this.words, start, end);
+    if (this.count === this.starts.length) this.grow();
+    const hash = hashOf(this.words, start, end);
+    const slot = this.slotOf(hash, this.words, start, end);
     if (this.slots[slot] === 0) {
       this.openings.add((this.codes[start]! << 7) | (end - start > 1 ? this.codes[start + 1]! : 0));
       this.starts[this.count] = start;
       this.ends[this.count] = end;
+      this.hashes[this.count] = hash;
       this.slots[slot] = ++this.count;
     }
     return this.slots[slot]! - 1;
@@ -53,7 +55,7 @@ export class Symbols {
 
   /** The symbol for the name between two offsets of any text, or `NO_SYMBOL`. */
   find(words: DataView, start: number, end: number): number {
-    return this.slots[this.slotOf(words, start, end)]! - 1;
+    return this.slots[this.slotOf(hashOf(words, start, end), words, start, end)]! - 1;
   }
 
   name(symbol: number): string {
@@ -64,12 +66,25 @@ export class Symbols {
     return new Sieve(text, this.openings);
   }
 
-  private slotOf(words: DataView, start: number, end: number): number {
-    const { slots } = this;
+  private grow(): void {
+    [this.starts, this.ends, this.hashes] = [doubled(this.starts), doubled(this.ends), doubled(this.hashes)];
+    const slots = new Int32Array(2 * this.slots.length);
     const mask = slots.length - 1;
-    let slot = hashOf(words, start, end) & mask;
-    while (slots[slot] !== 0 && !this.isSpelled(slots[slot]! - 1, words, start, end)) slot = (slot + 1) & mask;
-    return slot;
+    for (let symbol = 0; symbol < this.count; symbol++) {
+      let slot = this.hashes[symbol]! & mask;
+      while (slots[slot] !== 0) slot = (slot + 1) & mask;
+      slots[slot] = symbol + 1;
+    }
+    this.slots = slots;
+  }
+
+  private slotOf(hash: number, words: DataView, start: number, end: number): number {
+    const { slots, hashes } = this;
+    const mask = slots.length - 1;
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+      const symbol = slots[slot]! - 1;
+      if (symbol === NO_SYMBOL || (hashes[symbol] === hash && this.isSpelled(symbol, words, start, end))) return slot;
+    }
   }
 
   private isSpelled(symbol: number, words: DataView, start: number, end: number): boolean {

@@ -45,11 +45,13 @@ export function readObjdumpRow(line: string, withBytes: boolean): ObjdumpRow | u
   if (relocation) return { kind: 'relocation', address, type: relocation[1]!, value: rest.slice(relocation[0].length) };
   const bytes = withBytes ? BYTES.exec(rest)?.[0] : '';
   if (bytes === undefined) return undefined;
-  return { kind: 'code', address, bytes: bytes.split(' ').filter(Boolean), text: rest.slice(bytes.length).trimStart() };
+  // Filtering the empty ones out would leave each array with room for sixteen more.
+  const groups = bytes === '' ? [] : bytes.trimEnd().split(' ');
+  return { kind: 'code', address, bytes: groups, text: rest.slice(bytes.length).trimStart() };
 }
 
 /** False for a listing made with `--no-show-raw-insn`, where `fadd` is a mnemonic and not two bytes. */
-export function showsBytes(lines: string[]): boolean {
+export function showsBytes(lines: Iterable<string>): boolean {
   let balance = 0;
   for (const line of lines) {
     const start = ADDRESS.exec(line);
