@@ -1,51 +1,45 @@
 import { COUNTER, heap, STATE, wordAt } from './core/heap.js';
-import type { Counts } from './result.js';
+import type { Counts, RunResult } from './result.js';
 
-const noCounts = (): Counts => ({ globalSectors: 0, globalBytes: 0, sharedRequests: 0, bankConflicts: 0 });
+const WORDS = COUNTER.bytes / 4;
 
-/** What the statements' counters held at the end of a run. */
+/** A copy of the statements' counters. Most runs of a search are never asked for them, so it is read only on demand. */
 export class Counters {
-  /** The sites of the statements that ran, how many threads ran each, and in how many it set a predicate. */
-  readonly ran: number[] = [];
-  readonly executed: number[] = [];
-  readonly held: number[] = [];
-  readonly total = noCounts();
-  /** By site, for those that made requests. */
-  private readonly traffic = new Map<number, Counts>();
+  private readonly words: Uint32Array;
 
   constructor(sites: number) {
-    const { words } = heap;
-    const start = wordAt(STATE.counters) >>> 2;
-    const long = (at: number) => (words[at]! >>> 0) + words[at + 1]! * 2 ** 32;
-    for (let site = 0; site < (start === 0 ? 0 : sites); site++) {
-      const at = start + site * (COUNTER.bytes / 4);
-      const executed = (words[at + COUNTER.executed / 4]! >>> 0) + words[at + COUNTER.executed / 4 + 1]! * 2 ** 32;
-      if (executed === 0) continue;
-      this.ran.push(site);
-      this.executed.push(executed);
-      this.held.push((words[at + COUNTER.held / 4]! >>> 0) + words[at + COUNTER.held / 4 + 1]! * 2 ** 32);
-      const sectors = at + COUNTER.globalSectors / 4;
-      const requests = at + COUNTER.sharedRequests / 4;
-      if ((words[sectors]! | words[sectors + 1]! | words[requests]! | words[requests + 1]!) === 0) continue;
-      this.add(site, {
-        globalSectors: long(sectors),
-        globalBytes: long(at + COUNTER.globalBytes / 4),
-        sharedRequests: long(requests),
-        bankConflicts: long(at + COUNTER.bankConflicts / 4),
-      });
+    const start = wordAt(STATE.counters) >>> 0;
+    this.words = new Uint32Array(heap.words.buffer.slice(start, start === 0 ? 0 : start + sites * COUNTER.bytes));
+  }
+
+  /** The sites of the statements that ran. */
+  get ran(): number[] {
+    const sites = Array.from({ length: this.words.length / WORDS }, (_, site) => site);
+    return sites.filter((site) => this.of(site, COUNTER.executed) > 0);
+  }
+
+  of(site: number, counter: number): number {
+    const at = site * WORDS + counter / 4;
+    return this.words[at]! + this.words[at + 1]! * 2 ** 32;
+  }
+
+  /** `lines` has each site's. */
+  forEachExecuted(lines: Int32Array, visit: Parameters<RunResult['forEachExecuted']>[0]): void {
+    const { words } = this;
+    const [executed, held] = [COUNTER.executed / 4, COUNTER.held / 4];
+    for (let site = 0, at = 0; at < words.length; site++, at += WORDS) {
+      const threads = words[at + executed]! + words[at + executed + 1]! * 2 ** 32;
+      if (threads > 0) visit(lines[site]!, threads, words[at + held]! + words[at + held + 1]! * 2 ** 32);
     }
   }
 
-  private add(site: number, counts: Counts): void {
-    const { total } = this;
-    this.traffic.set(site, counts);
-    total.globalSectors += counts.globalSectors;
-    total.globalBytes += counts.globalBytes;
-    total.sharedRequests += counts.sharedRequests;
-    total.bankConflicts += counts.bankConflicts;
-  }
-
-  of(site: number): Counts {
-    return this.traffic.get(site) ?? noCounts();
+  sum(sites: readonly number[]): Counts {
+    const total = (counter: number) => sites.reduce((sum, site) => sum + this.of(site, counter), 0);
+    return {
+      globalSectors: total(COUNTER.globalSectors),
+      globalBytes: total(COUNTER.globalBytes),
+      sharedRequests: total(COUNTER.sharedRequests),
+      bankConflicts: total(COUNTER.bankConflicts),
+    };
   }
 }

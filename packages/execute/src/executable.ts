@@ -62,18 +62,21 @@ function resultOf(
     instructions: longAt(STATE.instructions),
     printed: printed.join(''),
     problems: problems.found,
-    counts: counters.total,
+    get counts() {
+      return counters.sum(counters.ran);
+    },
     outputs: new Map(
       named.map(({ region, kind, type }) => [region.name!, new RegionOutput(region, kind, type, partyOf)]),
     ),
     lines: () => new Set(counters.ran.map((site) => statements[site]!.instruction.line)),
-    forEachExecuted(visit) {
-      for (let at = 0; at < counters.ran.length; at++)
-        visit(lines[counters.ran[at]!]!, counters.executed[at]!, counters.held[at]!);
-    },
+    forEachExecuted: (visit) => counters.forEachExecuted(lines, visit),
     statements: () =>
       counters.ran
-        .map((site, at) => ({ ...siteOf(statements[site]!), executed: counters.executed[at]!, ...counters.of(site) }))
+        .map((site) => ({
+          ...siteOf(statements[site]!),
+          executed: counters.of(site, COUNTER.executed),
+          ...counters.sum([site]),
+        }))
         .sort((a, b) => a.line - b.line),
   };
 }
@@ -127,7 +130,7 @@ export class Executable {
     const pool = new Pool(maxMemory);
     const device = prepareDevice(program, launch, blocks * volume(shape.block), options, pool);
     const timeline = new Timeline(Math.ceil(volume(shape.block) / LANES), pool);
-    const problems = new Problems(statements, shape.block, timeline.warpsInBlock);
+    const problems = new Problems(statements, shape.block, timeline.warpsInBlock, options.stopsAtRace);
     const machine: Machine = {
       shape,
       statements,

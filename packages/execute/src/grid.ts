@@ -109,13 +109,13 @@ export class LaunchGrid implements Grid {
         });
       }
     }
-    const code = this.program.compiled.get(this.program.kernel.symbol)!;
-    for (const warp of cluster.blocks.flatMap(({ warps }) => warps)) {
-      const frame = enter(warp, code, warp.order.live);
-      this.passArguments(warp, frame);
-      resume(warp, frame, 0, warp.order.live);
-    }
     return cluster;
+  }
+
+  begin(warp: Warp): void {
+    const frame = enter(warp, this.program.compiled.get(this.program.kernel.symbol)!, warp.order.live);
+    this.passArguments(warp, frame);
+    resume(warp, frame, 0, warp.order.live);
   }
 
   /** To a device function; a kernel reads its own. */

@@ -13,6 +13,8 @@ export interface RunOptions {
   noise?: number;
   /** Runs only the blocks at these places in the grid, x fastest. With clusters, the places are theirs. */
   only?: readonly number[] | undefined;
+  /** Ends the run at its first race. */
+  stopsAtRace?: boolean;
   /** Gives the bytes of a buffer's `file`. */
   readFile?: (path: string) => Uint8Array;
   /** Called every few million instructions. */

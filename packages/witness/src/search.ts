@@ -101,7 +101,6 @@ class Search {
 
   private explore(): void {
     const { proposals, subject, runner } = this;
-    const { coverage } = this.ledger;
     for (const launch of subject.launches) this.attemptGiven(launch);
     for (const launch of subject.launches) this.attempt(proposals.seededBy(launch), this.budget / 16);
     // Every later launch costs about as much as the start, so a long one is taken only where no short one will do.
@@ -116,6 +115,7 @@ class Search {
     }
     if (this.kept.length === 0) return;
 
+    const { coverage } = this.ledger;
     const start = this.best();
     const small = start.compared.trial;
     this.attemptAll(proposals.sizes(small));

@@ -1,4 +1,4 @@
-import type { Both, Side } from '@asmgold/base';
+import { type Both, cached, type Side } from '@asmgold/base';
 import type { Executable, Launch, RunOptions } from '@asmgold/execute';
 import { type Decoded, decode } from '@asmgold/isa';
 import type { PtxFunction } from '@asmgold/ptx';
@@ -25,7 +25,12 @@ export interface Subject extends Both<Version> {
   readFile?: RunOptions['readFile'];
 }
 
-export const instructionsOf = ({ reach }: Pick<Version, 'reach'>): Decoded[] =>
-  reach.flatMap(({ body }) =>
-    body!.flatMap((statement) => (statement.kind === 'instruction' ? decode(statement) : [])),
+const decoded = new WeakMap<Version['reach'], readonly Decoded[]>();
+
+export const instructionsOf = ({ reach }: Pick<Version, 'reach'>): readonly Decoded[] =>
+  cached(decoded, reach, () =>
+    reach.flatMap(({ body }) => body!.filter((it) => it.kind === 'instruction')).map((it) => decode(it)),
   );
+
+export const markedIn = (version: Version): Decoded[] =>
+  instructionsOf(version).filter(({ instruction }) => version.marked.has(instruction.line));

@@ -68,6 +68,7 @@ export class Problems {
     private readonly statements: readonly Statement[],
     private readonly blockSize: Triple,
     private readonly warpsInBlock: number,
+    private readonly stopsAtRace = false,
   ) {}
 
   party({ warp, lane, site }: Actor): Party {
@@ -91,6 +92,7 @@ export class Problems {
     const problem = { kind, message, ...(address && { address }), threads, count: 1 };
     this.found.push(problem);
     this.hasRace ||= kind === 'race';
+    if (this.hasRace && this.stopsAtRace) throw new Stop('race');
     const key = (actors[0]?.site ?? 0) * this.statements.length + (actors.at(-1)?.site ?? 0);
     this.known.set(kind, (this.known.get(kind) ?? new Map()).set(key, problem));
   }

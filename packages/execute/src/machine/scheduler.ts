@@ -13,6 +13,8 @@ export interface Grid {
   clusters: number;
   blocksInCluster: number;
   start(index: number): Cluster;
+  /** Gives a warp its registers, on its first turn. So warps that never wait for each other use the same ones. */
+  begin(warp: Warp): void;
   finish(cluster: Cluster): void;
 }
 
@@ -85,7 +87,10 @@ export class Scheduler {
     for (const { cluster, warps } of this.running) {
       let isLive = false;
       for (const warp of warps) {
-        if (warp.paths.length === 0) continue;
+        if (warp.paths.length === 0) {
+          if (warp.order.live === 0) continue;
+          this.grid.begin(warp);
+        }
         wake(warp);
         hasRun = runWarp(warp) || hasRun;
         // A pause is no reason for another warp to go first: results must not depend on where pauses fall.
@@ -98,7 +103,7 @@ export class Scheduler {
       if (!isLive) this.grid.finish(cluster);
       hasFinished ||= !isLive;
     }
-    if (hasFinished) this.running = this.running.filter(({ warps }) => warps.some(({ paths }) => paths.length > 0));
+    if (hasFinished) this.running = this.running.filter(({ warps }) => warps.some(({ order }) => order.live !== 0));
     return hasRun;
   }
 

@@ -97,7 +97,8 @@ function withoutGarbage(suspects: Suspect[], rerun: Rerun, seed: number): Suspec
   return suspects.filter(({ outputs: { old }, index, values }) => Object.is(elementIn(again, old, index), values.old));
 }
 
-export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison {
+/** `isSteady` says that noise has nothing to move. One round is then enough to catch a race that went unseen. */
+export function compareOutputs(pairs: Both<Output>[], rerun: Rerun, isSteady: boolean): Comparison {
   const found = pairs.flatMap(suspectsIn);
   const suspects = JUNK_SEEDS.reduce((left, seed) => withoutGarbage(left, rerun, seed), found);
   const comparison: Comparison = {
@@ -128,7 +129,10 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun): Comparison 
     }
     for (const suspect of open) if (excessOf(suspect) <= 1) comparison.explained.push(suspect);
     open = open.filter((suspect) => excessOf(suspect) > 1);
-    const clear = round + 1 < 2 * ROUNDS ? [] : open.filter((suspect) => excessOf(suspect) > CLOSE_CALL);
+    const clear =
+      round + 1 < 2 * (isSteady && moved.size === 0 ? 1 : ROUNDS)
+        ? []
+        : open.filter((suspect) => excessOf(suspect) > CLOSE_CALL);
     if (clear.length > 0) return { ...comparison, unexplained: clear };
   }
   if (open.length > 0 || comparison.explained.length === 0) return { ...comparison, unexplained: open };

@@ -1,10 +1,11 @@
 // Runs one trial on both sides, within a budget of steps.
 import { type Both, SIDES, type Side } from '@asmgold/base';
 import { differingElements, type Launch, type Output, type RunOptions, type RunResult } from '@asmgold/execute';
+import type { Decoded } from '@asmgold/isa';
 import { type Launcher, sizedTo } from '../launches/realise.js';
 import { threadsIn } from '../launches/shapes.js';
 import type { Trial } from '../launches/trial.js';
-import type { Subject } from '../subject.js';
+import { instructionsOf, type Subject } from '../subject.js';
 import { type Comparison, compareOutputs, pairOutputs } from './outputs.js';
 
 /** What setting up a run is counted as, so that tiny launches are not free. */
@@ -48,6 +49,12 @@ export const readsUnwritten = ({ problems }: RunResult): boolean =>
 /** A warp takes as long for one lane as for all. */
 const idleFactor = ({ block }: Launch) => 32 / Math.min(threadsIn(block), 32);
 
+/** It neither rounds, nor lets one thread see how far another has got. */
+const isSteady = ({ meaning, semantics: { category, opcode, order, types } }: Decoded) =>
+  meaning
+    ? category === 'move' || types.every(({ format }) => !format)
+    : /^(?:ld|st|bra|ret|bar|shfl)$/.test(opcode) && (order ?? 'weak') === 'weak';
+
 const isRepeat = (result: RunResult, earlier: RunResult) =>
   result.status === earlier.status &&
   result.printed === earlier.printed &&
@@ -55,6 +62,7 @@ const isRepeat = (result: RunResult, earlier: RunResult) =>
 
 export class Runner {
   spent = 0;
+  private readonly isSteady: boolean;
   private readonly tried = new Set<string>();
   /** Those on which the old side ran out of steps. */
   private readonly unfinished: string[] = [];
@@ -63,7 +71,9 @@ export class Runner {
     private readonly subject: Subject,
     private readonly launcher: Launcher,
     private readonly budget: number,
-  ) {}
+  ) {
+    this.isSteady = SIDES.every((side) => instructionsOf(subject[side]).every(isSteady));
+  }
 
   get isSpent(): boolean {
     return this.spent >= this.budget;
@@ -81,7 +91,11 @@ export class Runner {
       return undefined;
     }
     this.tried.add(key);
-    const old = this.run('old', boundless, { maxSteps: Math.ceil(most / idleFactor(boundless)), only: trial.sample });
+    const old = this.run('old', boundless, {
+      maxSteps: Math.ceil(most / idleFactor(boundless)),
+      only: trial.sample,
+      stopsAtRace: true,
+    });
     if (old.status === 'limit') this.unfinished.push(key);
     if (old.status !== 'finished') return { kind: 'discarded', side: 'old', result: old };
 
@@ -132,7 +146,7 @@ export class Runner {
     };
     let comparison: Comparison | undefined;
     try {
-      comparison = now.status === 'finished' ? compareOutputs(outputs, rerun) : undefined;
+      comparison = now.status === 'finished' ? compareOutputs(outputs, rerun, this.isSteady) : undefined;
     } catch (error) {
       if (error instanceof OutOfBudget) return { kind: 'undecided' };
       throw error;

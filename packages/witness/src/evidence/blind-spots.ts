@@ -3,7 +3,7 @@
 import { type Both, both, groupBy, SIDES } from '@asmgold/base';
 import { type Decoded, departureOf, SCOPES } from '@asmgold/isa';
 import type { Signature } from '../roles/signature.js';
-import { instructionsOf, type Subject } from '../subject.js';
+import { instructionsOf, markedIn, type Subject } from '../subject.js';
 import { Tally } from './tally.js';
 
 const PROMISES = {
@@ -47,7 +47,7 @@ function promisesOf(decoded: Decoded): string[] {
 const synchronizes = (decoded: Decoded) => promisesOf(decoded).some((promise) => /^(?:acquire|release)/.test(promise));
 
 /** The bytes loaded and stored between one synchronizing instruction and the next, as they are written. */
-function epochsOf(code: Decoded[]): string {
+function epochsOf(code: readonly Decoded[]): string {
   const epochs = [new Map<string, number>()];
   for (const decoded of code) {
     const { category, types, lanes } = decoded.semantics;
@@ -66,7 +66,7 @@ function extensionOf({ semantics: { opcode, words, types } }: Decoded): string |
 }
 
 /** How many registers are written in one place alone, under a guard. Where that is false, they hold anything. */
-function countHalfWritten(code: Decoded[]): number {
+function countHalfWritten(code: readonly Decoded[]): number {
   const writers = groupBy(
     code.flatMap(({ writes, instruction }) => writes.map((register) => ({ register, instruction }))),
     ({ register }) => register,
@@ -75,7 +75,7 @@ function countHalfWritten(code: Decoded[]): number {
 }
 
 /** The member masks that are written as numbers, and leave out some lane. A run lets such a lane take part. */
-const partialMasksIn = (code: Decoded[]) =>
+const partialMasksIn = (code: readonly Decoded[]) =>
   code.flatMap(({ semantics: { opcode }, instruction: { operands, modifiers } }) => {
     const mask = operands.at(-1);
     const hasMask = ['shfl', 'vote', 'match', 'redux'].includes(opcode) && modifiers.includes('sync');
@@ -86,11 +86,17 @@ const partialMasksIn = (code: Decoded[]) =>
 
 const CLOCK = /^%(?:clock|globaltimer|pm\d)/;
 
+/** The results hold readings of a clock, which no two runs share. */
+export const readsClock = (subject: Subject): boolean =>
+  SIDES.some((side) =>
+    instructionsOf(subject[side]).some(
+      ({ readsVarying, sources }) => readsVarying && sources.some((it) => it.kind === 'special' && CLOCK.test(it.name)),
+    ),
+  );
+
 export class BlindSpots {
   readonly tally: Tally;
-  /** The results hold readings of a clock, which no two runs share. */
-  readonly readsClock: boolean;
-  private readonly code: Both<Decoded[]>;
+  private readonly code: Both<readonly Decoded[]>;
 
   constructor(
     private readonly subject: Subject,
@@ -99,18 +105,12 @@ export class BlindSpots {
     this.code = both((side) => instructionsOf(subject[side]));
     const promises = both((side) => this.code[side].map((decoded) => [decoded, promisesOf(decoded)] as const));
     this.tally = new Tally(both((side) => new Map(promises[side].filter(([, all]) => all.length > 0))));
-    this.readsClock = SIDES.some((side) =>
-      this.code[side].some(
-        ({ readsVarying, sources }) =>
-          readsVarying && sources.some((it) => it.kind === 'special' && CLOCK.test(it.name)),
-      ),
-    );
   }
 
   /** Why runs that agree are not enough, if they are not. */
   get doubt(): string | undefined {
     const { code, tally, subject } = this;
-    if (this.readsClock) return 'it reads a clock, and a run cannot show what moved between the reads';
+    if (readsClock(subject)) return 'it reads a clock, and a run cannot show what moved between the reads';
     const lost = [...tally.counts.old.keys()].findLast(
       (promise) => !tally.counts.new.has(promise) || tally.growthOf(promise) < 0,
     );
@@ -119,7 +119,7 @@ export class BlindSpots {
     const table = subject.changedTables?.find((name) => this.signature.loaded.has(subject.keyOf(name, 'old')));
     if (table) return `the contents of ${table} changed, and no launch showed the effect`;
 
-    const markedOn = both((side) => code[side].filter(({ instruction }) => subject[side].marked.has(instruction.line)));
+    const markedOn = both((side) => markedIn(subject[side]));
     const extensions = both((side) => [...new Set(markedOn[side].flatMap((it) => extensionOf(it) ?? []))].join());
     if (extensions.old === 'unsigned' && extensions.new === 'signed')
       return 'an index that was unsigned is now signed, and no launch had the 2^31 threads that it may take to show that';

@@ -8,7 +8,7 @@ import type { Compared } from '../compare/runner.js';
 import { needsOf } from '../launches/trial.js';
 import type { Signature } from '../roles/signature.js';
 import type { Subject } from '../subject.js';
-import { BlindSpots } from './blind-spots.js';
+import { BlindSpots, readsClock } from './blind-spots.js';
 import { Coverage } from './coverage.js';
 import { costsOf, largestErrorIn } from './findings.js';
 import { holdsNoNumber, whyNotRounding } from './implausible.js';
@@ -24,17 +24,22 @@ export const unknown = (why: string): Unknown => ({ kind: 'unknown', why });
 
 const sortedLines = (text: string) => text.split('\n').sort().join('\n');
 
+interface Analyses {
+  coverage: Coverage;
+  movedTests: MovedTests;
+  inexactness: Inexactness;
+  blindSpots: BlindSpots;
+}
+
 export class Ledger {
-  readonly coverage: Coverage;
-  readonly movedTests: MovedTests;
   /** The launches that agreed, and on which the old side did something. */
   runs = 0;
   firstFailure: RunResult | undefined;
   unsupported: UnsupportedInstruction | undefined;
   /** A launch was set aside because the old side's arithmetic may have wrapped. */
   assumesNoOverflow = false;
-  private readonly inexactness: Inexactness;
-  private readonly blindSpots: BlindSpots;
+  private readonly readsClock: boolean;
+  private analyses: Analyses | undefined;
   private hasRounded = false;
   private largestError: Rounded['largestError'];
   /** The first thing that was seen which is no witness, and yet keeps the other launches' agreement from counting. */
@@ -43,22 +48,39 @@ export class Ledger {
   private readonly heldNumbers = new Map<string, boolean>();
 
   constructor(
-    subject: Subject,
+    private readonly subject: Subject,
     private readonly signature: Signature,
   ) {
-    this.coverage = new Coverage(subject);
-    this.movedTests = new MovedTests(subject);
-    this.inexactness = new Inexactness(subject);
-    this.blindSpots = new BlindSpots(subject, signature);
+    this.readsClock = readsClock(subject);
+  }
+
+  /** They are not needed where the first launch is a witness. */
+  private get analysed(): Analyses {
+    const { subject, signature } = this;
+    this.analyses ??= {
+      coverage: new Coverage(subject),
+      movedTests: new MovedTests(subject),
+      inexactness: new Inexactness(subject),
+      blindSpots: new BlindSpots(subject, signature),
+    };
+    return this.analyses;
+  }
+
+  get coverage(): Coverage {
+    return this.analysed.coverage;
+  }
+
+  get movedTests(): MovedTests {
+    return this.analysed.movedTests;
   }
 
   /** Nothing so far says that the sides round differently. */
   get roundsAlike(): boolean {
-    return !this.hasRounded && !this.inexactness.mayDiffer;
+    return !this.hasRounded && !this.analysed.inexactness.mayDiffer;
   }
 
   get roundsSuspiciously(): boolean {
-    const { old, new: now } = this.inexactness.differences;
+    const { old, new: now } = this.analysed.inexactness.differences;
     return this.hasRounded && old.length + now.length === 0;
   }
 
@@ -71,12 +93,12 @@ export class Ledger {
     if (results.old.problems.some(({ kind }) => kind === 'divergent-barrier')) return undefined;
     // Threads that meet in overlapping buffers on one side only were given other elements, which is no fault.
     if (!comparison) return !(trial.redirected && results.new.status === 'race') || undefined;
-    if (this.blindSpots.readsClock) return undefined;
+    if (this.readsClock) return undefined;
     if (comparison.unexplained.length > 0) return comparison.unexplained[0];
     if (!this.roundsAlike || comparison.explained.length > 0) return undefined;
     // Which NaN an operation gives is not specified, so only one that the code itself spells counts.
     const isSpelled = ({ outputs, index }: Discrepancy) =>
-      !Number.isNaN(outputs.old.element(index)) || this.inexactness.isAbsent;
+      !Number.isNaN(outputs.old.element(index)) || this.analysed.inexactness.isAbsent;
     return (
       comparison.respelled.find(isSpelled) ??
       (sortedLines(results.old.printed) !== sortedLines(results.new.printed) || undefined)
@@ -104,11 +126,11 @@ export class Ledger {
     const error = isPlain || !this.largestError ? largestErrorIn(comparison.explained) : undefined;
     if (error && error.relative >= (this.largestError?.relative ?? 0)) this.largestError = error;
     if (hasEffect) this.runs++;
-    this.inexactness.tally.add(results);
-    this.blindSpots.tally.add(results);
+    this.analysed.inexactness.tally.add(results);
+    this.analysed.blindSpots.tally.add(results);
     this.movedTests.add(results);
     if (isPlain && trial.data === 'plain' && comparison.explained.length > 0)
-      this.reserve(whyNotRounding(comparison.explained, this.inexactness.narrowsAlike));
+      this.reserve(whyNotRounding(comparison.explained, this.analysed.inexactness.narrowsAlike));
     for (const { old } of compared.outputs)
       if (old.written && !this.heldNumbers.get(old.name)) this.heldNumbers.set(old.name, !holdsNoNumber(old));
     const { lines, isNews } = this.coverage.add(results);
@@ -130,7 +152,7 @@ export class Ledger {
     return {
       kind: 'rounding',
       ...evidence,
-      operations: this.inexactness.differences,
+      operations: this.analysed.inexactness.differences,
       ...(largestError && { largestError }),
     };
   }
@@ -139,7 +161,7 @@ export class Ledger {
     const { coverage, runs, unsupported } = this;
     if (unsupported && (runs === 0 || !coverage.isComplete))
       return unknown(`${unsupported.reason} (line ${unsupported.line})`);
-    const { doubt } = this.blindSpots;
+    const { doubt } = this.analysed.blindSpots;
     if (doubt) return unknown(doubt);
     if (this.reservation) return unknown(this.reservation);
     if (runs === 0) {
@@ -163,7 +185,7 @@ export class Ledger {
         `the bound of the test at line ${moved.new.line} moved, and no launch had a value that it moved across`,
       );
     if (isOutOfSteps && runs < FEWEST_RUNS) return unknown(`the run budget allowed only ${counted(runs, 'launch')}`);
-    return this.hasRounded && this.inexactness.isAbsent
+    return this.hasRounded && this.analysed.inexactness.isAbsent
       ? unknown('its results depend on the order in which threads run')
       : undefined;
   }

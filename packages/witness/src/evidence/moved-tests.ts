@@ -6,7 +6,7 @@ import { type Both, both } from '@asmgold/base';
 import type { RunResult } from '@asmgold/execute';
 import type { Decoded } from '@asmgold/isa';
 import { constantsIn } from '../launches/landmarks.js';
-import { instructionsOf, type Subject } from '../subject.js';
+import { markedIn, type Subject } from '../subject.js';
 
 interface Test {
   line: number;
@@ -44,9 +44,7 @@ const onlyChooses = ({ semantics: { opcode, types } }: Decoded) =>
   ['setp', 'selp', 'bra'].includes(opcode) || types[0]?.width === 1;
 
 function movedIn(subject: Subject): Both<Test>[] {
-  const marked = both((side) =>
-    instructionsOf(subject[side]).filter(({ instruction }) => subject[side].marked.has(instruction.line)),
-  );
+  const marked = both((side) => markedIn(subject[side]));
   const tests = both((side) => marked[side].flatMap((it) => testOf(it) ?? []));
   if (tests.old.length === tests.new.length && [...marked.old, ...marked.new].every(onlyChooses)) {
     const pairs = tests.old.map((old, at) => ({ old, new: tests.new[at]! }));

@@ -32,7 +32,7 @@ export class Forecast {
   add(trial: Trial, { status, instructions }: RunResult): void {
     const isCutShort = status === 'limit';
     if (trial.sample || trial.given || trial.redirected || trial.data !== 'plain' || trial.exceptions.size > 0) return;
-    if (isCutShort || status === 'finished' || status === 'race')
+    if (isCutShort || status === 'finished')
       this.seen.push({ trial, sizes: this.sizesOf(trial), steps: instructions, isCutShort });
   }
 

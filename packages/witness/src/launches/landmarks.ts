@@ -1,7 +1,7 @@
 // The constants at which the code's behaviour is likely to turn.
 import { both, SIDES } from '@asmgold/base';
 import { type Decoded, floatValue, literalBits } from '@asmgold/isa';
-import { instructionsOf, type Subject } from '../subject.js';
+import { instructionsOf, markedIn, type Subject } from '../subject.js';
 import type { Landmarks } from './data.js';
 
 const MOST_LANDMARKS = 24;
@@ -20,9 +20,7 @@ export function constantsIn({ sources, types }: Decoded): { value: number; isFlo
 /** The integers of the marked tests that only one side makes. */
 export function changedBounds(subject: Subject): number[] {
   const tests = both((side) => {
-    const marked = instructionsOf(subject[side]).filter(
-      ({ instruction, semantics }) => semantics.relation && subject[side].marked.has(instruction.line),
-    );
+    const marked = markedIn(subject[side]).filter(({ semantics }) => semantics.relation);
     return new Map(
       marked.flatMap((decoded) =>
         constantsIn(decoded).flatMap(({ value, isFloat }) =>
@@ -46,9 +44,7 @@ function isNarrowing({ semantics: { opcode, types, relation }, sources }: Decode
 
 /** Only one side's marked statements narrow an integer, which shows only past 16 bits. */
 export function narrowsOnOneSide(subject: Subject): boolean {
-  const { old, new: now } = both((side) =>
-    instructionsOf(subject[side]).some((it) => subject[side].marked.has(it.instruction.line) && isNarrowing(it)),
-  );
+  const { old, new: now } = both((side) => markedIn(subject[side]).some(isNarrowing));
   return old !== now;
 }
 

@@ -2,7 +2,7 @@
 // do the same work and race, so only the indices that it reads are varied.
 import { SIDES } from '@asmgold/base';
 import { declaredSizes } from '@asmgold/execute';
-import type { Decoded } from '@asmgold/isa';
+import type { Decoded, Operand } from '@asmgold/isa';
 import { instructionsOf, type Subject } from '../subject.js';
 
 const SHAPES = {
@@ -34,8 +34,15 @@ const WARPGROUP = 128;
 export const threadsIn = (sizes: readonly number[]): number => sizes.reduce((product, size) => product * size, 1);
 
 function specialsIn(code: Decoded[]): Set<string> {
-  const operands = code.flatMap(({ sources }) => sources.flatMap((it) => ('items' in it ? it.items : it)));
-  return new Set(operands.flatMap((operand) => (operand.kind === 'special' ? operand.name : [])));
+  const names = new Set<string>();
+  const note = (operand: Operand) => operand.kind === 'special' && names.add(operand.name);
+  for (const { sources } of code) {
+    for (const source of sources) {
+      if ('items' in source) source.items.forEach(note);
+      else note(source);
+    }
+  }
+  return names;
 }
 
 export class Shapes {

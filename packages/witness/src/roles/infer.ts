@@ -6,10 +6,11 @@
 //   mov.b32 {%rs1, %rs2}, %r1;
 //   cvt.f32.f16 %f1, %rs1;            so that element is f16
 import { cached, type Side } from '@asmgold/base';
-import { type Decoded, decode, forEachName, type Operand, type PtxSymbol } from '@asmgold/isa';
+import { type Decoded, forEachName, type Operand, type PtxSymbol } from '@asmgold/isa';
 import type { PtxFunction } from '@asmgold/ptx';
+import { instructionsOf } from '../subject.js';
 import { Input, Region } from './regions.js';
-import { emptyTrail, include, NOTHING, type Trail, Trails } from './trails.js';
+import { emptyTrail, joined, NOTHING, type Trail, Trails } from './trails.js';
 
 const MOST_PASSES = 12;
 /** A buffer that is read at more fixed offsets than this is an array under an unrolled loop. */
@@ -20,6 +21,7 @@ const MOST_DEPTH = 3;
 const COPIES = new Map(Object.entries({ mov: 1, cvta: 1, selp: 2, slct: 2, shfl: 1, movmatrix: 1 }));
 const BIT_OPERATIONS = new Set(['and', 'or', 'xor', 'not', 'lop3', 'shl', 'shr', 'shf', 'bfe', 'bfi', 'prmt']);
 const WRAPPING = new Set(['add', 'sub', 'mul', 'mad', 'shl', 'neg']);
+const SCALING = new Set(['mul', 'mad', 'shl', 'div']);
 /** The sources that an address may be based on. */
 const ADDENDS = new Map(Object.entries({ add: [0, 1], sub: [0], mad: [2], and: [0], or: [0, 1], xor: [0] }));
 
@@ -51,10 +53,7 @@ export class Inference {
       this.settled = this.trails.inputs.length;
       for (const { side, functions } of code) {
         this.side = side;
-        for (const { body } of functions) {
-          for (const statement of body!)
-            if (statement.kind === 'instruction') this.follow(decode(statement), functions);
-        }
+        for (const decoded of instructionsOf({ reach: functions })) this.follow(decoded, functions);
       }
     }
   }
@@ -69,9 +68,10 @@ export class Inference {
     else if (COPIES.has(opcode) || (opcode === 'cvt' && !types[0]?.format && !types[1]?.format))
       this.followCopy(decoded);
     else {
-      const made = { ...emptyTrail(), held: types[0]?.format ? this.trails.resultOf(types[0].format) : 0n };
-      for (const [at, source] of sources.entries()) {
-        const trail = this.trailOf(source);
+      const made = emptyTrail();
+      if (types[0]?.format) made.held = this.trails.resultOf(types[0].format);
+      for (let at = 0; at < sources.length; at++) {
+        const trail = this.trailOf(sources[at]!);
         const format = types[at + 1]?.format;
         if (format) this.trails.noteFormat(trail, format);
         else if (trail !== NOTHING) this.followInteger(decoded, at, trail, made);
@@ -111,7 +111,7 @@ export class Inference {
       if (isTest) input.isCompared = true;
       if (!isTest || (other !== undefined && other > 1n && relation)) input.isComputedWith = true;
     }
-    if (['mul', 'mad', 'shl', 'div'].includes(opcode) && !isAddend) {
+    if (SCALING.has(opcode) && !isAddend) {
       for (const input of this.trails.inputsIn(trail.held)) input.isMultiplied = true;
     }
   }
@@ -242,8 +242,10 @@ export class Inference {
   private trailOf(operand: Operand): Trail {
     if (operand.kind === 'name') return this.trailOfSymbol(operand.symbol);
     if (operand.kind === 'integer' || operand.kind === 'float' || operand.kind === 'special') return NOTHING;
-    const all = emptyTrail();
-    forEachName(operand, ({ symbol }) => include(all, this.trailOfSymbol(symbol)));
+    let all = NOTHING;
+    forEachName(operand, ({ symbol }) => {
+      all = joined(all, this.trailOfSymbol(symbol));
+    });
     return operand.kind === 'offset' ? { ...all, held: 0n } : all;
   }
 

@@ -3,7 +3,7 @@ import { cached } from '@asmgold/base';
 import { type FloatFormat, forEachName, type Operand } from '@asmgold/isa';
 import { Input } from './regions.js';
 
-/** Sets of inputs, a bit each. */
+/** Sets of inputs, a bit each. It is not changed once something holds it. */
 export interface Trail {
   /** Whose bits it holds. */
   held: bigint;
@@ -20,20 +20,27 @@ export const NOTHING = emptyTrail();
 /** More inputs than this are left unexplored, and so get zeros. */
 const MOST_INPUTS = 512;
 
-/** True if that added anything. */
-export function include(trail: Trail, more: Trail): boolean {
-  const { held, distant, bases, causes } = trail;
-  trail.held |= more.held;
-  trail.distant |= more.distant;
-  trail.bases |= more.bases;
-  trail.causes |= more.causes;
-  return trail.held !== held || trail.distant !== distant || trail.bases !== bases || trail.causes !== causes;
+/** It gives one of the two where that has all of the other, so most registers share their trails. */
+export function joined(a: Trail, b: Trail): Trail {
+  if (a === b || b === NOTHING) return a;
+  if (a === NOTHING) return b;
+  const all = {
+    held: a.held | b.held,
+    distant: a.distant | b.distant,
+    bases: a.bases | b.bases,
+    causes: a.causes | b.causes,
+  };
+  return isSame(all, a) ? a : isSame(all, b) ? b : all;
 }
+
+const isSame = (a: Trail, b: Trail) =>
+  a.held === b.held && a.distant === b.distant && a.bases === b.bases && a.causes === b.causes;
 
 export class Trails {
   readonly inputs: Input[] = [];
   private readonly trails = new Map<unknown, Trail>();
   private readonly ownTrails = new Map<Input, Trail>();
+  private readonly members = new Map<bigint, readonly Input[]>();
   /** Stand-ins for the inputs that are computed: a float of some format. */
   private readonly results = new Map<FloatFormat, Input>();
   /** Some trail grew since this was last cleared. */
@@ -62,12 +69,21 @@ export class Trails {
   }
 
   merge(key: unknown, trail: Trail): void {
-    if ((trail.held | trail.distant | trail.bases | trail.causes) === 0n) return;
-    if (include(cached(this.trails, key, emptyTrail), trail)) this.hasChanged = true;
+    const known = this.trails.get(key);
+    if (isSame(trail, known ?? NOTHING)) return;
+    const all = joined(known ?? NOTHING, trail);
+    if (all === known) return;
+    this.trails.set(key, all);
+    this.hasChanged = true;
   }
 
-  inputsIn(set: bigint): Input[] {
+  inputsIn(set: bigint): readonly Input[] {
+    return this.members.get(set) ?? this.listMembers(set);
+  }
+
+  private listMembers(set: bigint): Input[] {
     const found: Input[] = [];
+    this.members.set(set, found);
     for (let rest = set, first = 0; rest !== 0n; rest >>= 32n, first += 32) {
       for (let word = Number(BigInt.asIntN(32, rest)); word !== 0; word &= word - 1) {
         found.push(this.inputs[first + 31 - Math.clz32(word & -word)]!);
