@@ -21,9 +21,9 @@ export function align(items: Both<Item>, options: FlowOptions): Alignment {
   // Only the flow sees through respellings and moves, so where a language has them, the edits must be few.
   const isBrief = inOrder && (!language.steps || inOrder.cost * STATEMENTS_PER_EDIT <= length);
   if (isBrief && length >= LONG_FUNCTION) return inOrder;
-  const byFlow = alignByFlow(items, options);
+  const byFlow = alignByFlow(items, { ...options, isExact: language.steps !== undefined });
   if (!inOrder || !language.steps || byFlow.cost <= ONE_EDIT) return byFlow;
   // A small edit can upset the flow widely, as when a branch gets another target. The text then tells it better.
-  const byText = alignByFlow(items, { ...options, language: {}, values: undefined });
+  const byText = alignByFlow(items, { ...options, language: {}, values: undefined, isExact: true });
   return byText.cost <= byFlow.cost ? byText : byFlow;
 }

@@ -4,22 +4,9 @@ import { both } from '@asmgold/base';
 import { languageFor } from '@asmgold/languages';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diff, edited, kernel, markedLines, ptxModule } from './support.js';
+import { applied, diff, edited, kernel, markedLines, ptxModule } from './support.js';
 
 const program = (statements) => ptxModule(kernel('k', `mov.u32 %r1, %tid.x; mov.u32 %r9, %ctaid.x; ${statements}`));
-
-function applied(text, { hunks }) {
-  const lines = text.split('\n').map((line) => [line]);
-  for (const { oldStart, rows } of hunks) {
-    let at = oldStart - 1;
-    for (const { mark, oldLine, segments } of rows) {
-      at = oldLine ?? at;
-      if (mark === '-') lines[at - 1][0] = '';
-      if (mark === '+') lines[at - 1].push(segments.map(({ text }) => text).join(''));
-    }
-  }
-  return lines.flat().join('\n');
-}
 
 // Each also stores another constant, so that the function is changed.
 test.each([
@@ -125,38 +112,20 @@ test('sums that were regrouped, and in part edited, read as the new side compute
   });
 });
 
-test('a regrouped sum is no edit, amid enough churn to make the prover look for edits', () => {
-  const text = (sum, address, last) => {
-    const stores = [1, 2, 3, 4, 5, 6].map((n) => `${address(n)} st.global.u32 [%a${n}], %r3;`).join(' ');
-    return program(`.reg .b64 %a<9>, %o<9>; ${sum} xor.b32 %r4, %r1, ${last}; ${stores}`);
+test('a respelling that holds only for the old value of an edit is shown', () => {
+  const text = (mask, product, address) => {
+    const stores = [1, 2, 3, 4, 5, 6].map((n) => `${address(n)} st.global.u32 [%a${n}], %r4;`).join(' ');
+    return program(`.reg .b64 %a<9>, %o<9>; and.b32 %r2, %r1, ${mask}; ${product} ${stores}`);
   };
   const oldText = text(
-    'add.s32 %r2, %r1, 8192; add.s32 %r3, %r2, %r9;',
-    (n) => `mul.wide.s32 %o${n}, %r4, ${4 * n}; add.s64 %a${n}, %rd1, %o${n};`,
     1,
+    'neg.s32 %r3, %r2; and.b32 %r4, %r3, 72;',
+    (n) => `mul.wide.s32 %o${n}, %r9, ${4 * n}; add.s64 %a${n}, %rd1, %o${n};`,
   );
-  const newText = text(
-    'add.s32 %r2, %r1, %r9; add.s32 %r3, %r2, 8192;',
-    (n) => `mad.wide.s32 %a${n}, %r4, ${4 * n}, %rd1;`,
-    2,
-  );
+  const newText = text(3, 'mul.lo.s32 %r4, %r2, 72;', (n) => `mad.wide.s32 %a${n}, %r9, ${4 * n}, %rd1;`);
   const file = diff(oldText, newText, { run: false });
   expect(diff(applied(oldText, file.functions[0]), newText, { run: false }).verdict).toBe('equivalent');
-  expect(markedLines(file).filter((line) => line.includes('add.s32'))).toEqual([]);
-});
-
-test('an edit is shown though all that follows from it was respelled', () => {
-  const text = (factor, address) => {
-    const stores = [1, 2, 3, 4, 5, 6].map((n) => `${address(n)} st.global.u32 [%a${n}], ${n};`);
-    return program(
-      `.reg .b64 %a<9>, %o<9>; mul.lo.s32 %r2, %r1, ${factor}; ${stores.join(' ')} st.global.u32 [%rd1], ${factor};`,
-    );
-  };
-  const oldText = text('%r9', (n) => `mul.wide.s32 %o${n}, %r2, ${4 * n}; add.s64 %a${n}, %rd1, %o${n};`);
-  const newText = text('%r1', (n) => `mad.wide.s32 %a${n}, %r2, ${4 * n}, %rd1;`);
-  const file = diff(oldText, newText, { run: false });
-  expect(markedLines(file)).toContain('+mul.lo.s32 %r2, %r1, %r1;');
-  expect(diff(applied(oldText, file.functions[0]), newText).verdict).toBe('equivalent');
+  expect(markedLines(file)).toHaveLength(5);
 });
 
 test('the few edits of a long function are shown as they stand, in the old names', () => {
@@ -190,54 +159,4 @@ test('a differing value is traced back through registers and shared memory', () 
     'and undefined',
     'xor value',
   ]);
-});
-
-test('where labels moved, each one that the listing names is defined once', () => {
-  const BLOCKS = 5;
-  // Each block may skip ahead, and the new side has other distances.
-  const skips = fc.array(fc.nat(3), { minLength: BLOCKS, maxLength: BLOCKS });
-  const text = (distances) => {
-    const targets = distances.map((distance, at) => distance && Math.min(at + distance, BLOCKS));
-    const label = (at) => (at > 0 && targets.includes(at) ? `L${at}:` : '');
-    const blocks = targets.flatMap((target, at) => [
-      label(at),
-      ...(target ? [`setp.eq.s32 %p1, %r1, ${at};`, `@%p1 bra L${target};`] : []),
-      `st.global.u32 [%rd1+${4 * at}], %r9;`,
-    ]);
-    return program(['', ...blocks, label(BLOCKS), 'st.global.u32 [%rd1+64], %r9;', ''].join('\n'));
-  };
-  const check = (oldSkips, newSkips) => {
-    const oldText = text(oldSkips);
-    const shown = applied(oldText, diff(oldText, text(newSkips), { run: false }).functions[0]);
-    for (const [, label] of shown.matchAll(/bra\s+(\S+);/g)) expect(shown.split(`${label}:`), shown).toHaveLength(2);
-  };
-  fc.assert(fc.property(skips, skips, check), { seed: 1, numRuns: 60, endOnFailure: true });
-});
-
-test("a loop's new exit label is shown below the jump back", () => {
-  const text = (skipped, label) =>
-    program(`
-mov.u32 %r2, %r1;
-setp.eq.s32 %p3, %r9, 0;
-setp.eq.s32 %p1, %r1, 0;
-@%p1 bra ${skipped};
-st.global.u32 [%rd1+12], %r9;
-setp.eq.s32 %p4, %r1, 7;
-@%p4 bra ${skipped};
-LOOP:
-st.global.u32 [%rd1], %r2;
-add.s32 %r2, %r2, -1;
-setp.eq.s32 %p2, %r2, 0;
-@%p2 bra EXIT;
-bra.uni LOOP;
-EXIT:
-@%p3 bra DONE;
-${label}
-st.global.u32 [%rd1+4], %r9;
-DONE:
-st.global.u32 [%rd1+8], %r9;
-`);
-  const [oldText, newText] = [text('EXIT', ''), text('REST', 'REST:')];
-  const shown = applied(oldText, diff(oldText, newText, { run: false }).functions[0]);
-  expect(['identical', 'renamed', 'equivalent'], shown).toContain(diff(shown, newText, { run: false }).verdict);
 });

@@ -38,3 +38,17 @@ export function newLines(before, after) {
   const known = new Set(before.split('\n'));
   return after.split('\n').filter((line) => !known.has(line));
 }
+
+/** The old text with a function's hunks applied. Each statement has a line of its own. */
+export function applied(text, { hunks }) {
+  const lines = text.split('\n').map((line) => [line]);
+  for (const { oldStart, rows } of hunks) {
+    let at = oldStart - 1;
+    for (const { mark, oldLine, segments } of rows) {
+      at = oldLine ?? at;
+      if (mark === '-') lines[at - 1][0] = '';
+      if (mark === '+') lines[at - 1].push(segments.map(({ text }) => text).join(''));
+    }
+  }
+  return lines.flat().join('\n');
+}

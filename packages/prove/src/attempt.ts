@@ -2,7 +2,7 @@
 import { type Both, type Budget, both, type Side, Unsupported } from '@asmgold/base';
 import type { PtxSymbol } from '@asmgold/ptx';
 import { Graph, Memory, RULE_FAMILIES } from '@asmgold/terms';
-import { Edits } from './edits.js';
+import type { Edits } from './edits.js';
 import { Equality } from './equality.js';
 import { previewCounts, setOut } from './evaluate/evaluate.js';
 import type { Evaluation } from './evaluate/evaluation.js';
@@ -63,19 +63,19 @@ export class Attempt {
   private readonly obligations: Obligations;
   readonly edits: Edits | undefined;
 
-  /** One that `setsEditsAside` proves nothing. */
+  /** One with edits proves nothing. Its sides have changed places, as the one called old is evaluated first. */
   constructor(
     budget: Budget,
     private readonly subjects: Subjects,
     readonly strategy: Strategy,
-    setsEditsAside = false,
+    editsOf?: (memory: Memory) => Edits,
   ) {
     const { programs } = subjects;
     const { sharesUnwritten, sealsJoins, ground } = strategy;
     const graph = new Graph(budget, RULE_FAMILIES);
     const memory = new Memory(graph);
     const equality = new Equality(graph, memory);
-    const edits = setsEditsAside ? new Edits(memory, programs) : undefined;
+    const edits = editsOf?.(memory);
     if (!edits) graph.onUse = (family, token) => this.usage.record(family, token);
     this.edits = edits;
     this.graph = graph;
@@ -94,7 +94,7 @@ export class Attempt {
       sharesUnwritten,
       sealsJoins,
       reuse: keepTerm,
-      amend: edits && ((computation) => (side === 'old' ? edits.noteOld(computation) : edits.amendNew(computation))),
+      amend: edits && ((computation) => (side === 'old' ? edits.noteNew(computation) : edits.amendOld(computation))),
     });
     const roots = both((side) => new Walk(programs[side], contextOf(side)));
     this.walks = branchBoth(this.lockstep, roots, 0);

@@ -1,11 +1,12 @@
-// Sets edits aside, so that what comes after one is compared as if it had not been made. This proves nothing: it only
-// tells a review which later statements are mere churn.
+// Makes the edits in the old side too, so that what comes after one is compared on the new values. This proves nothing: it
+// only tells a review which later statements are mere churn.
 //
 //   old: add.s32 x, a, 1;  shl.b32 y, x, 3        new: add.s32 x, a, 2;  mul.lo.s32 y, x, 8
 //
-// The new `add` computes what no old statement does, and is one operand away from one that has no equal either. So it
-// keeps its own value number, but `x` goes on with the old side's value, and the `mul` gets the number of the `shl`.
-import { append, type Both, both } from '@asmgold/base';
+// The old `add` computes what no new statement does, and is one operand away from one that has no equal either. So it
+// hands on that one's value, and the `shl` gets the number of the `mul`. A hunk that shows the new `add` above the old
+// `shl` then computes just what was evaluated here.
+import { append, type Both } from '@asmgold/base';
 import type { Instruction } from '@asmgold/ptx';
 import { isConstant, type Memory, type Term } from '@asmgold/terms';
 import type { Program } from './evaluate/program.js';
@@ -16,7 +17,7 @@ const REACH = 4;
 
 interface Candidate {
   computation: Computation;
-  /** Among all the old side's. */
+  /** Among all the new side's. */
   place: number;
   isClaimed: boolean;
 }
@@ -33,43 +34,42 @@ function firstFrom(candidates: readonly Candidate[], place: number): number {
 }
 
 export class Edits {
-  /** By position: 1 for the statements that were set aside, and for those that they were taken for. */
-  readonly flags: Both<Uint8Array>;
+  /** For the old side's edits, the result that each went on with. */
+  readonly handedOn = new Map<Computation, Term>();
   private readonly byResult = new Map<Term, Candidate>();
   /** By each operand that is no constant; by opcode where there is none. */
   private readonly byOperand = new Map<Term | string, Candidate[]>();
   private count = 0;
-  /** Just after the old statement that was last matched. */
+  /** Just after the new statement that was last matched. */
   private cursor = 0;
 
+  /** The old statements at the `spared` positions keep their values. */
   constructor(
     private readonly memory: Memory,
     private readonly programs: Both<Program>,
-  ) {
-    this.flags = both((side) => new Uint8Array(programs[side].fn.body!.length));
-  }
+    private readonly spared: ReadonlySet<number>,
+  ) {}
 
-  noteOld(computation: Computation): undefined {
+  noteNew(computation: Computation): undefined {
     const [result] = computation.results;
     if (result === undefined || this.isCopy(computation)) return;
     const candidate = { computation, place: this.count++, isClaimed: false };
     this.byResult.set(result, candidate);
-    for (const key of this.keysOf(computation, this.programs.old)) append(this.byOperand, key, candidate);
+    for (const key of this.keysOf(computation, this.programs.new)) append(this.byOperand, key, candidate);
   }
 
-  /** The results to go on with, where the statement looks like an edit of an old one. */
-  amendNew(computation: Computation): readonly Term[] | undefined {
+  /** The results to go on with, where the statement looks edited into a new one. */
+  amendOld(computation: Computation): readonly Term[] | undefined {
     const [result] = computation.results;
     if (result === undefined || this.isCopy(computation)) return undefined;
     const equal = this.byResult.get(result);
-    const original = equal ?? this.originalOf(computation);
-    if (original === undefined) return undefined;
-    if (!original.isClaimed) this.cursor = original.place + 1;
-    original.isClaimed = true;
+    const successor = equal ?? (this.spared.has(computation.position) ? undefined : this.successorOf(computation));
+    if (successor === undefined) return undefined;
+    if (!successor.isClaimed) this.cursor = successor.place + 1;
+    successor.isClaimed = true;
     if (equal) return undefined;
-    this.flags.old[original.computation.position] = 1;
-    this.flags.new[computation.position] = 1;
-    return original.computation.results;
+    this.handedOn.set(computation, successor.computation.results[0]!);
+    return successor.computation.results;
   }
 
   private isCopy({ operands, results: [result] }: Computation): boolean {
@@ -83,15 +83,15 @@ export class Edits {
     return new Set<Term | string>(keys.length > 0 ? keys : [(body[position] as Instruction).opcode]);
   }
 
-  private originalOf(computation: Computation): Candidate | undefined {
+  private successorOf(computation: Computation): Candidate | undefined {
     let nearest: Candidate | undefined;
     const distance = ({ place }: Candidate) => Math.abs(place - this.cursor);
-    for (const key of this.keysOf(computation, this.programs.new)) {
+    for (const key of this.keysOf(computation, this.programs.old)) {
       const candidates = this.byOperand.get(key) ?? [];
       const middle = firstFrom(candidates, this.cursor);
       for (const candidate of candidates.slice(Math.max(0, middle - REACH), middle + REACH)) {
         if (candidate.isClaimed || (nearest && distance(nearest) <= distance(candidate))) continue;
-        if (this.isOneEditAway(candidate.computation, computation)) nearest = candidate;
+        if (this.isOneEditAway(computation, candidate.computation)) nearest = candidate;
       }
     }
     return nearest;

@@ -24,16 +24,17 @@ export type Outcome =
 
 /**
  * For each statement of each body, a number for what it computes, or 0 where there is none. Equal
- * numbers mean equal values, across the sides too. After a failure they may lean on an assumption, or on taking the
- * values of earlier statements for equal, which then have unequal numbers. A hint for alignment, never a verdict.
+ * numbers mean equal values, across the sides too. After a failure they may lean on an assumption. A hint for
+ * alignment, never a verdict.
  */
 export interface ValueNumbers {
   old: Int32Array;
   new: Int32Array;
-  /** 1 for those earlier statements. A review must show them, whatever their users' numbers say. */
-  edits?: Both<Uint8Array>;
-  /** With `edits`: 1 where the value is on both sides without setting any aside. */
-  sure?: Both<Uint8Array>;
+  /**
+   * For each old statement, the number of the value that its users were given. Where that is not its own, it is an edit:
+   * the later numbers hold only with the new statement in its place.
+   */
+  handedOn?: Int32Array;
 }
 
 export type Proof = Outcome & { values?: ValueNumbers };

@@ -1,6 +1,7 @@
 import { type Both, Budget, both, OutOfSteps, type Side } from '@asmgold/base';
 import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import { Attempt, type Findings, onSide, Refusal, type Strategy, type Subjects } from './attempt.js';
+import { Edits } from './edits.js';
 import { strayPragmas } from './evaluate/loop-shapes.js';
 import { type Program, prepare } from './evaluate/program.js';
 import { type Excerpts, excerptsOf } from './excerpts.js';
@@ -9,7 +10,7 @@ import { pairLocals } from './locals.js';
 import type { Parting } from './parting.js';
 import type { Proof, ProveOptions, ValueNumbers } from './proof.js';
 import { Strategies } from './strategies.js';
-import { combined, leavesChurn, valueNumbers } from './value-numbers.js';
+import { countShared, hidesChurn, sourcesOfShared, valueNumbers } from './value-numbers.js';
 
 const BASE_STEPS = 200_000;
 const STEPS_PER_STATEMENT = 60;
@@ -49,13 +50,21 @@ function search(subjects: Subjects, budget: Budget, reserve: Budget): Result | u
   return withinBudget(() => ({ ...attempt.run(() => false)!, attempt }));
 }
 
-/** Where an edit has hidden what the sides have in common, they are evaluated once more with edits set aside. */
-function numbersOfFailure(subjects: Subjects, { strategy, traces }: Attempt, budget: Budget): ValueNumbers {
-  const numbers = valueNumbers(subjects.programs, traces);
-  if (!leavesChurn(subjects.programs, numbers)) return numbers;
-  const lenient = new Attempt(budget, subjects, strategy, true);
-  withinBudget(() => lenient.evaluate());
-  return { ...combined(numbers, valueNumbers(subjects.programs, lenient.traces)), edits: lenient.edits!.flags };
+const exchanged = <Value>(sides: Both<Value>): Both<Value> => ({ old: sides.new, new: sides.old });
+
+/** Where an edit has hidden what the sides have in common, they are evaluated once more with the edit on both. */
+function numbersOfFailure({ programs, keyOf }: Subjects, { strategy, traces }: Attempt, budget: Budget): ValueNumbers {
+  const numbers = valueNumbers(programs, traces);
+  if (!hidesChurn(programs, traces, numbers)) return numbers;
+  const attempt = new Attempt(
+    budget,
+    { programs: exchanged(programs), keyOf: (symbol, side) => keyOf(symbol, side === 'old' ? 'new' : 'old') },
+    { ...strategy, ground: { ...strategy.ground, sides: exchanged(strategy.ground.sides) } },
+    (memory) => new Edits(memory, programs, sourcesOfShared(traces.old, numbers)),
+  );
+  withinBudget(() => attempt.evaluate());
+  const edited = valueNumbers(programs, exchanged(attempt.traces), attempt.edits!.handedOn);
+  return countShared(edited) > countShared(numbers) ? edited : numbers;
 }
 
 function tuningOf(programs: Both<Program>, { tuning }: Findings): string[] {
@@ -117,15 +126,14 @@ function failureOfExcerpts(functions: Both<PtxFunction>, options: ProveOptions):
     if (!(error instanceof Refusal)) throw error;
   }
   if (proof?.outcome !== 'unproved') return undefined;
-  const placed = <Row extends Int32Array | Uint8Array>(rows: Both<Row>, create: (length: number) => Row) =>
-    both((side) => {
-      const whole = create(functions[side].body!.length);
-      whole.set(rows[side].subarray(0, lengths[side]), start);
-      return whole;
-    });
-  const { edits, ...numbers } = proof.values!;
-  const values = placed(numbers, (length) => new Int32Array(length));
-  return { ...proof, values: { ...values, edits: edits && placed(edits, (length) => new Uint8Array(length)) } };
+  const placed = (row: Int32Array, side: Side) => {
+    const whole = new Int32Array(functions[side].body!.length);
+    whole.set(row.subarray(0, lengths[side]), start);
+    return whole;
+  };
+  const values = proof.values!;
+  const handedOn = values.handedOn && placed(values.handedOn, 'old');
+  return { ...proof, values: { ...both((side) => placed(values[side], side)), handedOn } };
 }
 
 /** Whether two bodies have the same effects, given headers that agree and equal module-level symbols. */

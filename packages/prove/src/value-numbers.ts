@@ -1,22 +1,31 @@
-import { type Both, both, numbering, SIDES } from '@asmgold/base';
+import { type Both, numbering, SIDES, type Side } from '@asmgold/base';
+import { isConstant, type Term } from '@asmgold/terms';
 import type { Program } from './evaluate/program.js';
-import type { Trace } from './evaluate/trace.js';
+import type { Computation, Trace } from './evaluate/trace.js';
 import type { ValueNumbers } from './proof.js';
 
-/** So few statements without a like on the other side are the edit itself. */
-const FEW = 8;
+/** A second evaluation pays where it may spare a review more statements than these, and so many for each edit. */
+const FEW = 20;
+const RESPELLED_PER_EDIT = 8;
 
-export function valueNumbers(programs: Both<Program>, traces: Both<Trace>): ValueNumbers {
+export function valueNumbers(
+  programs: Both<Program>,
+  traces: Both<Trace>,
+  handedOn?: Map<Computation, Term>,
+): ValueNumbers {
   const numberOf = numbering<string>();
-  return both((side) => {
+  const numbersOf = (side: Side, replaced?: Map<Computation, Term>) => {
     const numbers = new Int32Array(programs[side].fn.body!.length);
-    for (const { position, results } of traces[side].computations) {
-      const [earlier, id] = [numbers[position], results[0]?.id ?? 0];
+    for (const computation of traces[side].computations) {
+      const { position, results } = computation;
+      const earlier = numbers[position];
+      const id = (replaced?.get(computation) ?? results[0])?.id ?? 0;
       // A statement that ran in several copies equals another only if it does in each.
       numbers[position] = earlier ? -1 - numberOf(`${earlier} ${id}`) : id;
     }
     return numbers;
-  });
+  };
+  return { old: numbersOf('old'), new: numbersOf('new'), handedOn: handedOn && numbersOf('old', handedOn) };
 }
 
 function sharedNumbers(numbers: ValueNumbers): Set<number> {
@@ -24,8 +33,19 @@ function sharedNumbers(numbers: ValueNumbers): Set<number> {
   return new Set(numbers.new.filter((number) => number !== 0 && olds.has(number)));
 }
 
-/** Whether the statements that have no equal are spelt differently in more than a few places. */
-export function leavesChurn(programs: Both<Program>, numbers: ValueNumbers): boolean {
+/** The new computations that have no equal, though the old side has all their operands. */
+function countEdits(traces: Both<Trace>, numbers: ValueNumbers, shared: Set<number>): number {
+  const known = new Set<Term>();
+  for (const { operands } of traces.old.computations) for (const term of operands) known.add(term);
+  const isKnown = (term: Term) => known.has(term) || isConstant(term);
+  return traces.new.computations.filter(
+    ({ position, operands, results, access }) =>
+      results.length > 0 && !access && !shared.has(numbers.new[position]!) && operands.every(isKnown),
+  ).length;
+}
+
+/** Whether many statements that have no equal are spelt differently, and come from few edits. */
+export function hidesChurn(programs: Both<Program>, traces: Both<Trace>, numbers: ValueNumbers): boolean {
   const shared = sharedNumbers(numbers);
   const surplus = new Map<string, number>();
   for (const side of SIDES) {
@@ -36,22 +56,20 @@ export function leavesChurn(programs: Both<Program>, numbers: ValueNumbers): boo
       surplus.set(spelling, (surplus.get(spelling) ?? 0) + (side === 'old' ? 1 : -1));
     }
   }
-  return [...surplus.values()].reduce((total, count) => total + Math.abs(count), 0) > FEW;
+  const respelled = [...surplus.values()].reduce((total, count) => total + Math.abs(count), 0);
+  return respelled > FEW && respelled >= RESPELLED_PER_EDIT * countEdits(traces, numbers, shared);
 }
 
-/** What `sure` finds on both sides stands; every other statement goes by `lenient`, where that reached it. */
-export function combined(sure: ValueNumbers, lenient: ValueNumbers): ValueNumbers {
-  const shared = sharedNumbers(sure);
-  // A value that either numbering found on both sides is one value in both.
-  const sureOf = new Map<number, number>();
-  for (const [position, number] of sure.old.entries())
-    if (shared.has(number)) sureOf.set(lenient.old[position]!, number);
-  const numbers = both((side) =>
-    sure[side].map((number, position) => {
-      const other = lenient[side][position]!;
-      const known = shared.has(number) || other === 0 ? number : sureOf.get(other);
-      return known === undefined ? 2 * other + 1 : 2 * known;
-    }),
-  );
-  return { ...numbers, sure: both((side) => Uint8Array.from(sure[side], (number) => Number(shared.has(number)))) };
+export const countShared = (numbers: ValueNumbers) => sharedNumbers(numbers).size;
+
+/** The old statements from which a value of both sides is computed. One that differs is part of a respelling, and no edit. */
+export function sourcesOfShared({ computations }: Trace, numbers: ValueNumbers): Set<number> {
+  const shared = sharedNumbers(numbers);
+  const [needed, positions] = [new Set<Term>(), new Set<number>()];
+  for (const { position, operands, results } of computations.toReversed()) {
+    if (!shared.has(numbers.old[position]!) && !needed.has(results[0]!)) continue;
+    positions.add(position);
+    for (const term of operands) needed.add(term);
+  }
+  return positions;
 }

@@ -1,40 +1,61 @@
 import type { FlowNode } from '../graph/nodes.js';
 
+const MARKED = 1;
+const MOVED = 2;
+
 /** The statements that a reviewer must see. A statement and its partner are marked together. */
 export class Marks {
-  private readonly marked = new Set<FlowNode>();
-  /** Why, for those that may read the same on both sides. */
-  readonly reasons = new Map<FlowNode, string>();
-  /** Those that are shown at their new place, and not beside their partner. */
-  readonly moved = new Set<FlowNode>();
+  size = 0;
 
-  get size(): number {
-    return this.marked.size;
+  private constructor(
+    /** By a statement's `id`. */
+    private readonly flags: Uint8Array,
+    /** Why, for those that may read the same on both sides. */
+    readonly reasons: Map<FlowNode, string>,
+  ) {}
+
+  static none(statements: number): Marks {
+    return new Marks(new Uint8Array(statements + 1), new Map());
+  }
+
+  copy(): Marks {
+    return Object.assign(new Marks(this.flags.slice(), new Map(this.reasons)), { size: this.size });
   }
 
   has(node: FlowNode): boolean {
-    return this.marked.has(node);
+    return this.flags[node.id] !== 0;
+  }
+
+  /** It is shown at its new place, and not beside its partner. */
+  isMoved(node: FlowNode): boolean {
+    return (this.flags[node.id]! & MOVED) !== 0;
   }
 
   add(node: FlowNode, reason?: string): void {
-    if (!node.statement) return;
-    if (reason && !this.marked.has(node)) this.reasons.set(node, reason);
-    this.marked.add(node);
-    if (node.partner) this.marked.add(node.partner);
+    this.flag(node, MARKED, reason);
+  }
+
+  addMoved(node: FlowNode, reason: string): void {
+    this.flag(node, MOVED, reason);
   }
 
   /** Leaves its partner as it is. */
   delete(node: FlowNode): void {
-    this.marked.delete(node);
+    if (this.has(node)) this.size--;
+    this.flags[node.id] = 0;
   }
 
-  [Symbol.iterator](): Iterator<FlowNode> {
-    return this.marked.values();
-  }
-
-  addMoved(node: FlowNode, reason: string): void {
-    this.add(node, reason);
-    this.moved.add(node);
-    if (node.partner) this.moved.add(node.partner);
+  private flag(node: FlowNode, flag: number, reason: string | undefined): void {
+    const { flags } = this;
+    const { id, partner } = node;
+    if (!node.statement) return;
+    if (flags[id] === 0) {
+      if (reason) this.reasons.set(node, reason);
+      this.size++;
+    }
+    flags[id]! |= flag;
+    if (!partner?.statement) return;
+    if (flags[partner.id] === 0) this.size++;
+    flags[partner.id]! |= flag;
   }
 }

@@ -13,28 +13,16 @@ import { type FlowGraph, floats } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
 import { correspond, operandPairs, sameOperation, unpair } from '../match/correspondence.js';
 import type { Marks } from './marks.js';
-import { NameAudit } from './names.js';
 
 /** How many statements may be kept for the sake of one reader. */
 const MOST_KEPT = 32;
 
 const isProvedOther = (a: Value, b: Value | undefined) => a.number !== 0 && !!b?.number && a.number !== b.number;
 
-/** What the prover took for an edit is only a part of a respelling, if all its users have surely kept their values. */
-const isEdit = ({ isSetAside, writes }: FlowNode) =>
-  isSetAside && !writes.every(({ users }) => users.every(({ isSure }) => isSure));
-
-const readsEdit = ({ reads }: FlowNode) => reads.some(({ root }) => root.writer?.isSetAside);
-
-/** Its partner is equal only by way of an edit, of which the old spelling reads nothing. */
-const skipsEdit = (node: FlowNode, kept: Set<FlowNode>) =>
-  !node.partner!.isSure && readsEdit(node.partner!) && ![node, ...kept].some(readsEdit);
-
 class Mender {
   private readonly namesakes: Map<Local, Local[]>;
   /** The old names that an unmarked statement reads on both sides, so that it follows a change of their value. */
   private readonly followed = new Set<Local | undefined>();
-  private readonly kept = new Set<FlowNode>();
 
   constructor(
     private readonly graphs: Both<FlowGraph>,
@@ -49,42 +37,10 @@ class Mender {
     const needs = readers.map((node) => this.oldOperandsOf(node));
     readers.forEach((node, index) => {
       if (needs[index]!.length === 0) return;
-      const kept = this.writersToKeep(node, needs[index]!);
-      if (kept && !skipsEdit(node, kept)) for (const writer of kept) this.keep(writer);
+      const kept = this.writersToKeep(needs[index]!);
+      if (kept) for (const writer of kept) this.keep(writer);
       else this.marks.add(node);
     });
-  }
-
-  /** Of the statements that were kept, those whose readers were marked after all. */
-  removeUnread(): void {
-    const read = new Set<Value>();
-    const show = (node: FlowNode) => node.reads.forEach((value) => void read.add(value));
-    const context = this.graphs.old.code.filter((node) => !this.marks.has(node));
-    for (const node of context) if (!this.kept.has(node)) show(node);
-    for (const node of context.filter((it) => this.kept.has(it)).reverse()) {
-      if (node.writes.some((value) => read.has(value))) show(node);
-      else this.marks.add(node);
-    }
-  }
-
-  /** Of the additions whose results are used, those that no statement in sight reads. */
-  dropUnread(): void {
-    const { marks, graphs } = this;
-    const namesRead = new Set<Local | undefined>();
-    for (const node of graphs.old.code) if (!marks.has(node)) for (const { local } of node.reads) namesRead.add(local);
-    const [used, usedInSight] = [new Set<Value>(), new Set<Value>()];
-    for (const node of graphs.new.code) for (const value of node.reads) used.add(value);
-    const isUnread = (value: Value) =>
-      !usedInSight.has(value) && !(this.oldLocals.has(value.local!) && namesRead.has(this.oldLocals.get(value.local!)));
-    const mayDrop = (node: FlowNode) =>
-      !node.partner && !isEdit(node) && floats(node, graphs.new) && node.writes.some((it) => used.has(it));
-    const additions = graphs.new.code.filter((node) => marks.has(node));
-    const show = (node: FlowNode) => node.reads.forEach((value) => void usedInSight.add(value));
-    for (const node of additions) if (!mayDrop(node)) show(node);
-    for (const node of additions.filter(mayDrop).reverse()) {
-      if (node.writes.every(isUnread)) marks.delete(node);
-      else show(node);
-    }
   }
 
   private isNamed(newValue: Value, oldValue: Value): boolean {
@@ -112,24 +68,14 @@ class Mender {
   }
 
   /** The marked statements to keep so that these values can be read. Absent where that cannot be done. */
-  private writersToKeep(reader: FlowNode, values: Value[]): Set<FlowNode> | undefined {
+  private writersToKeep(values: Value[]): Set<FlowNode> | undefined {
     const kept = new Set<FlowNode>();
-    // Only a respelling can owe its equal number to an edit. Any other reader needs the very value.
-    const isRespelled = values === reader.reads && !reader.partner!.isSure;
     const wanted = new Set(values.map((value) => ({ value, isCopied: false })));
     for (const { value, isCopied } of wanted) {
       const { writer, partner } = value;
       if (!writer?.statement || kept.has(writer)) continue;
       const isFollowed = this.followed.has(value.local);
       if (isCopied && isFollowed) continue;
-      const edit = writer.isSetAside && this.marks.has(writer) ? (writer.partner ?? writer) : undefined;
-      if (edit && !isRespelled) {
-        if (isEdit(edit)) return undefined;
-      } else if (edit) {
-        // The reader is the same only given this edit, so it must be seen to follow it.
-        if (!edit.isSetAside || !edit.writes.some((it) => this.isNamed(it, value))) return undefined;
-        continue;
-      }
       if (!this.marks.has(writer)) {
         if (isProvedOther(value, partner) && !isCopied) return undefined;
         continue;
@@ -137,7 +83,7 @@ class Mender {
       const isStillThere =
         partner && this.isNamed(partner, value) && value.number !== 0 && value.number === partner.number;
       if (isStillThere) continue;
-      if (isFollowed || !floats(writer, this.graphs.old) || kept.size === MOST_KEPT) return undefined;
+      if (isFollowed || writer.isEdit || !floats(writer, this.graphs.old) || kept.size === MOST_KEPT) return undefined;
       kept.add(writer);
       for (const read of writer.reads) wanted.add({ value: read, isCopied: writer.kind === 'copy' });
     }
@@ -147,7 +93,6 @@ class Mender {
   /** Its partner stays an addition, under another name. */
   private keep(writer: FlowNode): void {
     this.marks.delete(writer);
-    this.kept.add(writer);
     unpair(writer);
     for (const { local } of writer.writes)
       for (const other of this.namesakes.get(local!) ?? []) this.oldLocals.delete(other);
@@ -155,9 +100,5 @@ class Mender {
 }
 
 export function mend(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, marks: Marks): void {
-  const mender = new Mender(graphs, oldLocals, marks);
-  mender.keepOperands();
-  new NameAudit(graphs, oldLocals, marks).run();
-  mender.removeUnread();
-  mender.dropUnread();
+  new Mender(graphs, oldLocals, marks).keepOperands();
 }

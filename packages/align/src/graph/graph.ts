@@ -1,8 +1,9 @@
 import { type Both, both, cached, numbering, OutOfSteps, type Side } from '@asmgold/base';
 import type { Item, Language, Token } from '@asmgold/languages';
 import { type KeyOf, opaqueStep, statementsOf } from '@asmgold/languages';
+import type { ValueNumbers } from '@asmgold/prove';
 import { type ControlFlow, controlFlowOf } from './control-flow.js';
-import { type FlowNode, Value } from './nodes.js';
+import { type FlowNode, flowNode, Value } from './nodes.js';
 import { type Dataflow, resolveValues } from './values.js';
 
 /** One side of an alignment. */
@@ -23,10 +24,21 @@ export function floats({ kind, writes, index }: FlowNode, { variables, headerLen
 export interface GraphOptions {
   language: Pick<Language, 'steps'>;
   keyOf: KeyOf;
-  /** The prover's number for each statement of each body, and the edits that it set aside to find them. */
-  values?: Both<Int32Array> & { edits?: Both<Uint8Array>; sure?: Both<Uint8Array> };
+  /** The prover's number for each statement of each body. */
+  values?: ValueNumbers;
   /** The bodies are known to agree. */
   headerOnly?: boolean;
+}
+
+function numberValues(body: FlowNode[], values: ValueNumbers, side: Side): void {
+  const own = values[side];
+  const numbers = (side === 'old' && values.handedOn) || own;
+  for (let index = 0; index < numbers.length; index++) {
+    const node = body[index]!;
+    node.isEdit = numbers[index] !== own[index];
+    if (node.writes.length === 1 && (node.kind === 'pure' || node.kind === 'load'))
+      node.writes[0]!.number = numbers[index]!;
+  }
 }
 
 function build(items: Both<Item>, { language, keyOf, values, headerOnly }: GraphOptions): Both<FlowGraph> {
@@ -38,34 +50,21 @@ function build(items: Both<Item>, { language, keyOf, values, headerOnly }: Graph
       return Object.assign(value, { partner: value, constant: constants.size + 1 });
     });
 
+  let count = 0;
+
   function graphOf(item: Item, side: Side): FlowGraph {
     const statements = headerOnly ? item.header : statementsOf(item);
     const steps = language.steps?.(item, headerOnly) ?? statements.map(opaqueStep);
-    const nodes = steps.map(
-      (step, index): FlowNode => ({
-        index,
-        statement: statements[index],
-        kind: step.kind,
-        step,
-        operation: numberOf(step.operation),
-        reads: [],
-        writes: [],
-        run: undefined,
-        order: -1,
-        partner: undefined,
-        isSure: values?.sure?.[side][index - item.header.length] === 1,
-        isSetAside: values?.edits?.[side][index - item.header.length] === 1,
-      }),
+    const nodes = steps.map((step, index) =>
+      flowNode(++count, index, statements[index], step, numberOf(step.operation)),
     );
-    const constantOf = (operand: Token | string) =>
-      constant(typeof operand === 'string' ? operand : `@${keyOf(operand.text, side)}`);
+    const constantOf = ({ step }: FlowNode, slot: number) => {
+      const operand = step.reads[slot] as Token | string;
+      return constant(typeof operand === 'string' ? operand : `@${keyOf(operand.text, side)}`);
+    };
     const flow = controlFlowOf(nodes);
     const dataflow = resolveValues(nodes, flow, constantOf, language.steps !== undefined);
-    if (!headerOnly)
-      values?.[side].forEach((number, index) => {
-        const { kind, writes } = nodes[item.header.length + index]!;
-        if (number !== 0 && writes.length === 1 && (kind === 'pure' || kind === 'load')) writes[0]!.number = number;
-      });
+    if (values && !headerOnly) numberValues(nodes.slice(item.header.length), values, side);
     return { nodes, headerLength: item.header.length, ordered: !language.steps, ...flow, ...dataflow };
   }
   return both((side) => graphOf(items[side], side));

@@ -1,8 +1,12 @@
 // What the graph of one side is made of. The parts refer to each other.
 import type { FlowStep, Local, Statement } from '@asmgold/languages';
 
+const NO_VALUES: Value[] = [];
+
 /** A statement, or a merge of a register's values where control joins. */
 export interface FlowNode {
+  /** Tells apart the statements of both sides, from 1; 0 for a merge. */
+  id: number;
   /** Its place in the text; -1 for a merge. */
   index: number;
   statement: Statement | undefined;
@@ -17,11 +21,35 @@ export interface FlowNode {
   /** Its place when the runs are taken in reverse post-order. */
   order: number;
   partner: FlowNode | undefined;
-  /** An edit that the prover passed over, so that its users have equal numbers though their values differ. */
-  isSetAside: boolean;
-  /** Its value is on both sides, with no edit passed over. */
-  isSure: boolean;
+  /** Of the old side: its result has the number of the new statement that it became, and not of what it computes. */
+  isEdit: boolean;
 }
+
+export function flowNode(
+  id: number,
+  index: number,
+  statement: Statement | undefined,
+  step: FlowStep,
+  operation: number,
+): FlowNode {
+  return {
+    id,
+    index,
+    statement,
+    kind: statement ? step.kind : 'merge',
+    step,
+    operation,
+    reads: NO_VALUES,
+    writes: NO_VALUES,
+    run: undefined,
+    order: -1,
+    partner: undefined,
+    isEdit: false,
+  };
+}
+
+/** The label that it defines or jumps to. */
+export const labelOf = ({ kind, step }: FlowNode) => (kind === 'label' ? step.writes[0] : step.targets![0]);
 
 /** Statements that always execute one after another, wherever jumps have put them in the text. */
 export interface Run {

@@ -1,8 +1,8 @@
 import { append, Budget, cached } from '@asmgold/base';
 import type { Dominators } from '@asmgold/ir';
-import type { FlowStep, Local, Token } from '@asmgold/languages';
+import type { FlowStep, Local } from '@asmgold/languages';
 import type { ControlFlow } from './control-flow.js';
-import { type FlowNode, type Run, Value } from './nodes.js';
+import { type FlowNode, flowNode, type Run, Value } from './nodes.js';
 
 const MERGE: FlowStep = { kind: 'pure', operation: '', reads: [], writes: [] };
 /** Finding the writes that reach each read may take this many steps for each statement. */
@@ -56,23 +56,11 @@ class Variables {
   }
 
   private merge(local: Local, run: Run): Value {
-    const node: FlowNode = {
-      index: -1,
-      statement: undefined,
-      kind: 'merge',
-      step: MERGE,
-      operation: 0,
-      reads: [],
-      writes: [],
-      run,
-      order: -1,
-      partner: undefined,
-      isSetAside: false,
-      isSure: false,
-    };
+    const node = flowNode(0, -1, undefined, MERGE, 0);
+    node.run = run;
     this.budget.spend(run.incoming.length);
     this.merges.push(node);
-    node.writes.push(new Value(local, node));
+    node.writes = [new Value(local, node)];
     return node.writes[0]!;
   }
 
@@ -104,7 +92,7 @@ export interface Dataflow {
 export function resolveValues(
   nodes: FlowNode[],
   { runs, code: statements, dominators }: ControlFlow,
-  constantOf: (operand: Token | string) => Value,
+  constantOf: (node: FlowNode, slot: number) => Value,
   byFlow: boolean,
 ): Dataflow {
   const fixed = new Map<Local, Value>();
@@ -122,7 +110,7 @@ export function resolveValues(
   for (const run of runs) {
     for (const node of run.nodes) {
       node.reads = node.step.reads.map((operand, slot) => {
-        if (typeof operand === 'string' || 'role' in operand) return constantOf(operand);
+        if (typeof operand === 'string' || 'role' in operand) return constantOf(node, slot);
         const value = fixed.get(operand) ?? cached(fixed, operand, () => new Value(operand, undefined));
         if (!variables.has(operand)) return value;
         const latest = history.lastWrite(operand, run);

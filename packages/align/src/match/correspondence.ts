@@ -40,7 +40,9 @@ export function correspond(a: Value, b: Value): boolean {
 export function respelled(a: FlowNode, b: FlowNode): boolean {
   // How memory is read counts, whatever the value.
   const isAlike = a.kind === b.kind && (a.kind !== 'load' || a.operation === b.operation);
-  return isAlike && a.writes.length === 1 && b.writes.length === 1 && provedEqual(a.writes[0]!, b.writes[0]!);
+  return (
+    isAlike && !a.isEdit && a.writes.length === 1 && b.writes.length === 1 && provedEqual(a.writes[0]!, b.writes[0]!)
+  );
 }
 
 export function sameOperation(a: FlowNode, b: FlowNode): boolean {

@@ -46,6 +46,28 @@ export function backboneOf(news: FlowNode[]): FlowNode[] {
   );
 }
 
+/** A backbone with as many more of the paired statements that pass `test` as fit in between. */
+export function extendedBackbone(
+  news: FlowNode[],
+  backbone: Set<FlowNode>,
+  test: (node: FlowNode) => boolean,
+): Set<FlowNode> {
+  const fixed = [...backbone];
+  let passed = 0;
+  const fitting = news.filter((node) => {
+    if (node === fixed[passed]) {
+      passed++;
+      return true;
+    }
+    if (!node.partner || !test(node)) return false;
+    const above = passed > 0 ? fixed[passed - 1]!.partner!.index : -1;
+    return (
+      above < node.partner.index && (passed === fixed.length || node.partner.index < fixed[passed]!.partner!.index)
+    );
+  });
+  return new Set(backboneOf(fitting));
+}
+
 /** The unpaired statements that lie between the same two statements of the backbone. */
 export function gapsOf(nodes: Both<FlowNode[]>): Both<FlowNode[]>[] {
   const gaps: Both<FlowNode[]>[] = [];

@@ -1,9 +1,9 @@
 import type { Both } from '@asmgold/base';
-import { Ballot } from '@asmgold/base';
+import { Ballot, groupBy } from '@asmgold/base';
 import type { Local, Statement } from '@asmgold/languages';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
-import { operandPairs } from './correspondence.js';
+import { correspond, operandPairs, operandsPass, pair, sameOperation } from './correspondence.js';
 
 /** How many inserted statements in a row may pass a value on under one name. */
 const MAX_CHAIN = 8;
@@ -35,6 +35,31 @@ export function oldLocalsOf(
         vote(oldValue, newValue, oldValue.partner === newValue ? 1 : 0.25);
   }
   return new Map(Array.from(ballot.winners(allowed), ([oldLocal, newLocal]) => [newLocal, oldLocal]));
+}
+
+/** Copies of one value, like the zeros that start a row of sums, tell apart only by the names that they write. */
+export function pairCopiesByName(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>): void {
+  const nameOf = ({ step }: FlowNode) => oldLocals.get(step.writes[0]!);
+  const isMispaired = (oldNode: FlowNode | undefined, newNode: FlowNode | undefined) =>
+    !oldNode || !newNode || nameOf(newNode) !== oldNode.step.writes[0];
+  const { variables } = graphs.old;
+  const olds = graphs.old.nodes.filter(
+    (node) => node.kind === 'copy' && variables.has(node.step.writes[0]!) && isMispaired(node, node.partner),
+  );
+  if (olds.length === 0) return;
+  const news = groupBy(graphs.new.nodes, (node) =>
+    node.kind === 'copy' && isMispaired(node.partner, node) ? nameOf(node) : undefined,
+  );
+  for (const node of olds) {
+    const rivals = news.get(node.step.writes[0]!) ?? [];
+    const at = rivals
+      .slice(0, MAX_CHAIN)
+      .findIndex((rival) => sameOperation(node, rival) && correspond(node.reads[0]!, rival.reads[0]!));
+    if (at === -1) continue;
+    const other = rivals.splice(at, 1)[0]!;
+    pair(node, other);
+    pair(node.writes[0]!, other.writes[0]!);
+  }
 }
 
 /**
@@ -70,6 +95,36 @@ export function nameInsertionsInPlace(
       }
     });
   }
+}
+
+export function hasSameTargets(
+  oldNode: FlowNode,
+  newNode: FlowNode,
+  oldLocals: Map<Local, Local>,
+  isTurned = false,
+): boolean {
+  const olds = isTurned ? oldNode.step.targets?.toReversed() : oldNode.step.targets;
+  const news = newNode.step.targets;
+  if (!olds || !news) return olds === news;
+  return (
+    olds.length === news.length &&
+    news.every((label, at) => (label ? (oldLocals.get(label) ?? label) : label) === olds[at])
+  );
+}
+
+/** Whether either statement may be printed for the other: the same operation on the same names. */
+export function readsAlike(oldNode: FlowNode, newNode: FlowNode, oldLocals: Map<Local, Local>): boolean {
+  const isAlike = (oldValue: Value, newValue: Value) =>
+    oldValue.local ? oldLocals.get(newValue.local!) === oldValue.local : oldValue === newValue;
+  const allAlike = (olds: Value[], news: Value[]) =>
+    olds.length === news.length && olds.every((value, slot) => isAlike(value, news[slot]!));
+  return (
+    sameOperation(oldNode, newNode) &&
+    !oldNode.step.negated === !newNode.step.negated &&
+    hasSameTargets(oldNode, newNode, oldLocals) &&
+    allAlike(oldNode.writes, newNode.writes) &&
+    (oldNode.step.selects ? allAlike(oldNode.reads, newNode.reads) : operandsPass(oldNode, newNode, isAlike))
+  );
 }
 
 function localNames(statements: Statement[]): Set<string> {

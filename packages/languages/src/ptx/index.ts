@@ -1,4 +1,4 @@
-import { type Both, both, countNewlines } from '@asmgold/base';
+import { both, countNewlines, type Side } from '@asmgold/base';
 import { prove } from '@asmgold/prove';
 import { normalizePtx, type PtxModule, type PtxSymbol, parsePtx, type Statement } from '@asmgold/ptx';
 import type { Item, Language, Local, Module } from '../view.js';
@@ -90,10 +90,10 @@ export const ptx: Language<PtxItem> = {
     const syntax = { old: old.code!.syntax, new: now.code!.syntax };
     const proof = prove(syntax.old, syntax.new, { symbolKey: ({ name }, side) => keyOf(name, side), ...options });
     if (!proof.values) return proof;
-    const ofCode = <Row extends Int32Array | Uint8Array>(rows: Both<Row>) =>
-      both((side) => rows[side].filter((_, index) => isCode(syntax[side].body![index]!)) as Row);
-    const { edits, sure } = proof.values;
-    return { ...proof, values: { ...ofCode(proof.values), edits: edits && ofCode(edits), sure: sure && ofCode(sure) } };
+    const ofCode = (row: Int32Array, side: Side) => row.filter((_, index) => isCode(syntax[side].body![index]!));
+    const { values } = proof;
+    const handedOn = values.handedOn && ofCode(values.handedOn, 'old');
+    return { ...proof, values: { ...both((side) => ofCode(values[side], side)), handedOn } };
   },
   soleDifference: assertDifference,
   describe: describeChanges,

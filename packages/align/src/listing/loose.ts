@@ -1,28 +1,42 @@
 // Where the marked statements of the new side are shown: each has a place, the index of the old statement that it
 // follows. The sides may be scheduled differently, so places are then adjusted until a value is shown before its use.
-import { append, type Both } from '@asmgold/base';
-import type { Aligned } from './alignment.js';
-import type { Marks } from './audit/marks.js';
-import { reaches } from './graph/control-flow.js';
-import { type FlowGraph, floats } from './graph/graph.js';
-import type { FlowNode } from './graph/nodes.js';
-import { backboneOf, inOldOrder, isComputation, placeTest } from './match/layout.js';
+import { type Both, SIDES } from '@asmgold/base';
+import type { Local } from '@asmgold/languages';
+import type { Marks } from '../audit/marks.js';
+import { isJoin, reaches } from '../graph/control-flow.js';
+import { type FlowGraph, floats } from '../graph/graph.js';
+import { type FlowNode, labelOf } from '../graph/nodes.js';
+import { backboneOf, extendedBackbone, inOldOrder, isComputation, placeTest } from '../match/layout.js';
+import { type Placement, type Places, placementOf } from './placement.js';
 
-type Places = Map<FlowNode, number>;
+/**
+ * Labels and jumps are layout, like the order of blocks. They are shown where a join is on one side only, where a
+ * marked statement would otherwise name a label that is nowhere to be seen, and amid code that came or went.
+ */
+export function markLayout(graphs: Both<FlowGraph>, labels: Map<Local, Local>, marks: Marks): void {
+  for (const side of SIDES) {
+    const { nodes, runs } = graphs[side];
+    const shown = new Set<Local | undefined>();
+    for (const run of runs) {
+      if (!isJoin(run) || run.partner || run.nodes[0]?.kind === 'exit') continue;
+      if (!run.labels.some(({ step }) => labels.has(step.writes[0]!))) shown.add(run.labels.at(-1)?.step.writes[0]);
+    }
+    for (const node of nodes) {
+      if (marks.has(node))
+        for (const target of node.step.targets ?? []) if (target && !labels.has(target)) shown.add(target);
+      const previous = nodes[node.index - 1];
+      const followsMarkedBranch = previous?.kind === 'branch' && marks.has(previous);
+      if (node.kind === 'jump' && followsMarkedBranch && !labels.has(labelOf(node)!)) shown.add(labelOf(node));
+    }
+    shown.delete(undefined);
+    for (const node of nodes) if (!node.run && shown.has(labelOf(node))) marks.add(node);
+  }
+}
 
 /** No number of computations outweighs an effect, or an added store could be shown on the wrong side of another. */
 function effectsFirstBackbone(paired: FlowNode[]): Set<FlowNode> {
   const effects = backboneOf(paired.filter((node) => !isComputation(node) && node.kind !== 'load'));
-  let passed = 0;
-  const fitting = paired.filter((node) => {
-    if (node === effects[passed]) {
-      passed++;
-      return true;
-    }
-    const [above, below] = [effects[passed - 1]?.partner?.index ?? -1, effects[passed]?.partner?.index ?? Infinity];
-    return above < node.partner!.index && node.partner!.index < below;
-  });
-  return new Set(backboneOf(fitting));
+  return extendedBackbone(paired, new Set(effects), () => true);
 }
 
 /**
@@ -92,11 +106,10 @@ function putWritersFirst(graphs: Both<FlowGraph>, marks: Marks, places: Places, 
   }
 }
 
-/** The old side in its own order, with the marked statements of the new side among it. */
-export function listingOf(graphs: Both<FlowGraph>, marks: Marks): Aligned[] {
+export function placeLoosely(graphs: Both<FlowGraph>, marks: Marks): Placement {
   // A computation's partner may lie on another path, and then says least of where its neighbours belong.
   const isInPlace = placeTest(graphs.new);
-  const isPaired = (node: FlowNode) => node.partner !== undefined && !marks.moved.has(node);
+  const isPaired = (node: FlowNode) => node.partner !== undefined && !marks.isMoved(node);
   const isAnchor = (node: FlowNode) => isPaired(node) && (!isComputation(node) || isInPlace(node));
   const anchored = new Set(graphs.new.nodes.filter(isAnchor).map(({ run }) => run));
   const mayAnchor = (node: FlowNode) =>
@@ -106,38 +119,12 @@ export function listingOf(graphs: Both<FlowGraph>, marks: Marks): Aligned[] {
   const anchors = anchorsOf(graphs.new, ordered, backbone);
   // A name that is written more than once means what its place makes it mean, and a partner may lie on another path.
   const staysBehind = (node: FlowNode) =>
-    marks.moved.has(node) || (!backbone.has(node) && node.writes.some(({ local }) => graphs.new.variables.has(local!)));
+    marks.isMoved(node) || (!backbone.has(node) && node.writes.some(({ local }) => graphs.new.variables.has(local!)));
   const places: Places = new Map();
   for (const node of graphs.new.nodes) {
     if (marks.has(node))
       places.set(node, node.partner && !staysBehind(node) ? node.partner.index : anchors[node.index]!);
   }
-  if (!graphs.old.ordered && places.size > 0) putWritersFirst(graphs, marks, places, anchors);
-  const marked = (node: FlowNode, mark: '-' | '+'): Aligned => {
-    const { statement, partner, step } = node;
-    const [oldNode, newNode] = mark === '-' ? [node, partner] : [partner, node];
-    const moved = marks.moved.has(node) || (partner !== undefined && places.get(newNode!) !== oldNode!.index);
-    const reason = marks.reasons.get(node) ?? (partner && marks.reasons.get(partner));
-    return {
-      mark,
-      statement: statement!,
-      partner: partner?.statement,
-      moved,
-      reason,
-      steers: step.targets !== undefined,
-      inHeader: node.index < graphs[mark === '-' ? 'old' : 'new'].headerLength,
-      hasMarkedUser: node.writes.some(({ users }) => users.some((user) => marks.has(user))),
-    };
-  };
-  const additions = new Map<number, Aligned[]>();
-  for (const node of ordered) if (places.has(node)) append(additions, places.get(node)!, marked(node, '+'));
-  const listing = additions.get(-1) ?? [];
-  for (const node of graphs.old.nodes) {
-    const { statement, partner, index } = node;
-    listing.push(
-      marks.has(node) ? marked(node, '-') : { mark: ' ', statement: statement!, partner: partner?.statement },
-    );
-    for (const addition of additions.get(index) ?? []) listing.push(addition);
-  }
-  return listing;
+  if (places.size > 0) putWritersFirst(graphs, marks, places, anchors);
+  return placementOf(graphs.old, ordered, marks, places);
 }

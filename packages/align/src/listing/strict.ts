@@ -1,0 +1,85 @@
+// Places the additions in the new side's own order. Labels, jumps, branches and effects then stand as the new side has
+// them, and so does each statement that is to be exact: one that cannot stay where it is, or reads otherwise, is marked.
+// Where all are exact, the listing is the new side under a renaming.
+import { append, type Both } from '@asmgold/base';
+import type { Local } from '@asmgold/languages';
+import type { Marks } from '../audit/marks.js';
+import type { FlowGraph } from '../graph/graph.js';
+import { type FlowNode, labelOf } from '../graph/nodes.js';
+import { pair, unpair } from '../match/correspondence.js';
+import { extendedBackbone } from '../match/layout.js';
+import { hasSameTargets } from '../match/naming.js';
+import { type Placement, type Places, placementOf } from './placement.js';
+
+const isLayout = ({ run }: FlowNode) => !run;
+
+function pairLabels(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>): void {
+  const olds = new Map<Local | undefined, FlowNode>();
+  for (const node of graphs.old.nodes) if (node.kind === 'label') olds.set(labelOf(node), node);
+  for (const node of graphs.new.nodes) {
+    const other = node.kind === 'label' && olds.get(oldLocals.get(labelOf(node)!));
+    if (other) pair(other, node);
+  }
+}
+
+/** Jumps to one label that follow the same statement of the backbone. */
+function pairJumps(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, backbone: Set<FlowNode>): void {
+  const olds = new Map<FlowNode | undefined, FlowNode[]>();
+  let above: FlowNode | undefined;
+  for (const node of graphs.old.nodes) {
+    if (backbone.has(node.partner!)) above = node.partner;
+    else if (node.kind === 'jump') append(olds, above, node);
+  }
+  above = undefined;
+  for (const node of graphs.new.nodes) {
+    if (backbone.has(node)) above = node;
+    const rivals = node.kind === 'jump' ? olds.get(above) : undefined;
+    const other = [rivals?.[0], rivals?.at(-1)].find((it) => it && !it.partner && hasSameTargets(it, node, oldLocals));
+    if (other) pair(other, node);
+  }
+}
+
+/** Marks what cannot keep its place, and gives the new side's statements that do. */
+export function strictBackbone(
+  graphs: Both<FlowGraph>,
+  oldLocals: Map<Local, Local>,
+  marks: Marks,
+  isExact: (node: FlowNode) => boolean,
+): Set<FlowNode> {
+  const { nodes } = graphs.new;
+  const layout = graphs.old.nodes.concat(nodes).filter(isLayout);
+  for (const node of layout) {
+    unpair(node);
+    marks.delete(node);
+  }
+  pairLabels(graphs, oldLocals);
+  for (const node of nodes)
+    if (node.partner && !hasSameTargets(node.partner, node, oldLocals)) {
+      if (node.reads.length !== 1 || !hasSameTargets(node.partner, node, oldLocals, true)) marks.add(node);
+    }
+
+  const isPinned = (node: FlowNode) => node.kind !== 'pure' && node.kind !== 'copy' && node.kind !== 'load';
+  const mustStay = (node: FlowNode) => !marks.has(node) && (isPinned(node) || isExact(node));
+  let backbone = extendedBackbone(nodes, new Set(), (node) => !marks.has(node) && isPinned(node));
+  pairJumps(graphs, oldLocals, backbone);
+  backbone = extendedBackbone(nodes, backbone, mustStay);
+  backbone = extendedBackbone(nodes, backbone, (node) => !marks.isMoved(node));
+
+  for (const node of nodes) {
+    if (!node.partner || backbone.has(node)) continue;
+    if (isLayout(node)) unpair(node);
+    else if (mustStay(node)) marks.addMoved(node, 'order: moved');
+  }
+  for (const node of layout) if (!node.partner) marks.add(node);
+  return backbone;
+}
+
+export function placeStrictly(graphs: Both<FlowGraph>, backbone: Set<FlowNode>, marks: Marks): Placement {
+  const places: Places = new Map();
+  let place = -1;
+  for (const node of graphs.new.nodes) {
+    if (backbone.has(node)) place = node.partner!.index;
+    if (marks.has(node)) places.set(node, place);
+  }
+  return placementOf(graphs.old, graphs.new.nodes, marks, places);
+}
