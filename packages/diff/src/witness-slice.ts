@@ -3,6 +3,9 @@ import { type Both, both } from '@asmgold/base';
 import type { Item, Language } from '@asmgold/languages';
 import type { ItemDiff } from './result.js';
 
+/** From this many statements, following the dataflow takes seconds, and a lone hunk has no rival to rank against. */
+const LONG_FUNCTION = 20_000;
+
 /** For a function that differs, each side's line of the statement that stored the value or went wrong. */
 export function witnessLines({ behaviour }: ItemDiff): Both<number | undefined> | undefined {
   const difference = behaviour?.kind === 'differs' ? behaviour.difference : undefined;
@@ -13,5 +16,6 @@ export function witnessLines({ behaviour }: ItemDiff): Both<number | undefined> 
 /** Notes on the hunks which of their statements lead to the difference. */
 export function addSlice(diff: ItemDiff, items: Partial<Both<Item>>, language: Language): void {
   const lines = witnessLines(diff);
-  if (lines && diff.hunks.length > 0) traceDifference(diff.hunks, items as Both<Item>, lines, language);
+  const fewest = lines && items.old!.body.length >= LONG_FUNCTION ? 2 : 1;
+  if (lines && diff.hunks.length >= fewest) traceDifference(diff.hunks, items as Both<Item>, lines, language);
 }
