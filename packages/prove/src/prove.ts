@@ -103,7 +103,8 @@ function proveWithin(
   // Accesses that were cut into pieces would mislead a caller about the code.
   if (sides.old.accesses === EACH_AS_WRITTEN) options.onEvaluated?.(both((side) => attempt.evaluation(side)));
   if (partings.length === 0) {
-    const values = valueNumbers(programs, attempt.traces);
+    // Only a function that is still `changed` is shown.
+    const values = assumes.length + tuning.length > 0 ? valueNumbers(programs, attempt.traces) : undefined;
     return { outcome: 'equivalent', rules: attempt.usage.needed(), assumes, tuning, values };
   }
   return { ...unproved(partings, tuning), values: numbersOfFailure(subjects, attempt, budget) };

@@ -111,6 +111,7 @@ export function renumberMangled(name: string, number: number): string {
 
 /** Whether a compiler made up a part of the name. `byJulia` is `isMadeByJulia` for its module. */
 export function hasGeneratedPart(name: string, byJulia: boolean): boolean {
+  if (!byJulia && !MARKS.test(name)) return false;
   const renumber = byJulia ? renumberMangled : renumberHashes;
   return renumber(name, 0) !== renumber(name, 1);
 }

@@ -30,7 +30,7 @@ function isJuliaMessage({ name, declaration, initializer }: PtxSymbol): boolean 
 }
 
 function renumberUnnamed(symbol: PtxSymbol, number: number): string | undefined {
-  if (symbol.kind !== 'variable') return undefined;
+  if (symbol.kind !== 'variable' || symbol.name.startsWith('_Z')) return undefined;
   if (isJuliaMessage(symbol)) return `exception${number}`;
   if (/^__constant_?\d+$/.test(symbol.name) && !symbol.declaration?.linkage) return `__constant${number}`;
   // Numba spells a string's text into its name, and that may hold a path or an address.
@@ -76,9 +76,9 @@ export function isNumbered(symbol: PtxSymbol): boolean {
  * `cuda::std::ranges::begin`. A user's variable is registered for the host, even with internal linkage.
  */
 function isToolkitConstant({ name, declaration, initializer }: PtxSymbol): boolean {
-  const [prefix, length] = /^_ZN(\d+)(?=_INTERNAL_)/.exec(name) ?? [];
+  const prefix = /^_ZN(\d+)(?=_INTERNAL_)/.exec(name);
   if (!prefix) return false;
-  const rest = name.slice(prefix.length + Number(length));
+  const rest = name.slice(prefix[0].length + Number(prefix[1]));
   const isEmpty = declaration?.type === 'b8' && String(declaration.dimensions) === '1' && !initializer;
   return rest.startsWith('2nv6target') || (isEmpty && /^(?:4cuda|6thrust|3cub|4cute|7cutlass|6ignoreE)/.test(rest));
 }

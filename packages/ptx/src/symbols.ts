@@ -22,6 +22,7 @@ export function symbolsOf(item: PtxModule['items'][number], isWanted = (_: PtxSy
 
 /** The symbols that it shares with the rest of its module, other than its own, in the order in which it first names them. */
 export function globalsOf(item: PtxModule['items'][number]): PtxSymbol[] {
+  if (item.kind === 'variable' && item.initializer === undefined) return [];
   const globals = (item.kind === 'function' && item.skimmed?.globals()) || symbolsOf(item, (it) => !isPrivate(it));
   return item.kind === 'directive' ? globals : globals.filter(({ name }) => name !== item.symbol.name);
 }

@@ -1,6 +1,6 @@
 import { dataType, forEachName } from '@asmgold/isa';
 import { sizeOf } from '@asmgold/prove';
-import type { Declaration, PtxFunction, PtxSymbol } from '@asmgold/ptx';
+import type { Declaration, Operand, PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import type { Census } from './census.js';
 
 /** Laid out in order, each at its alignment. */
@@ -19,10 +19,11 @@ export function countBytes({ body = [], parameters }: PtxFunction, notes: string
   const collect = ({ symbol }: { symbol: PtxSymbol }) => {
     if (symbol.kind === 'variable') variables.add(symbol);
   };
-  for (const statement of body) {
+  const collectIn = (operand: Operand) => forEachName(operand, collect);
+  body.forEach((statement) => {
     if (statement.kind === 'variable') collect(statement);
-    else if (statement.kind === 'instruction') for (const operand of statement.operands) forEachName(operand, collect);
-  }
+    else if (statement.kind === 'instruction') statement.operands.forEach(collectIn);
+  });
   const declared = [...variables].flatMap(({ declaration }) => declaration ?? []);
   const shared = declared.filter(({ space }) => space === 'shared');
   const fixed = shared.filter((declaration) => sizeOf(declaration) !== undefined);

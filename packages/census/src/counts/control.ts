@@ -42,8 +42,8 @@ export function countLiveRegisters(
     for (const successor of successorsOf(block)) for (const slot of liveIn[successor.index]!) mark(slot, true);
     for (let position = block.end - 1; position >= block.start; position--) {
       const { reads, writes } = footprints[position]!;
-      for (const slot of writes) mark(slot, false);
-      for (const slot of reads) mark(slot, true);
+      for (let at = 0; at < writes.length; at++) mark(writes[at]!, false);
+      for (let at = 0; at < reads.length; at++) mark(reads[at]!, true);
       peakLiveRegisters = Math.max(peakLiveRegisters, registers);
       peakLivePredicates = Math.max(peakLivePredicates, predicates);
     }

@@ -19,31 +19,34 @@ function atomicLabel(semantics: Semantics, operation: Operation): string | false
   return isOrdered && `${place(semantics, operation)} ${category}`;
 }
 
-function callLabel(instruction: Instruction): string | false {
-  if (semanticsOf(instruction).category !== 'call') return false;
+function callLabel(instruction: Instruction): string {
   const [target] = decode(instruction).sources;
   return target?.kind === 'name' && target.symbol.kind === 'register' ? 'indirect' : 'direct';
 }
 
+/** Counts under labels that depend on the spelling alone. */
+function tallyBySpelling(instructions: readonly Instruction[]) {
+  const groups = [...groupBy(instructions, semanticsOf).values()];
+  return (label: (semantics: Semantics, operation: Operation) => string | false): Tally =>
+    tally(
+      groups,
+      (group) => label(semanticsOf(group[0]!), ptxOperation(group[0]!)),
+      ({ length }) => length,
+    );
+}
+
 /** The loads and stores alone. Reading a parameter is no memory traffic, and compilers do it in many ways. */
 export function countTraffic(instructions: readonly Instruction[]): Tally {
-  return tally(instructions, (instruction) => {
-    const semantics = semanticsOf(instruction);
+  return tallyBySpelling(instructions)((semantics, operation) => {
     const { category, space } = semantics;
     const isTraffic = (category === 'load' || category === 'store') && !space?.startsWith('param');
-    return isTraffic && `${category} ${place(semantics, ptxOperation(instruction))}`;
+    return isTraffic && `${category} ${place(semantics, operation)}`;
   });
 }
 
 /** What can be counted with no regard to order. */
 export function countInstructions(instructions: readonly Instruction[]): Census {
-  const spellings = [...groupBy(instructions, semanticsOf)];
-  const by = (label: (semantics: Semantics, operation: Operation) => string | false) =>
-    tally(
-      spellings,
-      ([semantics, [first]]) => label(semantics, ptxOperation(first!)),
-      ([, { length }]) => length,
-    );
+  const by = tallyBySpelling(instructions);
   const places = (category: Category) => by((it, operation) => it.category === category && place(it, operation));
   const forms = (category: Category) => by((it, { form }) => it.category === category && form);
   return {
@@ -55,7 +58,10 @@ export function countInstructions(instructions: readonly Instruction[]): Census 
     atomics: by(atomicLabel),
     barriers: forms('barrier'),
     divisions: forms('division'),
-    calls: tally(instructions, callLabel),
+    calls: tally(
+      instructions.filter(({ opcode }) => opcode === 'call'),
+      callLabel,
+    ),
     tensorCore: forms('tensor'),
     asyncCopies: forms('async-copy'),
   };

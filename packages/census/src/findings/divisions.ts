@@ -1,5 +1,5 @@
 import { counted, groupBy } from '@asmgold/base';
-import { type DataType, isInteger, semanticsOf } from '@asmgold/isa';
+import { type DataType, decode, isInteger, semanticsOf } from '@asmgold/isa';
 import { type Condition, NEVER, type Term } from '@asmgold/terms';
 import { ascending, type Finding, listOrRange } from './finding.js';
 import type { Values } from './values.js';
@@ -25,10 +25,10 @@ function staysDivision(type: DataType, divisor: Term, dividend: Term | undefined
 }
 
 function divisionsOf({ executed }: Values): Division[] {
-  return executed.flatMap(({ instruction, step: { operands, path, loop } }) => {
-    const { category, types } = semanticsOf(instruction);
-    const [type, divisor] = [types[0], operands.at(-1)];
-    if (category !== 'division' || !type || !divisor || !staysDivision(type, divisor, operands.at(-2))) return [];
+  const divisions = executed.filter(({ instruction }) => decode(instruction).semantics.category === 'division');
+  return divisions.flatMap(({ instruction, step: { operands, path, loop } }) => {
+    const [type, divisor] = [semanticsOf(instruction).types[0], operands.at(-1)];
+    if (!type || !divisor || !staysDivision(type, divisor, operands.at(-2))) return [];
     const { line } = instruction;
     return [{ line, dividend: operands.at(-2), divisor, isInteger: isInteger(type), width: type.width, path, loop }];
   });

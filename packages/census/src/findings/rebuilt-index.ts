@@ -10,7 +10,7 @@ export function rebuiltIndices({ executed }: Values): Finding[] {
   const joins = new Map<string, number[]>();
   for (const { instruction, step } of executed) {
     const { opcode, line } = instruction;
-    const [result] = step.results;
+    const result = step.results[0];
     if (result && isDivision(result) && (opcode === 'div' || opcode === 'rem'))
       append(splits, quotientOf(result), line);
     if (!result || splits.size === 0 || (opcode !== 'add' && opcode !== 'mad')) continue;

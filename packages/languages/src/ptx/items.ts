@@ -71,6 +71,30 @@ function rowsOf({ line, tokens, declaration }: PtxStatement): PtxStatement[] {
 
 const positionText = ({ file, line, column }: Ptx.SourcePosition) => `${file}:${line}${column ? `:${column}` : ''}`;
 
+type Outline = Omit<PtxItem, 'body' | 'written'>;
+
+/** Most items are the same text on both sides, so the body waits until it is asked for. */
+class WrittenItem implements PtxItem {
+  declare kind: PtxItem['kind'];
+  declare name: string;
+  declare header: Statement[];
+  declare lines: [number, number];
+  private built: Statement[] | undefined;
+
+  constructor(
+    outline: Outline,
+    readonly written: PtxItem['written'],
+    private readonly build: () => Statement[],
+  ) {
+    Object.assign(this, outline);
+  }
+
+  get body(): Statement[] {
+    this.built ??= this.build();
+    return this.built;
+  }
+}
+
 export class ItemReader {
   private readonly mentions: Token[] = [];
   private readonly words = new Map<Ptx.Token['kind'], Map<string, Token>>();
@@ -133,28 +157,15 @@ export class ItemReader {
     );
   }
 
-  /** Most items are the same text on both sides, so the body waits until it is asked for. */
-  private withBody(
-    item: Omit<PtxItem, 'body'>,
-    syntax: Ptx.PtxFunction | Ptx.Variable,
-    build: () => Statement[],
-  ): PtxItem {
+  private withBody(item: Outline, syntax: Ptx.PtxFunction | Ptx.Variable, build: () => Statement[]): PtxItem {
     const references = globalsOf(syntax).map(({ name }) => name);
-    let body: Statement[] | undefined;
-    return {
-      ...item,
-      written: { text: this.text.slice(syntax.span.start, syntax.span.end), references },
-      get body() {
-        body ??= build();
-        return body;
-      },
-    };
+    return new WrittenItem(item, { text: this.text.slice(syntax.span.start, syntax.span.end), references }, build);
   }
 
   private variable(syntax: Ptx.Variable): PtxItem {
     const { symbol, line, span, declaration } = syntax;
     const isDefined = declaration.linkage !== 'extern';
-    const item: Omit<PtxItem, 'body'> = {
+    const item: Outline = {
       kind: 'variable',
       name: symbol.name,
       symbol,
