@@ -31,16 +31,16 @@ export interface ReviewOptions extends SessionOptions {
 
 interface Step {
   result: CaseResult;
-  approve: (intent: Intent) => void;
+  approve: (intent: Intent) => unknown;
   reject: () => void;
 }
 
 async function walk(steps: Step[], root: string, decide: ReviewOptions['decide']): Promise<void> {
   const demangle = await demanglerFor(steps.map(({ result }) => result));
   const open = new OpenCauses(steps, demangle);
-  function approve(taken: Step[], intent: Intent): void {
+  async function approve(taken: Step[], intent: Intent): Promise<void> {
     for (const step of taken) {
-      step.approve(intent);
+      await step.approve(intent);
       open.close(step);
     }
   }
@@ -50,10 +50,10 @@ async function walk(steps: Step[], root: string, decide: ReviewOptions['decide']
       const causes = open.sharedBy(step);
       const decision = await decide({ failure: step.result, root, position: index + 1, total: steps.length, causes });
       if (decision === 'quit') return;
-      if (typeof decision === 'object') approve(open.accept(decision.accept.key), 'approve');
-      else if (decision === 'accept') approve([step], 'approve');
+      if (typeof decision === 'object') await approve(open.accept(decision.accept.key), 'approve');
+      else if (decision === 'accept') await approve([step], 'approve');
       else if (decision === 'accept-churn')
-        approve(
+        await approve(
           steps.filter((each) => open.has(each) && isOnlyChurn(each.result)),
           APPROVE_CHURN,
         );
@@ -69,11 +69,11 @@ async function walk(steps: Step[], root: string, decide: ReviewOptions['decide']
 export async function review(options: ReviewOptions): Promise<RunResult> {
   refuseInCi();
   const { project, cases, pending, writing, finish } = openSession(options, pendingCases);
-  const caseSteps = await runCases(cases, true, options, (outcome) => {
+  const caseSteps = await runCases(cases, true, options, async (outcome) => {
     const step: Step = {
-      result: settle(outcome, 'check', writing),
-      approve(intent) {
-        step.result = settle(outcome, intent, writing);
+      result: await settle(outcome, 'check', writing),
+      async approve(intent) {
+        step.result = await settle(outcome, intent, writing);
       },
       reject: () => clearTwins(outcome.item, writing),
     };

@@ -1,5 +1,5 @@
 // What the library exports from here must not bring Node's types with it, so `command` and `git` are entries apart.
-export { writeAtomically } from './atomic.js';
+export { Draft, writeAtomically } from './atomic.js';
 export { DRIVER_MARK, setUpGitDriver } from './compare/driver-setup.js';
 export { languageOfFile } from './compare/kinds.js';
 export type { CompareOptions } from './compare/pair.js';

@@ -1,5 +1,5 @@
 // Node cannot recover from an exhausted heap, so work that would exhaust it is refused.
-import { InputError } from '@asmgold/base';
+import { countNewlines, InputError } from '@asmgold/base';
 import { estimateMemory, MOST_BYTES_PER_CHARACTER } from '@asmgold/languages';
 
 const MB = 2 ** 20;
@@ -34,8 +34,7 @@ export function checkMemory(file: string, ...texts: (string | undefined)[]): voi
 export function checkFilterMemory(file: string, text: string): void {
   const [BYTES_PER_LINE, BYTES_PER_CHARACTER] = [250, 4];
   if (fits(text.length * (BYTES_PER_LINE + BYTES_PER_CHARACTER))) return;
-  let lines = 1;
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
+  const lines = countNewlines(text) + 1;
   checkHeap(file, lines * BYTES_PER_LINE + text.length * BYTES_PER_CHARACTER, 'filtering ');
 }
 

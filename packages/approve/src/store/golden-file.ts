@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
 import { InputError, tidy, withFinalNewline } from '@asmgold/base';
-import { writeAtomically } from '@asmgold/host';
+import { Draft, writeAtomically } from '@asmgold/host';
 import { fileError, type ReadOptions, readText } from '@asmgold/host/files';
 
 /** A file that the runner keeps. Both paths are absolute. */
@@ -89,12 +89,38 @@ export function removeTwin({ file, base }: Place): void {
 }
 
 /** Refuses to replace a golden that someone has changed since the comparison. */
-export function writeGolden(update: Update, options?: ReadOptions): void {
-  confine(update);
+function needsWriting(update: Update, options?: ReadOptions): boolean {
   const current = readGolden(update.file, options);
-  if (current === update.text) return;
+  if (current === update.text) return false;
   if (fingerprint(current) !== update.replaces) {
     throw new InputError('has changed since it was compared; run again', { file: update.file });
   }
-  writeAtomically(update.file, update.text);
+  return true;
+}
+
+export function writeGolden(update: Update, options?: ReadOptions): void {
+  confine(update);
+  if (needsWriting(update, options)) writeAtomically(update.file, update.text);
+}
+
+/** The goldens go to the disk together, and then take their places in order, each with a call of `onWritten`. */
+export async function writeGoldens<Each extends { update: Update }>(
+  goldens: Each[],
+  options: ReadOptions,
+  onWritten: (golden: Each) => void,
+): Promise<void> {
+  for (const { update } of goldens) confine(update);
+  const drafts = goldens.map(({ update }) => new Draft(update.file));
+  const writes = await Promise.allSettled(
+    goldens.map(({ update: { text, replaces } }, at) => fingerprint(text) !== replaces && drafts[at]!.write(text)),
+  );
+  try {
+    for (const write of writes) if (write.status === 'rejected') throw write.reason;
+    for (const [at, golden] of goldens.entries()) {
+      if (needsWriting(golden.update, options)) drafts[at]!.commit();
+      onWritten(golden);
+    }
+  } finally {
+    for (const draft of drafts) draft.discard();
+  }
 }

@@ -67,11 +67,16 @@ function compareOlderBaseline(
 }
 
 /** Assembly that no reader takes still has goldens, and is compared as text. */
-function compareToBaseline(subject: Subject, { form, assembly }: Baseline, reading?: Reading): CodeComparison {
+function compareToBaseline(
+  subject: Subject,
+  { form, assembly }: Baseline,
+  readingOf: () => Reading | undefined,
+): CodeComparison {
   const { job, output } = subject;
   const text = storedForm(output.text);
   if (assembly === text) return { verdict: 'identical' };
   const asText = (why: string) => changed({ reason: `compared as text: ${why}`, patch: linePatch(assembly, text) });
+  const reading = readingOf();
   if (!reading) return asText('it is in no language that can be read');
   const file = pathFrom(job.item.root, baselineFile(job.item.stem));
   try {
@@ -91,18 +96,25 @@ function hintsOf(job: Job): Reading['hints'] {
   return hints && { old: { multiples: hints.multiples }, new: hints };
 }
 
-export function approvedCode(subject: Subject): ApprovedCode {
-  const { job, output, areInstructionsSame } = subject;
-  const { root, stem, suite, launches } = job.item;
+function readingFor({ job, output }: Subject): Reading | undefined {
+  const { root, launches } = job.item;
   const language = detectLanguage(output.text, output.file);
-  const running = {
+  if (language === undefined) return undefined;
+  return {
+    ...job.limits,
+    language,
     launches: launches.map(({ launch }) => launch),
     readLaunchFile: launchFileReader(root, job),
     hints: language === 'ptx' ? hintsOf(job) : undefined,
   };
-  const reading = language === undefined ? undefined : { ...job.limits, ...running, language };
+}
+
+export function approvedCode(subject: Subject): ApprovedCode {
+  const { job, output, areInstructionsSame } = subject;
+  const { root, stem, suite } = job.item;
+  const readingOf = lazy(() => readingFor(subject));
   const baseline = readBaseline(baselineFile(stem), job);
-  const againstBaseline = baseline && lazy(() => compareToBaseline(subject, baseline, reading));
+  const againstBaseline = baseline && lazy(() => compareToBaseline(subject, baseline, readingOf));
 
   function normalizedGolden(reading: Reading): NormalizedGolden {
     const file = normalizedFile(stem, reading.language);
@@ -127,9 +139,10 @@ export function approvedCode(subject: Subject): ApprovedCode {
     return { file, stored, comparison, text: lazy(text) };
   }
 
-  const isNormalized = suite.goldens?.includes('normalized') ?? NORMALIZED_BY_DEFAULT.includes(language ?? '');
-  if (isNormalized && !reading) throw new InputError('is in no language that can be normalized');
-  const normalized = isNormalized ? normalizedGolden(reading!) : undefined;
+  const isNormalized =
+    suite.goldens?.includes('normalized') ?? NORMALIZED_BY_DEFAULT.includes(readingOf()?.language ?? '');
+  if (isNormalized && !readingOf()) throw new InputError('is in no language that can be normalized');
+  const normalized = isNormalized ? normalizedGolden(readingOf()!) : undefined;
   const unknown = (): Comparison => ({
     verdict: 'new',
     reason: 'no baseline was approved, so churn cannot be told from a hidden change',

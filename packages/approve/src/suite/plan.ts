@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { extname, join, posix } from 'node:path';
 import { cached, InputError } from '@asmgold/base';
 import { globSync } from 'tinyglobby';
 import type { Project } from '../config/load.js';
@@ -17,33 +17,34 @@ export interface Plan {
   warnings: string[];
 }
 
-type Lister = (folder: string) => string[];
+/** Each file below a folder, with its path from the root. */
+type Lister = (folder: string) => { file: string; path: string }[];
 
-function listFiles(folder: string): string[] {
+function listFiles(root: string, folder: string): ReturnType<Lister> {
   const names = globSync('**', { cwd: folder, followSymbolicLinks: false, ignore: ['**/node_modules/**'] });
-  return names.map((name) => join(folder, name));
+  const start = layout.pathFrom(root, folder);
+  return names.map((name) => ({ file: join(folder, name), path: posix.join(start, name) }));
 }
 
 function templateFiles(root: string, suite: Suite, template: string, filesBelow: Lister): Place[] {
   const golden = layout.templateMatcher(suite, template);
-  const match = (file: string) => golden.exec(layout.pathFrom(root, file));
   if (!layout.isInPlace(suite)) {
     const files = filesBelow(layout.templateFolder(root, suite, template));
-    return files.filter(match).map((file) => ({ file, base: root }));
+    return files.filter(({ path }) => golden.test(path)).map(({ file }) => ({ file, base: root }));
   }
   const { include, exclude } = splitPatterns(suite);
   const isFixture = patternMatcher(root, include, exclude);
   return [...new Set(include.map((pattern) => patternFolder(root, pattern)))].flatMap((base) =>
     filesBelow(base)
-      .filter((file) => isFixture(match(file)?.groups?.fixture ?? ''))
-      .map((file) => ({ file, base })),
+      .filter(({ path }) => isFixture(golden.exec(path)?.groups?.fixture ?? ''))
+      .map(({ file }) => ({ file, base })),
   );
 }
 
 function ownedFiles(root: string, suite: Suite, filesBelow: Lister): Place[] {
-  const kept = filesBelow(layout.suiteFolder(root, suite)).filter((file) => layout.KEPT_FILE.test(file));
+  const kept = filesBelow(layout.suiteFolder(root, suite)).filter(({ file }) => layout.KEPT_FILE.test(file));
   const elsewhere = suite.goldenPath === undefined ? [] : templateFiles(root, suite, suite.goldenPath, filesBelow);
-  return [...kept.map((file) => ({ file, base: root })), ...elsewhere];
+  return [...kept.map(({ file }) => ({ file, base: root })), ...elsewhere];
 }
 
 /**
@@ -62,8 +63,8 @@ function refuseHiddenFixtures(root: string, orphans: Place[], unreadable: Unread
 
 export function makePlan(project: Project): Plan {
   const { root, suites } = project;
-  const listed = new Map<string, string[]>();
-  const filesBelow: Lister = (folder) => cached(listed, folder, () => listFiles(folder));
+  const listed = new Map<string, ReturnType<Lister>>();
+  const filesBelow: Lister = (folder) => cached(listed, folder, () => listFiles(root, folder));
   // Goldens are listed before fixtures, so that a pair that another run adds meanwhile is no orphan.
   const owned = new Map(
     suites.flatMap((suite) => ownedFiles(root, suite, filesBelow)).map((place) => [place.file, place]),

@@ -12,6 +12,9 @@ import { inLanes, type Judge } from './pool.js';
 import { type Produced, type ProduceOptions, produce } from './produce.js';
 import { hasWitness } from './witnesses.js';
 
+/** The next cases are judged while this many wait for the disk. */
+const MOST_UNFINISHED = 8;
+
 export interface RunOptions extends ProduceOptions, DiffLimits {
   /** How many cases run at once. By default, one for each core. */
   jobs?: number;
@@ -68,18 +71,26 @@ export async function runCases<T>(
   cases: Case[],
   approving: boolean,
   options: RunOptions,
-  finish: (outcome: Outcome) => T,
+  finish: (outcome: Outcome) => Promise<T>,
 ): Promise<T[]> {
   const { jobs = availableParallelism(), signal, onProgress } = options;
   if (!(jobs >= 1)) throw new InputError('jobs must be 1 or more');
-  const finished = new Map<Case, T>();
+  const finished = new Map<Case, Promise<T>>();
+  const unfinished: Promise<unknown>[] = [];
   const runsPrograms = cases.some(({ build, suite }) => build ?? suite.filter);
-  await inLanes(cases, { jobs, runsPrograms, signal }, async (item, judge) => {
-    onProgress?.(finished.size, cases.length, item.name);
-    const outcome = await runCase(item, approving, judge, options);
-    signal?.throwIfAborted();
-    finished.set(item, finish(outcome));
-  });
+  try {
+    await inLanes(cases, { jobs, runsPrograms, signal }, async (item, judge) => {
+      onProgress?.(finished.size, cases.length, item.name);
+      const outcome = await runCase(item, approving, judge, options);
+      signal?.throwIfAborted();
+      const finishing = finish(outcome);
+      finished.set(item, finishing);
+      // Its fault is thrown with the results.
+      if (unfinished.push(finishing.catch(() => {})) > MOST_UNFINISHED) await unfinished.shift();
+    });
+  } finally {
+    await Promise.all(unfinished);
+  }
   onProgress?.(cases.length, cases.length, '');
-  return cases.map((item) => finished.get(item)!);
+  return Promise.all(cases.map((item) => finished.get(item)!));
 }

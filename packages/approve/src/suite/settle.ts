@@ -2,7 +2,7 @@ import { InputError } from '@asmgold/base';
 import { LANGUAGES } from '@asmgold/languages';
 import { keepsOnlyFiltered } from '../config/schema.js';
 import { type CaseResult, caseStatus } from '../result.js';
-import { type Place, removeTwin, writeGolden, writeTwin } from '../store/golden-file.js';
+import { type Place, removeTwin, writeGoldens, writeTwin } from '../store/golden-file.js';
 import { decideWrite, type Intent, REFUSED_IN_CI } from '../store/policy.js';
 import { type Case, resultsFiles } from './cases.js';
 import { baselineFile, normalizedFile } from './layout.js';
@@ -15,13 +15,17 @@ export interface WriteOptions extends RunOptions {
 }
 
 /** Gives the message of a fault of the user's, so that it need not end the run. */
+function messageOf(error: unknown): string {
+  if (!(error instanceof InputError)) throw error;
+  return error.message;
+}
+
 export function attempt(action: () => void): string | undefined {
   try {
     action();
     return undefined;
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return error.message;
+    return messageOf(error);
   }
 }
 
@@ -32,7 +36,7 @@ function everyGolden(item: Case): Place[] {
 }
 
 /** Says whether it wrote. The goldens of a case describe one assembly, so those that pass are written with the rest. */
-function approveGoldens(outcome: Outcome, intent: Intent, options: WriteOptions): boolean {
+async function approveGoldens(outcome: Outcome, intent: Intent, options: WriteOptions): Promise<boolean> {
   const { item, goldens, isOutdated, stamp } = outcome;
   const violated = outcome.violations.length > 0;
   const actions = goldens.map(({ result }) =>
@@ -44,11 +48,14 @@ function approveGoldens(outcome: Outcome, intent: Intent, options: WriteOptions)
   if (!upgrades && !actions.includes('write-golden')) return false;
   if (stampOf(item, options) !== stamp)
     throw new InputError(`${item.fixture} has changed since it was compared; run again`);
-  for (const [index, { result, update }] of goldens.entries()) {
-    if (actions[index] === 'write-received') continue;
-    if (update && !options.dryRun) writeGolden(update, options);
-    if (actions[index] === 'write-golden') result.status = 'approved';
-  }
+  const written = goldens.flatMap(({ result, update }, index) =>
+    update && actions[index] !== 'write-received' ? { result, update } : [],
+  );
+  const markApproved = ({ result }: (typeof written)[number]) => {
+    if (result.status === 'failed') result.status = 'approved';
+  };
+  if (options.dryRun) written.forEach(markApproved);
+  else await writeGoldens(written, options, markApproved);
   return true;
 }
 
@@ -75,14 +82,15 @@ function leaveReceived({ item, goldens, error, assembly }: Outcome, options: Wri
   for (const fault of writes.map(attempt)) if (fault) options.warn(fault);
 }
 
-export function settle(outcome: Outcome, intent: Intent, options: WriteOptions): CaseResult {
+export async function settle(outcome: Outcome, intent: Intent, options: WriteOptions): Promise<CaseResult> {
   const { item, goldens, expectations, violations, log, unseen } = outcome;
   let isWritten = false;
-  const error =
-    outcome.error ??
-    attempt(() => {
-      isWritten = approveGoldens(outcome, intent, options);
-    });
+  let { error } = outcome;
+  try {
+    isWritten = error === undefined && (await approveGoldens(outcome, intent, options));
+  } catch (fault) {
+    error = messageOf(fault);
+  }
   if (!options.dryRun) leaveReceived(outcome, options);
   const { name, suite, fixture } = item;
   const found = {
