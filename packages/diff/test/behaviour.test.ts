@@ -159,6 +159,11 @@ describe('agreement is not enough', () => {
     expect(behaviourOf(limited(''), limited('@%p3')).why).toContain('only under a guard');
   });
 
+  test('where a branch now leads past the writes of registers', () => {
+    const old = map(`mov.u32 %r3, %r2; mov.u32 %r4, %r1; TEST: setp.ge.u32 %p2, %r3, %r4; @%p2 bra DONE; ${DOUBLE}`);
+    expect(behaviourOf(old, edited(old, '@%p1 bra DONE', '@%p1 bra TEST')).why).toContain('before it writes it');
+  });
+
   test('where every result is NaN', () => {
     const root = (limit) => map(`min.f32 %f3, %f1, ${limit}; sqrt.rn.f32 %f2, %f3`);
     expect(behaviourOf(root('-1.0'), root('-2.0')).why).toContain('only NaN');
@@ -297,6 +302,21 @@ test('nudged runs keep to the budget', () => {
   // Each run counts as 30,000 steps at least.
   expect(runs).toBe(7);
   expect(behaviour.why).toContain('the run budget ran out');
+});
+
+test('an index that becomes unsigned is found with rows that go backwards', () => {
+  const strided = (sign) =>
+    edited(
+      map(
+        `${DOUBLE}; mov.u32 %r3, %ctaid.x; mad.lo.s32 %r3, %r3, %r1, %r2; mul.wide.${sign}32 %rd6, %r3, 4; add.s64 %rd5, %rd2, %rd6`,
+        {
+          tuning: '.reqntid 32',
+        },
+      ),
+      'setp.ge.s32 %p1, %r2, %r1',
+      'setp.ge.s32 %p1, %r2, 16',
+    );
+  expect(behaviourOf(strided('s'), strided('u')).needs).toEqual(['a negative integer']);
 });
 
 test('a parameter of which only half is read is found', () => {

@@ -21,13 +21,12 @@ import { threadsIn } from './launches/shapes.js';
 import { needsOf, type Trial } from './launches/trial.js';
 import { type Signature, signatureOf } from './roles/signature.js';
 import { shrink } from './shrink.js';
-import type { Subject } from './subject.js';
+import { isSmallEdit, type Subject } from './subject.js';
 
 export const DEFAULT_RUN_BUDGET = 1_000_000_000;
 /** Variations take at least this share of the budget: by default, a hundred launches of a tiny kernel. */
 const VARIATION_SHARE = 0.006;
 const NEEDLE_FACTOR = 8;
-const MOST_NEEDLE_LINES = 6;
 /** The search for unreached statements ends after so many variations in a row that run nothing new. */
 const PATIENCE = 120;
 /** A launch that may reach more code is allowed this many steps. */
@@ -158,9 +157,7 @@ class Search {
 
   /** A few lines changed, in code whose paths turn on several sizes. That is likely an edit, and may need them all to fit. */
   private get isNeedle(): boolean {
-    const { old, new: now } = this.subject;
-    const isSmall = old.marked.size + now.marked.size <= MOST_NEEDLE_LINES;
-    return isSmall && this.proposals.integers.length > 1 && this.kept.length > 1;
+    return isSmallEdit(this.subject) && this.proposals.integers.length > 1 && this.kept.length > 1;
   }
 
   /** The most steps for the old side in one more launch. Long launches are worth it only to reach more code. */

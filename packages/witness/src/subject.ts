@@ -32,5 +32,11 @@ export const instructionsOf = ({ reach }: Pick<Version, 'reach'>): readonly Deco
     reach.flatMap(({ body }) => body!.filter((it) => it.kind === 'instruction')).map((it) => decode(it)),
   );
 
+const MOST_EDITED_LINES = 6;
+
+/** So few lines are marked that it is likelier an edit than another compiler's work. */
+export const isSmallEdit = ({ old, new: now }: Subject): boolean =>
+  old.marked.size + now.marked.size <= MOST_EDITED_LINES;
+
 export const markedIn = (version: Version): Decoded[] =>
   instructionsOf(version).filter(({ instruction }) => version.marked.has(instruction.line));

@@ -1,9 +1,10 @@
 // What a run cannot show. The executor gives every thread one view of memory and a clock that counts instructions, so
 // weaker ordering and work that moves across a clock read leave its results as they were.
-import { type Both, both, groupBy, SIDES } from '@asmgold/base';
+import { type Both, both, groupBy, SIDES, type Side } from '@asmgold/base';
 import { type Decoded, departureOf, SCOPES } from '@asmgold/isa';
 import type { Signature } from '../roles/signature.js';
-import { instructionsOf, markedIn, type Subject } from '../subject.js';
+import { instructionsOf, isSmallEdit, markedIn, type Subject } from '../subject.js';
+import { countUnwritten } from './paths.js';
 import { Tally } from './tally.js';
 
 const PROMISES = {
@@ -130,6 +131,9 @@ export class BlindSpots {
     const isGuarded = ({ instruction, writes }: Decoded) => instruction.guard && writes.length > 0;
     if (markedOn.new.some(isGuarded) && countHalfWritten(code.old) === 0 && countHalfWritten(code.new) > 0)
       return 'the new side writes a register only under a guard, and a run cannot show all that it may hold otherwise';
+    const unwrittenOn = (side: Side) => subject[side].reach.reduce((count, fn) => count + countUnwritten(fn), 0);
+    if (isSmallEdit(subject) && unwrittenOn('new') > unwrittenOn('old'))
+      return 'the new side may read a register before it writes it, and a run cannot show all that it may hold';
 
     const marked = [...markedOn.old, ...markedOn.new];
     const departure = marked.map(departureOf).find(Boolean);

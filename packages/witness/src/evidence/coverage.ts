@@ -5,9 +5,7 @@ import { decode, type Instruction, type PtxSymbol } from '@asmgold/isa';
 import { evaluateAlone } from '@asmgold/prove';
 import type { PtxFunction, Statement } from '@asmgold/ptx';
 import type { Subject } from '../subject.js';
-import { ifModelled, onCleanPaths, pastOverflow } from './paths.js';
-
-const STEPS_PER_STATEMENT = 20;
+import { ifModelled, onCleanPaths, pastOverflow, STEPS_PER_STATEMENT } from './paths.js';
 
 const linesOf = (statements: Statement[]) =>
   statements.flatMap(({ kind, line }) => (kind === 'instruction' ? line : []));

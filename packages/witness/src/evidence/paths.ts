@@ -1,8 +1,11 @@
 // The instructions that a clean launch can run.
-import { OutOfSteps, Unsupported } from '@asmgold/base';
-import { type Block, findBlocks } from '@asmgold/ir';
+import { Budget, OutOfSteps, Unsupported } from '@asmgold/base';
+import { type Block, findBlocks, findLiveness, registerFootprints } from '@asmgold/ir';
 import { decode, type Instruction, type Operand, type PtxSymbol } from '@asmgold/isa';
 import type { PtxFunction, Statement } from '@asmgold/ptx';
+
+/** For an analysis of a whole function. */
+export const STEPS_PER_STATEMENT = 20;
 
 export function ifModelled<Result>(analyse: () => Result): Result | undefined {
   try {
@@ -28,6 +31,16 @@ export function onCleanPaths({ body }: PtxFunction): Instruction[] {
   const clean = new Set(blocks.filter((block) => endsCleanly(block) && goesOn(block)));
   for (const block of clean) for (const earlier of block.predecessors.filter(goesOn)) clean.add(earlier);
   return [...clean].flatMap(within).filter(({ opcode }) => opcode !== 'trap');
+}
+
+/** How many registers are read on some path before anything has written them. */
+export function countUnwritten({ body }: PtxFunction): number {
+  const unwritten = ifModelled(() => {
+    const { footprints, registers } = registerFootprints(body!);
+    const budget = new Budget(STEPS_PER_STATEMENT * body!.length);
+    return findLiveness(findBlocks(body!), footprints, registers.length, budget).liveIn[0];
+  });
+  return unwritten?.length ?? 0;
 }
 
 const LEAST_OF: Record<string, (x: number, y: number, z: number) => number> = {

@@ -297,6 +297,8 @@ export class Proposals {
       const size = Number(base.values.get(input) ?? 16);
       for (const value of [size - 1, size + 1]) yield this.set(base, input, value);
       for (const value of [1, 3, -1]) yield this.set(small, input, value);
+      // Rows that are -1 apart overlap, so the old side races on them.
+      if (input.isIndex && input.isMultiplied && this.allowed(input, -1) === -1) yield this.set(small, input, -80);
       yield { ...this.set(small, input, 2 ** 30 + 16), grid: base.given ? small.grid : this.shapes.grid([3, 1, 1]) };
       // What is left of these in the narrower width is 16.
       const width = this.widths.get(input) ?? 0;
