@@ -49,9 +49,9 @@ export function argumentBytes({ args = [] }: Launch, { parameters }: Layout, val
 
 /** Its bytes are worked out when it is first touched, and kept for later launches. */
 function initialFill(program: Program, symbol: PtxSymbol): Fill {
-  return (target, start) => {
+  return (target, at, start) => {
     try {
-      overlaid(program.layout.initialBytes(symbol))(target, start);
+      overlaid(program.layout.initialBytes(symbol))(target, at, start);
     } catch (error) {
       if (!(error instanceof NotRunnable)) throw error;
       const { line } = program.layout.definitions.items.get(symbol)!;

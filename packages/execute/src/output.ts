@@ -26,7 +26,8 @@ function stampedExtent(pages: readonly Page[], kind: Stamps): Extent | undefined
     if (page.start > extent[1].start) extent[1] = page;
   }
   const offsetIn = (page: Page, isLast: boolean) => {
-    const [stamps, cells] = [page.stamps(kind), PAGE_BYTES >> page.shift];
+    const stamps = page.stamps(kind);
+    const cells = PAGE_BYTES >> page.shift;
     const width = stamps.length / cells;
     let cell = isLast ? cells - 1 : 0;
     while (stamps[cell * width] === 0) cell += isLast ? -1 : 1;
@@ -116,7 +117,7 @@ export class RegionOutput implements Output {
     const written = this.pages.get(start / PAGE_BYTES);
     if (written) return this.copy.subarray(written.at, written.at + PAGE_BYTES);
     const bytes = new Uint8Array(PAGE_BYTES);
-    this.fill(bytes, start);
+    this.fill(bytes, 0, start);
     return bytes;
   }
 

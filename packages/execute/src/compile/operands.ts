@@ -4,6 +4,7 @@ import { cached } from '@asmgold/base';
 import type { Block } from '@asmgold/ir';
 import { type DataType, dataType, decode } from '@asmgold/isa';
 import type { Instruction, Operand, PtxFunction, PtxSymbol } from '@asmgold/ptx';
+import { heap } from '../core/heap.js';
 import { bytesFor, type Storage, storageFor } from '../generate/storage.js';
 import { ALL_LANES, forEachLane, LANES } from '../lanes.js';
 import { STACK_ALIGNMENT } from '../machine/frames.js';
@@ -149,12 +150,19 @@ export class Operands {
     }
     if (name.startsWith('%reserved_smem')) this.layout.reserveShared();
     if (read === undefined) throw new NotRunnable(`${name} has no value here`);
+    if (width === 1 ? variesByLane(name) : width > 64) throw new NotRunnable('an operand is not of its type');
     return this.once(`${name} ${storageFor(width)}`, () => {
       const slot = this.allocate(storageFor(width));
-      this.starts.push((warp, { base }) => {
-        if (!variesByLane(name)) fillWord(base, slot, ALL_LANES, read(warp, 0));
-        else for (let lane = 0; lane < LANES; lane++) setNumber(base, slot, lane, read(warp, lane));
-      });
+      const stride = slot.storage >> 5;
+      const fillLanes: Compiled['starts'][0] = (warp, { base }) => {
+        const { words } = heap;
+        const first = (base + slot.at) >>> 2;
+        if (stride > 1) words.fill(0, first, first + stride * LANES);
+        for (let lane = 0; lane < LANES; lane++) words[first + stride * lane] = read(warp, lane);
+      };
+      this.starts.push(
+        variesByLane(name) ? fillLanes : (warp, { base }) => fillWord(base, slot, ALL_LANES, read(warp, 0)),
+      );
       return slot;
     });
   }

@@ -59,6 +59,8 @@ export function fixedSpecial(name: string): Read<number> | undefined {
   if (read === undefined || component === undefined) return SCALARS.get(name);
   const at = 'xyzwrgba'.indexOf(component) % 4;
   if (name === '%tid.x') return (warp, lane) => (32 * warp.index + lane) % warp.machine.shape.block[0];
+  if (name === '%tid.y')
+    return ({ index, machine: { shape } }, lane) => Math.floor((32 * index + lane) / shape.block[0]) % shape.block[1];
   return (warp, lane) => read(warp, lane)[at] ?? 0;
 }
 

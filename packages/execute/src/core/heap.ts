@@ -156,7 +156,8 @@ export function setWordAt(address: number, value: number): void {
   heap.words[address >>> 2] = value;
 }
 
-export const longAt = (address: number): number => wordAt(address + 4) * 2 ** 32 + (wordAt(address) >>> 0);
+export const longAt = (address: number): number =>
+  heap.words[(address >>> 2) + 1]! * 2 ** 32 + (heap.words[address >>> 2]! >>> 0);
 
 export function setLongAt(address: number, value: number): void {
   setWordAt(address, value);

@@ -1,4 +1,5 @@
 // Numbers as the bytes of an element, and back.
+import { PAGE_BYTES } from '../core/heap.js';
 import { decodeFloat, encodeAll, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
 import { ELEMENT_TYPES, type ElementType, FLOAT_TYPES, type Scalar } from './types.js';
 
@@ -82,19 +83,26 @@ export function readElement(type: ElementType, view: DataView, at: number): numb
   }
 }
 
-const ARRAYS = { 1: Int8Array, 2: Int16Array, 4: Int32Array };
+const page = new Uint8Array(PAGE_BYTES);
+const INTEGERS = { 1: new Int8Array(page.buffer), 2: new Int16Array(page.buffer), 4: new Int32Array(page.buffer) };
+const [SINGLES, DOUBLES, LONGS] = [
+  new Float32Array(page.buffer),
+  new Float64Array(page.buffer),
+  new BigInt64Array(page.buffer),
+];
 
-/** The quick way to write many numbers. Narrow floats round ties away, which noise never alters. */
-export function elementsWriter(type: ElementType): (target: Uint8Array, values: Float64Array) => void {
+/**
+ * The bytes of as many of the numbers as fill a page. They last until the next call, and the numbers may be spoilt.
+ * Narrow floats round ties away, which noise never alters.
+ */
+export function pageOf(type: ElementType, numbers: Float64Array): Uint8Array {
   const size = bytesOfType(type);
-  const isNarrow = isFloatType(type) && size < 4;
-  return ({ buffer, byteOffset }, values) => {
-    if (type === 'f32' || type === 'f64')
-      new (size === 4 ? Float32Array : Float64Array)(buffer as ArrayBuffer, byteOffset, values.length).set(values);
-    else if (size === 8) new BigInt64Array(buffer, byteOffset, values.length).set(Array.from(values, BigInt));
-    else {
-      if (isNarrow) encodeAll(FORMATS[type as NarrowFormat], values);
-      new ARRAYS[size as 1 | 2 | 4](buffer as ArrayBuffer, byteOffset, values.length).set(values);
-    }
-  };
+  const values = numbers.subarray(0, PAGE_BYTES / size);
+  if (type === 'f32' || type === 'f64') (size === 4 ? SINGLES : DOUBLES).set(values);
+  else if (size === 8) LONGS.set(Array.from(values, BigInt));
+  else {
+    if (isFloatType(type)) encodeAll(FORMATS[type as NarrowFormat], values);
+    INTEGERS[size as 1 | 2 | 4].set(values);
+  }
+  return page;
 }

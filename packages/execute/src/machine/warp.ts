@@ -1,5 +1,5 @@
 // Runs a warp's paths. The core does the steps that have routines; this does the others.
-import { longAt, RECORD, STATE, setWordAt, wordAt } from '../core/heap.js';
+import { heap, longAt, RECORD, STATE, wordAt } from '../core/heap.js';
 import { resume } from './frames.js';
 import { checkInFlight } from './in-flight.js';
 import { awaited, completeMeeting } from './meetings.js';
@@ -31,8 +31,10 @@ function takePath({ paths }: Warp): Path | undefined {
   return best;
 }
 
-const activeAt = (record: number, base: number, mask: number) =>
-  mask & (wordAt(base + wordAt(record + RECORD.guard)) ^ wordAt(record + RECORD.flip));
+function activeAt(record: number, base: number, mask: number): number {
+  const { words } = heap;
+  return mask & (words[(base + words[(record + RECORD.guard) >>> 2]!) >>> 2]! ^ words[(record + RECORD.flip) >>> 2]!);
+}
 
 /** Runs until the lanes part, wait, or catch up with others. It then puts them back in the list. */
 function runPath(warp: Warp, path: Path): void {
@@ -49,8 +51,8 @@ function runPath(warp: Warp, path: Path): void {
     const end = isSingle ? path.next + 1 : others;
     if (isSingle) checkInFlight(warp, steps[path.next]!.site, activeAt(records + path.next * RECORD.bytes, base, mask));
     access.enter(warp);
-    setWordAt(STATE.givesWay, Number(warp.polls >= POLLS_IN_TURN));
-    const at = core.runSteps(records, path.next, end, base, mask, Number(isSingle));
+    heap.words[STATE.givesWay >> 2] = warp.polls >= POLLS_IN_TURN ? 1 : 0;
+    const at = core.runSteps(records, path.next, end, base, mask, isSingle ? 1 : 0);
     path.next = at;
     if (at >= end) continue;
 

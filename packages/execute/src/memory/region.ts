@@ -15,9 +15,8 @@ import type { Clock } from '../order/clock.js';
 import type { Problem } from '../result.js';
 import type { Pool } from './pool.js';
 
-const TABLE_SHIFT = 10;
 /** About what the engine spends on a page's object. */
-const PAGE_OVERHEAD = 64;
+const PAGE_OVERHEAD = 96;
 
 export type Stamps = 'writes' | 'reads';
 
@@ -115,7 +114,7 @@ export class Region {
   released: Map<number, Clock> | undefined = undefined;
   /** In the order in which they were touched. */
   readonly pages: Page[] = [];
-  private readonly tables: (Page | undefined)[][] = [];
+  private readonly byIndex = new Map<number, Page>();
 
   constructor(
     plan: RegionPlan,
@@ -131,32 +130,32 @@ export class Region {
 
   pageAt(offset: number): Page {
     const index = (offset / PAGE_BYTES) | 0;
-    this.tables[index >> TABLE_SHIFT] ??= new Array(Math.min(Math.ceil(this.size / PAGE_BYTES), 1 << TABLE_SHIFT));
-    const table = this.tables[index >> TABLE_SHIFT]!;
-    table[index & ((1 << TABLE_SHIFT) - 1)] ??= this.touch(index * PAGE_BYTES);
-    return table[index & ((1 << TABLE_SHIFT) - 1)]!;
+    return this.byIndex.get(index) ?? this.touch(index * PAGE_BYTES);
   }
 
   private touch(start: number): Page {
     const at = this.pool.take(PAGE.bytes + PAGE_BYTES);
     this.pool.charge(PAGE_OVERHEAD);
-    setWordAt(at + PAGE.writes, NO_STAMPS);
-    setWordAt(at + PAGE.reads, NO_STAMPS);
-    setWordAt(at + PAGE.shift, WIDEST_SHIFT);
-    setWordAt(at + PAGE.limit, Math.max(Math.min(this.size - start, PAGE_BYTES), 0));
-    setWordAt(at + PAGE.kind, PAGE_KIND[this.space]);
-    this.fill(heap.bytes.subarray(at + PAGE.bytes, at + PAGE.bytes + PAGE_BYTES), start);
+    const { words, bytes } = heap;
+    words[(at + PAGE.writes) >>> 2] = NO_STAMPS;
+    words[(at + PAGE.reads) >>> 2] = NO_STAMPS;
+    words[(at + PAGE.shift) >>> 2] = WIDEST_SHIFT;
+    words[(at + PAGE.limit) >>> 2] = Math.max(Math.min(this.size - start, PAGE_BYTES), 0);
+    words[(at + PAGE.kind) >>> 2] = PAGE_KIND[this.space];
+    this.fill(bytes, at + PAGE.bytes, start);
     const page = new Page(this, start, at);
     this.pages.push(page);
+    this.byIndex.set(start / PAGE_BYTES, page);
     return page;
   }
 }
 
-/** What memory holds before anything has written it. */
+/** What memory holds before anything has written it. No output has it, so it only ever fills the heap. */
 export const junkFill =
   (seed: number): Fill =>
-  (target, start) => {
-    const words = new Int32Array(target.buffer, target.byteOffset, target.length / 4);
-    const [first, step] = [hash(seed, start), hash(seed, ~start) | 1];
-    for (let at = 0; at < words.length; at++) words[at] = first + Math.imul(at, step);
+  (_, at, start) => {
+    const { words } = heap;
+    const step = hash(seed, ~start) | 1;
+    for (let index = 0, value = hash(seed, start); index < PAGE_BYTES / 4; index++, value = (value + step) | 0)
+      words[(at >>> 2) + index] = value;
   };

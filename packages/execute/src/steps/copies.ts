@@ -14,8 +14,8 @@ import { plainRequest, readBytes } from './units.js';
 /** The copies of one warp that `commit_group` and `wait_group` keep track of. */
 export class Groups {
   /** How many groups each lane has committed. Replaced, never changed. */
-  committed = new Int32Array(LANES);
-  private pending: { segment: number; mask: number; groups: Int32Array; isRead: boolean }[] = [];
+  committed: readonly number[] = new Array(LANES).fill(0);
+  private pending: { segment: number; mask: number; groups: readonly number[]; isRead: boolean }[] = [];
 
   /** Gives the segment for the copy's accesses. `isRead` means that it only reads the source. */
   issue({ machine, order }: Warp, mask: number, isRead = false): number {
@@ -25,8 +25,9 @@ export class Groups {
   }
 
   commit(mask: number): void {
-    this.committed = this.committed.slice();
-    for (let lane = 0; lane < LANES; lane++) this.committed[lane]! += (mask >>> lane) & 1;
+    const committed = this.committed.slice();
+    for (let lane = 0; lane < LANES; lane++) committed[lane]! += (mask >>> lane) & 1;
+    this.committed = committed;
   }
 
   /** Takes out all but the latest `spared` groups; with -1, those that are not yet committed too. */
