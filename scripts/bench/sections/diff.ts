@@ -1,10 +1,10 @@
-// Assembling both sides is the other way to learn whether two modules differ, so ptxas is the baseline.
+// Single pairs of files against ptxas, and a pull request of many.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { asmgold, type Bench } from '../bench.js';
 import { cachePath, describeFile, fromRoot, hasProgram, written } from '../inputs.js';
-import type { Command } from '../measure.js';
+import { ptxasOn } from '../ptxas.js';
 
 type Sides = [old: string, new: string];
 
@@ -18,20 +18,6 @@ const SHOWCASE = fixtures('clang-19', 'edited', 'showcase');
 function defaultPairs(): Sides[] {
   const corpus = ['systemml', 'cub-radix-scan-reduce'].map((name) => fromRoot(`../shared/corpus/pairs/${name}`));
   return [SHOWCASE, fixtures('nvrtc-12.0', 'nvrtc-13.3', 'control'), ...corpus.filter(existsSync).map(sidesIn)];
-}
-
-/** ptxas refuses a `.version` above its own at once, and a target below sm_75, so it gets copies that it accepts. */
-function ptxasOnBoth(sides: Sides): Command {
-  const probe = spawnSync('ptxas', [written('diff/probe.ptx', '.version 99.0\n.target sm_80\n')], { encoding: 'utf8' });
-  const newest = /current version is '([\d.]+)'/.exec(probe.stderr)![1]!;
-  const args = sides.flatMap((path, index) => {
-    const text = readFileSync(path, 'utf8');
-    const lowered = text.replace(/(?<=^\.version )[\d.]+/m, (version) => (+version > +newest ? newest : version));
-    const [, number, suffix] = /^\.target sm_(\d+)(\w?)/m.exec(text)!;
-    return [`-arch=sm_${Math.max(75, Number(number))}${suffix}`, written(`diff/side-${index}.ptx`, lowered)];
-  });
-  const script = 'ptxas "$1" "$2" -o "$2.o" && ptxas "$3" "$4" -o "$4.o"';
-  return { name: 'ptxas on both sides', command: ['sh', '-c', script, 'sh', ...args] };
 }
 
 /** A repository whose last commit upgrades the compiler under `count` files. */
@@ -56,7 +42,7 @@ export async function run(bench: Bench): Promise<void> {
   for (const sides of bench.inputs.length > 0 ? bench.inputs.map(sidesIn) : defaultPairs()) {
     await bench.compare(`${basename(dirname(sides[1]))}/${describeFile(sides[1])}: whole process`, {
       ours: asmgold('diff', ...sides),
-      baselines: hasPtxas ? [ptxasOnBoth(sides)] : [],
+      baselines: hasPtxas ? [ptxasOn(sides)] : [],
       peerInputs: sides,
     });
   }
