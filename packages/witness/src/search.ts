@@ -184,13 +184,14 @@ class Search {
     const { shapes } = this.proposals;
     const [places, usual] = [shapes.placesIn(trial.grid), shapes.placesIn(start.compared.trial.grid)];
     const isDoubted = places > usual && (start.steps * places) / usual > most;
-    const steps = isDoubted ? this.screen({ ...trial, sample: [places - 1] }, start) : 0;
+    const steps = isDoubted
+      ? this.screen({ ...trial, sample: [places - 1] }, start, Math.max(start.steps, (2 * most) / places))
+      : 0;
     if (steps * places <= most) this.attempt(trial, most);
   }
 
   /** Runs a sample of blocks, and all of them if those differ. Gives the old side's steps in the sample. */
-  private screen(sampled: Trial, start: Kept): number {
-    const most = CHEAP_STEPS + 2 * start.steps;
+  private screen(sampled: Trial, start: Kept, most = Math.max(3 * CHEAP_STEPS, 2 * start.steps)): number {
     const outcome = this.compareOnce(sampled, most);
     if (outcome?.kind === 'discarded' && outcome.side === 'old') return outcome.result.instructions;
     if (!outcome) return 0;

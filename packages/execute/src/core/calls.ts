@@ -22,7 +22,7 @@ export interface Host {
   /** Makes the page's cells small enough, and gives it stamps. */
   prepare(page: number, size: number, detail: number): number;
   beginSegment(): number;
-  /** Whether the lane's clock covers that access. */
+  /** If the lane's clock covers that access, gives the lanes that have the same clock. Otherwise gives none. */
   knows(lane: number, segment: number, otherLane: number): number;
   race(page: number, cell: number, segment: number, earlier: number, later: number): number;
   unwritten(page: number, cell: number, detail: number): number;

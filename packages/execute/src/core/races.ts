@@ -98,17 +98,20 @@ class Checker {
     return equal(this.fieldOf(segment, SEGMENT.agent), IN_FLIGHT);
   }
 
-  /** Asks the host, unless the cell before had the same question. */
+  /** Asks the host, unless its last answer was about that access and named this lane. */
   private clockCovers({ segment, detail }: Stamp): Word {
     if (this.isQuick) return this.ask('knows');
-    const last = this.scope.locals(I32, 'segment', 'lanes', 'answer');
-    const lanes = or(shl(laneOf(this.at.detail), 5), laneOf(detail));
+    const last = this.scope.locals(I32, 'segment', 'lane', 'knowers');
+    const isKnower = and(shr(last.knowers, this.at.detail), 1);
     const asking = [
       last.segment.set(segment),
-      last.lanes.set(lanes),
-      last.answer.set(this.ask('knows', shr(last.lanes, 5), segment, laneOf(detail))),
+      last.lane.set(laneOf(detail)),
+      last.knowers.set(this.ask('knows', laneOf(this.at.detail), segment, last.lane)),
     ];
-    return [when(or(differ(segment, last.segment), differ(lanes, last.lanes)), asking), last.answer];
+    return [
+      when(or(differ(segment, last.segment), differ(laneOf(detail), last.lane), not(isKnower)), asking),
+      isKnower,
+    ];
   }
 
   /** Whether there was such an access, and nothing says that it happened before this one. */

@@ -245,7 +245,8 @@ export class Access implements Host {
   }
 
   knows(lane: number, segment: number, otherLane: number): number {
-    return this.accessor.order.knows(lane, segment, otherLane) ? 1 : 0;
+    const { order } = this.accessor;
+    return order.knows(lane, segment, otherLane) ? order.lanesLike(lane) : 0;
   }
 
   race(at: number, cell: number, segment: number, earlier: number, later: number): number {

@@ -114,8 +114,9 @@ type Clocks = (Clock | undefined)[];
 function joinedOver(clocks: Clocks | undefined, mask: number): Clock | undefined {
   let all: Clock | undefined;
   let last: Clock | undefined;
-  for (let rest = clocks ? mask : 0; rest !== 0; rest &= rest - 1) {
-    const clock = clocks![firstLane(rest)];
+  for (let lane = 0; clocks && lane < LANES; lane++) {
+    if (((mask >>> lane) & 1) === 0) continue;
+    const clock = clocks[lane];
     if (clock !== last) all = join(all, clock);
     last = clock;
   }
@@ -183,6 +184,14 @@ export class WarpOrder {
     );
   }
 
+  /** Those that have the lane's clock. */
+  lanesLike(lane: number): number {
+    const clocks = this.clocks!;
+    let lanes = 0;
+    for (let other = 0; other < LANES; other++) if (clocks[other] === clocks[lane]) lanes |= 1 << other;
+    return lanes;
+  }
+
   knownTo(mask: number): Clock | undefined {
     return joinedOver(this.clocks, mask);
   }
@@ -203,11 +212,14 @@ export class WarpOrder {
     if (clock === undefined) return;
     this.clocks ??= new Array(LANES).fill(undefined);
     this.lastSynced = 0;
-    let [last, joined]: Clocks = [undefined, clock];
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const lane = firstLane(rest);
-      if (this.clocks[lane] !== last) [last, joined] = [this.clocks[lane], join(this.clocks[lane], clock)];
-      this.clocks[lane] = joined;
+    const { clocks } = this;
+    let last: Clock | undefined;
+    let joined: Clock | undefined = clock;
+    for (let lane = 0; lane < LANES; lane++) {
+      if (((mask >>> lane) & 1) === 0) continue;
+      if (clocks[lane] !== last) joined = join(clocks[lane], clock);
+      last = clocks[lane];
+      clocks[lane] = joined;
     }
   }
 

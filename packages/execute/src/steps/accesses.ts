@@ -4,10 +4,11 @@ import { heap, LANE_WORDS } from '../core/heap.js';
 import { routineFor } from '../core/instance.js';
 import { type AccessForm, loading, storing } from '../generate/accesses.js';
 import { hash } from '../hash.js';
-import { forEachLane, LANES } from '../lanes.js';
+import { firstLane, forEachLane, LANES } from '../lanes.js';
 import { copySlot, getWord, type Slot, setWord } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
 import type { Access, Request } from '../memory/access.js';
+import { RANK_SHIFT } from '../memory/addresses.js';
 import { type Address, addressFrom, fillAddresses } from './addressing.js';
 import { allowOnly, has, type Lower, type Lowering, NOTHING, type Plan, required } from './lowering.js';
 import { combine, combinerOf } from './pure.js';
@@ -134,6 +135,18 @@ export const store: Lower = (lowering) => {
   };
 };
 
+/** And lie close together, since shared memory has a second address for its cluster. */
+function addressesAscend(mask: number): boolean {
+  const { addresses } = heap;
+  let last = -1;
+  for (let lane = 0; lane < LANES; lane++) {
+    if (((mask >>> lane) & 1) === 0) continue;
+    if (addresses[lane]! <= last) return false;
+    last = addresses[lane]!;
+  }
+  return last - addresses[firstLane(mask)]! < 2 ** (RANK_SHIFT - 1);
+}
+
 export const atomic: Lower = (lowering) => {
   const { operands, semantics, destination, sources } = lowering;
   allowOnly(lowering, 'and or xor cas exch add inc dec min max noftz');
@@ -146,19 +159,18 @@ export const atomic: Lower = (lowering) => {
   const combiner = combinerOf(lowering, values.length);
   const publish = publisher(lowering);
 
-  function update(warp: Warp, base: number, lane: number): void {
+  /** No two of the lanes have one address. */
+  function update(warp: Warp, base: number, mask: number): void {
     const { access } = warp.machine;
     for (let element = 0; element < lanes; element++) {
-      loadLane(access, element * bytes, bytes, false, 0, combiner.old, lane);
-      for (let at = 0; at < values.length; at++)
-        copySlot(base, values[at]![element]!, 0, combiner.sources[at]!, 1 << lane);
-      combine(combiner, 1 << lane);
-      stageLane(element * bytes, bytes, 0, combiner.result, lane);
+      forEachLane(mask, (lane) => loadLane(access, element * bytes, bytes, false, 0, combiner.old, lane));
+      for (let at = 0; at < values.length; at++) copySlot(base, values[at]![element]!, 0, combiner.sources[at]!, mask);
+      combine(combiner, mask);
+      forEachLane(mask, (lane) => stageLane(element * bytes, bytes, 0, combiner.result, lane));
     }
-    for (let element = 0; element < results.length; element++) {
-      loadLane(access, element * bytes, bytes, false, base, results[element]!, lane);
-    }
-    access.write(warp, request, 1 << lane);
+    for (let element = 0; element < results.length; element++)
+      forEachLane(mask, (lane) => loadLane(access, element * bytes, bytes, false, base, results[element]!, lane));
+    access.write(warp, request, mask);
   }
 
   return {
@@ -170,7 +182,8 @@ export const atomic: Lower = (lowering) => {
       if (isKept) poll(warp);
       access.read(warp, request, mask);
       const turn = noise === 0 ? 0 : hash(noise, warp.order.id) & 31;
-      for (let at = 0; at < LANES; at++) if ((mask >>> (at ^ turn)) & 1) update(warp, base, at ^ turn);
+      if (addressesAscend(mask)) update(warp, base, mask);
+      else for (let at = 0; at < LANES; at++) if ((mask >>> (at ^ turn)) & 1) update(warp, base, 1 << (at ^ turn));
       access.count(request, mask);
       publish(warp, mask);
     },
