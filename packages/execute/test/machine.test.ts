@@ -352,3 +352,8 @@ test.each([
   const result = run(body, { blocks: 2, launch: { cluster: [2] } });
   expect([outcome(result), elements(result, 64)]).toEqual(['finished', range(64, expected)]);
 });
+
+test('only the chosen blocks run', () => {
+  const result = run('mad.wide.u32 %d0, %b, 4, %out; st.global.u32 [%d0], %b;', { blocks: 8, only: [2, 7] });
+  expect(elements(result, 8)).toEqual([0, 0, 2, 0, 0, 0, 0, 7]);
+});

@@ -19,6 +19,7 @@ import { Proposals } from './launches/proposals.js';
 import { Launcher } from './launches/realise.js';
 import { threadsIn } from './launches/shapes.js';
 import { needsOf, type Trial } from './launches/trial.js';
+import { LongGrids, type Searcher } from './long-grids.js';
 import { type Signature, signatureOf } from './roles/signature.js';
 import { shrink } from './shrink.js';
 import { isSmallEdit, type Subject } from './subject.js';
@@ -34,9 +35,6 @@ const USUAL_STEPS = 3_000_000;
 
 /** A launch of up to this many steps takes about as long as setting it up. */
 const CHEAP_STEPS = 100_000;
-
-/** A witness is run about so many times, with its nudged runs. */
-const RUNS_FOR_A_WITNESS = 32;
 
 /** A launch whose results are spread over more than this would be a burden to save. */
 const MOST_OUTPUT_BYTES = 2 ** 28;
@@ -71,8 +69,6 @@ class Search {
   private readonly forecast: Forecast;
   /** The launches that ran something new. */
   private readonly kept: Kept[] = [];
-  /** Whether a block does the same work on both sides, once that has been asked. */
-  private sharesAlike: boolean | undefined;
 
   constructor(
     private readonly subject: Subject,
@@ -124,16 +120,17 @@ class Search {
     const base = this.brief(best);
     this.attemptAll(proposals.data(base));
     this.attemptAll(proposals.edges(base, small, this.brief(start)));
+    const longGrids = this.longGridsFrom(start);
     for (const trial of narrowsOnOneSide(subject) ? proposals.pastSixteenBits(small) : [])
-      this.attemptLong(trial, start, Math.max(this.allowance, 2 * USUAL_STEPS));
-    for (const trial of proposals.farBlocks(small)) this.screen(trial, start);
+      longGrids.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
+    for (const trial of proposals.farBlocks(small)) longGrids.screen(trial);
 
     const [before, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget * (this.isNeedle ? NEEDLE_FACTOR : 1)];
     const bounds = changedBounds(subject);
     this.attemptWhileCheap(proposals.around(small, bounds));
-    for (const trial of proposals.longGrids(small)) this.attemptLong(trial, start, this.allowance);
+    for (const trial of proposals.longGrids(small)) longGrids.attempt(trial, this.allowance);
     if (this.ledger.movedTests.pending.length > 0)
-      for (const trial of proposals.blocksAt(small, bounds)) this.screen(trial, start);
+      for (const trial of proposals.blocksAt(small, bounds)) longGrids.screen(trial);
     // The base runs the most code, which need not be the code that changed.
     const aside = this.kept.findLast(
       (it) => it.isFirstToMarked && it !== best && (it.steps < CHEAP_STEPS || this.isNeedle),
@@ -179,40 +176,16 @@ class Search {
     return steps > CHEAP_STEPS && !trial.given ? { ...trial, grid: this.proposals.shapes.grid([1]) } : trial;
   }
 
-  /** Where the grid may be too long to run, its last block runs first. That is the likeliest to have little to do. */
-  private attemptLong(trial: Trial, start: Kept, most: number): void {
-    const { shapes } = this.proposals;
-    const [places, usual] = [shapes.placesIn(trial.grid), shapes.placesIn(start.compared.trial.grid)];
-    const isDoubted = places > usual && (start.steps * places) / usual > most;
-    const steps = isDoubted
-      ? this.screen({ ...trial, sample: [places - 1] }, start, Math.max(start.steps, (2 * most) / places))
-      : 0;
-    if (steps * places <= most) this.attempt(trial, most);
-  }
-
-  /** Runs a sample of blocks, and all of them if those differ. Gives the old side's steps in the sample. */
-  private screen(sampled: Trial, start: Kept, most = Math.max(3 * CHEAP_STEPS, 2 * start.steps)): number {
-    const outcome = this.compareOnce(sampled, most);
-    if (outcome?.kind === 'discarded' && outcome.side === 'old') return outcome.result.instructions;
-    if (!outcome) return 0;
-    const isSuspect = (it: Outcome | undefined) =>
-      it?.kind === 'compared' ? this.ledger.witnessIn(it) !== undefined : it?.kind !== 'discarded' || it.side === 'new';
-    const steps = outcome.kind === 'compared' ? outcome.results.old.instructions : 0;
-    if (!isSuspect(outcome)) {
-      if (outcome.kind === 'compared') this.ledger.movedTests.add(outcome.results);
-      return steps;
-    }
-    // Sides that share out the work in other ways differ in any block, and agree as a whole.
-    const first = { ...start.compared.trial, sample: [0] };
-    this.sharesAlike ??= this.proposals.shapes.placesIn(first.grid) === 1 || !isSuspect(this.compareOnce(first, most));
-    if (!this.sharesAlike) return steps;
-    const whole = this.compareOnce({ ...sampled, sample: undefined }, this.budget / RUNS_FOR_A_WITNESS);
-    if (whole?.kind === 'compared') this.weigh(whole);
-    else if (whole?.kind !== 'discarded' || whole.side === 'new' || whole.result.status === 'limit') {
-      const launch = outcome.kind === 'compared' ? `: ${launchText(outcome)}` : '';
-      this.ledger.reserve(`the sides differ in some blocks of a launch that is too long to run whole${launch}`);
-    }
-    return steps;
+  private longGridsFrom({ compared, steps }: Kept): LongGrids {
+    const searcher: Searcher = {
+      ledger: this.ledger,
+      shapes: this.proposals.shapes,
+      budget: this.budget,
+      compare: (trial, most) => this.compareOnce(trial, most),
+      attempt: (trial, most) => this.attempt(trial, most),
+      weigh: (outcome) => this.weigh(outcome),
+    };
+    return new LongGrids(searcher, compared.trial, steps);
   }
 
   /** The user's launch is never set aside in silence. */
