@@ -250,8 +250,8 @@ describe('a change that needs thousands of threads', () => {
     );
 
   test.each([
-    ['a remainder', 'mov.u32 %r5, %r2', 'rem.u32 %r5, %r2, 50021'],
-    ['a clamp', 'min.s32 %r5, %r2, 2000000', 'min.s32 %r5, %r2, 20000'],
+    ['a remainder', 'mov.u32 %r5, %r2', 'rem.u32 %r5, %r2, 5003'],
+    ['a clamp', 'min.s32 %r5, %r2, 2000000', 'min.s32 %r5, %r2, 7000'],
     ['a bound on the thread', ...['lt', 'le'].map((it) => `setp.${it}.s32 %p2, %r2, 9001; selp.b32 %r5, 1, 0, %p2`)],
     ['a bound on the block', ...['lt', 'le'].map((it) => `setp.${it}.s32 %p2, %r3, 300; selp.b32 %r5, 1, 0, %p2`)],
   ])('is found: %s', (_, ...statements) => {

@@ -3,7 +3,7 @@
 import type { Compared, Outcome } from './compare/runner.js';
 import { launchText } from './evidence/findings.js';
 import type { Ledger } from './evidence/ledger.js';
-import type { Shapes } from './launches/shapes.js';
+import type { Proposals } from './launches/proposals.js';
 import type { Trial } from './launches/trial.js';
 
 const LEAST_SAMPLE_STEPS = 300_000;
@@ -15,7 +15,7 @@ const RUNS_FOR_A_WITNESS = 32;
 /** `most` bounds the old side's steps. */
 export interface Searcher {
   ledger: Ledger;
-  shapes: Shapes;
+  proposals: Proposals;
   budget: number;
   compare(trial: Trial, most: number): Outcome | undefined;
   /** These two end the search at a witness. */
@@ -36,7 +36,7 @@ export class LongGrids {
 
   /** Where it may take more than `most`, its last block runs first. That is the likeliest to have little to do. */
   attempt(trial: Trial, most: number): void {
-    const { shapes } = this.searcher;
+    const { shapes } = this.searcher.proposals;
     const [places, usual] = [shapes.placesIn(trial.grid), shapes.placesIn(this.small.grid)];
     const isDoubted = places > usual && (this.steps * places) / usual > most;
     const steps = isDoubted
@@ -57,7 +57,7 @@ export class LongGrids {
     this.sharesAlike ??= !this.isSuspect(searcher.compare({ ...this.small, sample: [0] }, 2 * this.steps));
     const trial = { ...sampled, sample: undefined };
     if (this.sharesAlike) this.confirm(trial, outcome?.kind === 'compared' ? `: ${launchText(outcome)}` : '');
-    else if ((steps / sampled.sample!.length) * searcher.shapes.placesIn(trial.grid) <= AFFORDABLE_STEPS)
+    else if ((steps / sampled.sample!.length) * searcher.proposals.shapes.placesIn(trial.grid) <= AFFORDABLE_STEPS)
       searcher.attempt(trial, AFFORDABLE_STEPS);
     return steps;
   }
@@ -69,7 +69,10 @@ export class LongGrids {
 
   private confirm(trial: Trial, launch: string): void {
     const { searcher } = this;
-    const whole = searcher.compare(trial, searcher.budget / RUNS_FOR_A_WITNESS);
+    const most = searcher.budget / RUNS_FOR_A_WITNESS;
+    // A shorter witness is quicker to judge, and to replay.
+    for (const factor of [16, 4]) searcher.attempt(searcher.proposals.shortened(trial, factor), most);
+    const whole = searcher.compare(trial, most);
     if (whole?.kind === 'compared') searcher.weigh(whole);
     else if (whole?.kind !== 'discarded' || whole.side === 'new' || whole.result.status === 'limit')
       searcher.ledger.reserve(`the sides differ in some blocks of a launch that is too long to run whole${launch}`);

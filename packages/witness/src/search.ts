@@ -179,7 +179,7 @@ class Search {
   private longGridsFrom({ compared, steps }: Kept): LongGrids {
     const searcher: Searcher = {
       ledger: this.ledger,
-      shapes: this.proposals.shapes,
+      proposals: this.proposals,
       budget: this.budget,
       compare: (trial, most) => this.compareOnce(trial, most),
       attempt: (trial, most) => this.attempt(trial, most),

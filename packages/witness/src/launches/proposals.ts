@@ -241,6 +241,21 @@ export class Proposals {
     }
   }
 
+  /** With a long grid, and the sizes that go with it, cut by a factor. */
+  shortened(trial: Trial, factor: number): Trial {
+    const unit = this.shapes.grid([1, 1, 1]);
+    const grid = this.shapes.grid(
+      [0, 1, 2].map((axis) => Math.ceil((trial.grid[axis] ?? 1) / (unit[axis] ?? 1) / factor)),
+    );
+    return this.integers.reduce<Trial>(
+      (all, input) => {
+        const size = Number(trial.values.get(input));
+        return size > FAR_ROWS ? this.set(all, input, 16 * Math.ceil(size / factor / 16)) : all;
+      },
+      { ...trial, grid },
+    );
+  }
+
   /** The blocks in which the index of a thread in the grid, or of a block, comes to a bound. */
   *blocksAt(small: Trial, bounds: number[]): Generator<Trial> {
     const around = (place: number) => [place - 1, place, place + 1].filter((it) => it >= 0);
