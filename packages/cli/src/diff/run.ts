@@ -4,9 +4,9 @@ import type { Level } from '@asmgold/diff';
 import { fileError } from '@asmgold/host/files';
 import { type Format, renderDiff } from '@asmgold/report';
 import { wantsColor } from '../color.js';
-import { optimizeSparingly } from '../engine.js';
+import { expectToCompare } from '../engine.js';
 import { forOutput, print, warn } from '../output.js';
-import { withProgress } from '../progress.js';
+import { type ShowProgress, withProgress } from '../progress.js';
 import { compare, type Request, withLaunches } from './request.js';
 import { exitStatus } from './status.js';
 
@@ -44,16 +44,20 @@ export async function runDiff(paths: string[], given: Omit<DiffFlags, 'format'> 
   const format =
     given.format ?? FORMAT_OF_EXTENSION[extname(given.output ?? '').toLowerCase()] ?? (given.shard ? 'json' : 'text');
   const flags = { ...given, format, ptxasOptions: given.ptxasOption };
-  optimizeSparingly();
   if (isDriverCall(paths)) {
     print(await (await import('./driver.js')).driverOutput(paths, await withLaunches(flags)));
     return;
   }
   const warnings: string[] = [];
   const onWarning = (message: string) => warnings.push(message);
-  // Shards may be merged into a report of any format.
-  const raw = flags.format === 'html' || flags.shard !== undefined;
-  const result = await withProgress((onStatus) => compare(paths, { ...flags, raw, onStatus, onWarning }));
+  const result = await withProgress((show) => {
+    const onStatus: ShowProgress = (status, length = 0) => {
+      expectToCompare(length);
+      show(status, length);
+    };
+    // Shards may be merged into a report of any format.
+    return compare(paths, { ...flags, raw: flags.format === 'html' || flags.shard !== undefined, onStatus, onWarning });
+  });
   // Set before writing, so that a reader which closes the pipe early does not turn a change into a match.
   process.exitCode = exitStatus(result, flags.accept);
   const color = (flags.output ?? '-') === '-' && wantsColor();
