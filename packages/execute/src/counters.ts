@@ -8,14 +8,24 @@ export class Counters {
   private readonly words: Uint32Array;
 
   constructor(sites: number) {
-    const start = wordAt(STATE.counters) >>> 0;
-    this.words = new Uint32Array(heap.words.buffer.slice(start, start === 0 ? 0 : start + sites * COUNTER.bytes));
+    const { words } = heap;
+    const start = wordAt(STATE.counters) >>> 2;
+    // A run that stopped early has little to copy.
+    let end = start === 0 ? 0 : start + sites * WORDS;
+    while (
+      end > start &&
+      (words[end - WORDS + COUNTER.executed / 4]! | words[end - WORDS + COUNTER.executed / 4 + 1]!) === 0
+    )
+      end -= WORDS;
+    this.words = new Uint32Array(words.buffer.slice(4 * start, 4 * end));
   }
 
   /** The sites of the statements that ran. */
   get ran(): number[] {
-    const sites = Array.from({ length: this.words.length / WORDS }, (_, site) => site);
-    return sites.filter((site) => this.of(site, COUNTER.executed) > 0);
+    const sites: number[] = [];
+    for (let site = 0; site * WORDS < this.words.length; site++)
+      if (this.of(site, COUNTER.executed) > 0) sites.push(site);
+    return sites;
   }
 
   of(site: number, counter: number): number {

@@ -4,7 +4,7 @@ import { validateLaunch } from './launch/schema.js';
 import type { Launch } from './launch/types.js';
 import type { RunOptions, RunResult } from './result.js';
 
-export interface RunPtxOptions extends RunOptions {
+export interface RunPtxOptions extends Omit<RunOptions, 'only' | 'stopsAtRace'> {
   /** The name that errors give the text. */
   file?: string;
   maxScopeDepth?: number;

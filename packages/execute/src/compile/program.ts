@@ -24,7 +24,7 @@ const NO_SLOTS: Step['slots'] = [];
 class FunctionCompiler {
   private readonly operands: Operands;
   private readonly steps: Step[] = [];
-  private records = new Int32Array(1024);
+  private records: Int32Array;
   /** By block. */
   private readonly starts: number[] = [];
   private readonly jumps: [step: number, target: Block][] = [];
@@ -36,6 +36,7 @@ class FunctionCompiler {
     private readonly blocks: readonly Block[],
   ) {
     this.operands = new Operands(program.layout, source, blocks);
+    this.records = new Int32Array(((source.body!.length + 16) * RECORD.bytes) / 4);
     this.always = this.operands.constant(ALL_LANES, 1).at;
   }
 
@@ -161,7 +162,7 @@ class FunctionCompiler {
       if (block.next === undefined) this.add({ transfer: returning(end) }, end, 1);
       else if (block.next !== order[place + 1]) this.add({ target: block.next }, end, 0);
     }
-    const records = this.records.slice(0, (steps.length * RECORD.bytes) / 4);
+    const records = this.records.subarray(0, (steps.length * RECORD.bytes) / 4);
     for (const [step, target] of this.jumps)
       records[(step * RECORD.bytes + RECORD.operands) / 4] = starts[target.index]!;
     const { unsettled, frameBytes, stackBytes } = operands;
