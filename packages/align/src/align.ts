@@ -1,6 +1,6 @@
 import { type Both, both } from '@asmgold/base';
 import { type Item, statementsOf } from '@asmgold/languages';
-import type { Alignment } from './alignment.js';
+import type { Aligned, Alignment } from './alignment.js';
 import { alignByFlow, type FlowOptions } from './by-flow.js';
 import { alignInOrder } from './in-order.js';
 
@@ -10,20 +10,38 @@ const STATEMENTS_PER_EDIT = 500;
 /** The cost of a statement and its replacement. */
 const ONE_EDIT = 2;
 
+/** Its partner has the same form, and differs in a literal. */
+function isOtherConstant({ statement: { tokens }, partner }: Aligned): boolean {
+  const others = partner?.tokens;
+  if (others?.length !== tokens.length) return false;
+  const differing = tokens.filter(({ text, local }, at) => (local ? !others[at]!.local : text !== others[at]!.text));
+  return differing.length > 0 && differing.every(({ role }) => role === 'literal');
+}
+
+/** Only the flow sees through respellings and moves, so there must be few edits that could be one. */
+function isPlain({ listing }: Alignment): boolean {
+  const doubtful = listing.filter((aligned) => aligned.mark !== ' ' && !isOtherConstant(aligned));
+  return doubtful.length * STATEMENTS_PER_EDIT <= listing.length;
+}
+
 /** Matches two versions of an item, and marks what is left to review. */
 export function align(items: Both<Item>, options: FlowOptions): Alignment {
   const { language, keyOf, headerOnly } = options;
-  const length = items.old.header.length + (headerOnly ? 0 : items.old.body.length);
-  if (headerOnly || (!language.steps && length < LONG_FUNCTION)) return alignByFlow(items, options);
+  const isLong = !headerOnly && items.old.header.length + items.old.body.length >= LONG_FUNCTION;
+  const tryInOrder = () =>
+    alignInOrder(
+      both((side) => statementsOf(items[side])),
+      keyOf,
+    );
+  let inOrder = isLong ? tryInOrder() : undefined;
+  if (inOrder && (!language.steps || isPlain(inOrder))) return inOrder;
 
-  const statements = both((side) => statementsOf(items[side]));
-  const inOrder = alignInOrder(statements, keyOf);
-  // Only the flow sees through respellings and moves, so where a language has them, the edits must be few.
-  const isBrief = inOrder && (!language.steps || inOrder.cost * STATEMENTS_PER_EDIT <= length);
-  if (isBrief && length >= LONG_FUNCTION) return inOrder;
-  const byFlow = alignByFlow(items, { ...options, isExact: language.steps !== undefined });
-  if (!inOrder || !language.steps || byFlow.cost <= ONE_EDIT) return byFlow;
+  const isExact = language.steps !== undefined;
+  const byFlow = alignByFlow(items, { ...options, isExact });
+  if (headerOnly || !language.steps || byFlow.cost <= ONE_EDIT) return byFlow;
   // A small edit can upset the flow widely, as when a branch gets another target. The text then tells it better.
-  const byText = alignByFlow(items, { ...options, language: {}, values: undefined, isExact: true });
+  if (!isLong) inOrder = tryInOrder();
+  if (!inOrder || byFlow.cost <= inOrder.cost) return byFlow;
+  const byText = alignByFlow(items, { ...options, language: {}, values: undefined, isExact });
   return byText.cost <= byFlow.cost ? byText : byFlow;
 }

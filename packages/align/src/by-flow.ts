@@ -52,7 +52,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
   const cancelled = cancelledNegations(graphs.old, skeleton.reversed);
   const oldLocals = oldLocalsOf(graphs, skeleton.labels, (oldLocal, newLocal) => oldLocal.width === newLocal.width);
   pairCopiesByName(graphs, oldLocals);
-  if (!graphs.old.ordered || !options.isExact) nameInsertionsInPlace(graphs, oldLocals);
+  if (!graphs.old.ordered || !options.isExact) nameInsertionsInPlace(graphs.old, oldLocals);
   const marks = Marks.none(graphs.old.nodes.length + graphs.new.nodes.length);
   const control = new ControlAudit(graphs, skeleton, cancelled, marks);
   control.run();

@@ -13,7 +13,8 @@ export function longestRising<T>(values: readonly T[], rankOf: (value: T) => num
   const previous = new Int32Array(values.length);
   const tails: number[] = [];
   ranks.forEach((rank, index) => {
-    let low = 0;
+    // Most values carry on the longest subsequence so far.
+    let low = tails.length > 0 && ranks[tails[tails.length - 1]!]! < rank ? tails.length : 0;
     for (let high = tails.length; low < high; ) {
       const middle = (low + high) >> 1;
       if (ranks[tails[middle]!]! < rank) low = middle + 1;
@@ -29,6 +30,13 @@ export function longestRising<T>(values: readonly T[], rankOf: (value: T) => num
 
 function shortestEdit<K>(olds: K[], news: K[]): Match[] | undefined {
   if (Math.abs(olds.length - news.length) > MAX_EDITS) return undefined;
+  // Most calls are for a few keys, where the sides are the same, have none in common, or one has a single key.
+  if (olds.length === news.length && olds.every((key, at) => key === news[at]))
+    return olds.map((_, at) => ({ old: at, new: at }));
+  const first = olds.length <= MAX_EDITS ? olds.findIndex((key) => news.includes(key)) : undefined;
+  if (first === -1) return [];
+  if (first !== undefined && (olds.length === 1 || news.length === 1))
+    return [{ old: first, new: news.indexOf(olds[first]!) }];
   const changes = diffArrays(olds, news, { maxEditLength: MAX_EDITS });
   if (changes === undefined) return undefined;
   const matches: Match[] = [];

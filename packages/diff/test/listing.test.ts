@@ -128,6 +128,19 @@ test('a respelling that holds only for the old value of an edit is shown', () =>
   expect(markedLines(file)).toHaveLength(5);
 });
 
+test('a register that a function returns is followed to its ret', () => {
+  const text = (body) =>
+    ptxModule(
+      `.visible .func (.reg .b32 out) f(.reg .b32 x)\n{\n.reg .b32 %r<9>;\n${body.replaceAll('; ', ';\n')}\nret;\n}`,
+    );
+  const [oldText, newText] = [
+    text('popc.b32 out, x; clz.b32 %r1, x; st.global.u32 [0], 1;'),
+    text('popc.b32 %r1, x; clz.b32 out, x; st.global.u32 [0], 2;'),
+  ];
+  const shown = applied(oldText, diff(oldText, newText, { run: false }).functions[0]);
+  expect(['identical', 'renamed', 'equivalent'], shown).toContain(diff(shown, newText, { run: false }).verdict);
+});
+
 test('the few edits of a long function are shown as they stand, in the old names', () => {
   const chain = (first) =>
     Array.from({ length: 5200 }, (_, index) => `xor.b32 %x${first + index + 1}, %x${first + index}, ${index};`).join(

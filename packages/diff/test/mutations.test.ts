@@ -20,7 +20,7 @@ test.each(Object.keys(MUTATIONS))('%s: the marked lines are the mutated one and 
     const pick = (choices) => choices[generate(fc.nat, Math.max(0, choices.length - 1))];
     const result = mutate(MODULES[index], mutation, pick);
     fc.pre(result !== undefined);
-    const file = diff(MODULES[index], renumbered(result.mutant));
+    const file = diff(MODULES[index], renumbered(result.mutant), { run: false });
     fc.pre(file.verdict !== 'equivalent');
     const lines = new Set(markedRows(file).map((row) => row.oldLine ?? row.newLine));
     const mutated = result.touched.map((line) => MODULES[index].split('\n')[line - 1]);

@@ -3,6 +3,7 @@ export { detectLanguage, isSourceFile, LANGUAGES, languageFor, type Source } fro
 export { estimateMemory, MOST_BYTES_PER_CHARACTER } from './memory.js';
 export type { PtxItem } from './ptx/items.js';
 export {
+  flowStep,
   isFunction,
   isSameAsWritten,
   type KeyOf,

@@ -36,9 +36,24 @@ export function isSameAsWritten(old: Item, now: Item, keyOf: KeyOf): boolean {
   return had.references.length === has.references.length && had.references.every(isSame);
 }
 
+/** With every field, so that all steps have one shape in memory. */
+export function flowStep(kind: FlowStep['kind'], operation: string, targets?: FlowStep['targets']): FlowStep {
+  return {
+    kind,
+    operation,
+    reads: [],
+    writes: [],
+    commutes: false,
+    selects: false,
+    negated: false,
+    targets,
+    access: undefined,
+  };
+}
+
 /** All that can be said of a statement from its tokens: it keeps its place. */
 export function opaqueStep(statement: Statement): FlowStep {
-  const step: FlowStep = { kind: 'effect', operation: '', reads: [], writes: [] };
+  const step = flowStep('effect', '');
   const literals: string[] = [];
   step.operation = textOf(statement, (token) => {
     const defines = token.defines ?? (token.role === 'label' && token === statement.tokens[0]);

@@ -21,15 +21,16 @@ interface Walk {
 }
 
 function walkFrom(point: Point): Walk {
-  const walk: Walk = { runs: [], jumps: isEdge(point) ? [...point.jumps] : [], stop: undefined };
-  for (let run = isEdge(point) ? point.to : point; walk.runs.length < MAX_WALK; run = run.outgoing[0]!.to) {
-    if (run.partner && (isEdge(point) || walk.runs.length > 0)) return { ...walk, stop: run };
-    walk.runs.push(run);
-    walk.jumps = walk.jumps.concat(run.jumps);
-    if (run.last) return { ...walk, stop: run.last.partner || run.last.kind === 'exit' ? run.last : undefined };
+  const runs: Run[] = [];
+  let jumps = isEdge(point) ? point.jumps : [];
+  for (let run = isEdge(point) ? point.to : point; runs.length < MAX_WALK; run = run.outgoing[0]!.to) {
+    if (run.partner && (isEdge(point) || runs.length > 0)) return { runs, jumps, stop: run };
+    runs.push(run);
+    if (run.jumps.length > 0) jumps = jumps.concat(run.jumps);
+    if (run.last) return { runs, jumps, stop: run.last.partner || run.last.kind === 'exit' ? run.last : undefined };
     if (run.outgoing.length === 0) break;
   }
-  return walk;
+  return { runs, jumps, stop: undefined };
 }
 
 /** Compilers copy and share endings freely. */
@@ -66,8 +67,8 @@ export class ControlAudit {
 
   /** Whether two runs execute under the same conditions, for all that the unmarked control flow tells. */
   sameRegion(oldRun: Run, newRun: Run): boolean {
-    const [olds, news] = [this.skeleton.originsOf(oldRun), this.skeleton.originsOf(newRun)];
-
+    const olds = this.skeleton.originsOf(oldRun);
+    const news = this.skeleton.originsOf(newRun);
     return olds.some((point) => news.includes(point.partner!)) || olds.some(this.isLoose) || news.some(this.isLoose);
   }
 
@@ -81,9 +82,15 @@ export class ControlAudit {
     }
   }
 
+  private keptEffectsOf({ runs }: Walk): FlowNode[] {
+    const kept: FlowNode[] = [];
+    for (const { effects } of runs) for (const node of effects) if (this.kept.has(node)) kept.push(node);
+    return kept;
+  }
+
   private agree(oldWalk: Walk, newWalk: Walk): boolean {
-    const effectsOf = ({ runs }: Walk) => runs.flatMap((run) => run.nodes.filter((node) => this.kept.has(node)));
-    const [olds, news] = [effectsOf(oldWalk), effectsOf(newWalk)];
+    const olds = this.keptEffectsOf(oldWalk);
+    const news = this.keptEffectsOf(newWalk);
     if (olds.some((node, index) => index < news.length && node.partner !== news[index])) return false;
     if (!oldWalk.stop || !newWalk.stop) return true;
     const ending = endingOf(oldWalk.stop);
@@ -140,10 +147,10 @@ export class ControlAudit {
     for (const run of runs) {
       const [first, ...others] = run.incoming.map(({ from }) => atEnd.get(from));
       let state = first && others.every((other) => other === first) ? first : run;
-      for (const node of run.nodes) {
-        if (this.kept.has(node)) state = node;
-        else if (node.kind === 'load') states.set(node, state);
-      }
+      run.nodes.forEach((node) => {
+        if (node.kind === 'load') states.set(node, state);
+        else if (node.kind === 'effect' && this.kept.has(node)) state = node;
+      });
       atEnd.set(run, state);
     }
     return states;

@@ -3,10 +3,9 @@
 import type { Both } from '@asmgold/base';
 import { groupBy } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
-import { reaches } from '../graph/control-flow.js';
 import type { FlowGraph } from '../graph/graph.js';
 import type { Edge, FlowNode, Value } from '../graph/nodes.js';
-import { correspond, operandPairs, operandsPass, respelled, sameOperation } from '../match/correspondence.js';
+import { correspond, operandsPass, respelled, sameOperation } from '../match/correspondence.js';
 import type { Point, Skeleton } from '../match/skeleton.js';
 import type { ControlAudit } from './control.js';
 import type { Marks } from './marks.js';
@@ -29,19 +28,19 @@ export class DataAudit {
 
   run(): void {
     const { old: oldGraph, new: newGraph } = this.graphs;
-    for (const node of oldGraph.nodes.concat(newGraph.nodes)) if (node.run && !node.partner) this.marks.add(node);
-    const controlChanged = this.control.redirected.size > 0 || oldGraph.runs.length !== newGraph.runs.length;
-    for (const node of oldGraph.nodes) {
+    const markLone = (node: FlowNode) => void (node.run && !node.partner && this.marks.add(node));
+    oldGraph.nodes.forEach(markLone);
+    newGraph.nodes.forEach(markLone);
+    oldGraph.nodes.forEach((node) => {
       const { partner } = node;
-      if (!partner) continue;
+      if (!partner) return;
       if (!respelled(node, partner)) this.checkOperands(node, partner);
-      this.checkRewrites(node, partner);
-      if (!controlChanged) this.checkWrittenFirst(node, partner);
-    }
-    for (const node of oldGraph.nodes.concat(oldGraph.merges))
-      for (const value of node.writes) this.checkLink(value, value.partner);
-    for (const node of newGraph.nodes)
-      for (const value of node.writes) if (!value.partner?.writer) this.checkLink(value.partner, value);
+      if (oldGraph.ordered) this.checkRewrites(node, partner);
+    });
+    oldGraph.values.forEach((value) => void (value.writer && this.checkLink(value, value.partner)));
+    newGraph.values.forEach(
+      (value) => void (value.writer && !value.partner?.writer && this.checkLink(value.partner, value)),
+    );
     for (const merge of oldGraph.merges) if (merge.partner) this.checkMerge(merge, merge.partner);
   }
 
@@ -52,7 +51,7 @@ export class DataAudit {
     else if (oldNode.step.selects && !isCancelled) {
       if (!oldNode.reads.every((value, slot) => this.agree(value, newNode.reads[slot]!)))
         this.marks.add(oldNode, REWIRED);
-    } else if (!operandsPass(oldNode, newNode, (a, b) => this.agree(a, b))) this.marks.add(oldNode, REWIRED);
+    } else if (!operandsPass(oldNode, newNode, this.agree)) this.marks.add(oldNode, REWIRED);
   }
 
   /** Where a name is one value however often it is written, each write must go to the corresponding name. */
@@ -69,13 +68,13 @@ export class DataAudit {
   }
 
   /** Operands agree where they correspond, or where they read alike and a marked line shows what differs. */
-  private agree(oldValue: Value, newValue: Value): boolean {
+  private readonly agree = (oldValue: Value, newValue: Value): boolean => {
     if (oldValue.writer?.kind === 'label') return this.skeleton.labels.get(oldValue.local!) === newValue.local;
     return (
       correspond(oldValue, newValue) ||
       (this.sameName(oldValue, newValue) && (this.isExplained(oldValue) || this.isExplained(newValue)))
     );
-  }
+  };
 
   private isDisturbed({ run }: FlowNode): boolean {
     const { partner, incoming } = run!;
@@ -102,26 +101,13 @@ export class DataAudit {
     return false;
   }
 
-  /** A register that is written once is taken for one value, which is wrong where a read comes first. */
-  private checkWrittenFirst(oldNode: FlowNode, newNode: FlowNode): void {
-    for (const [{ writer: oldWriter }, { writer: newWriter }] of operandPairs(oldNode, newNode)) {
-      if (!oldWriter?.run || !newWriter?.run || oldWriter.kind === 'effect') continue;
-      if (oldWriter.kind === 'merge' || newWriter.kind === 'merge') continue;
-      const wasFirst = reaches(oldWriter, oldNode, this.graphs.old.dominators);
-      if (wasFirst === reaches(newWriter, newNode, this.graphs.new.dominators)) continue;
-      this.marks.addMoved(wasFirst ? newWriter : oldWriter, 'order: moved past a use of its result');
-    }
-  }
-
   /** Users may have linked two values whose writers are not partners. Then a marked line must show it. */
   private checkLink(oldValue: Value | undefined, newValue: Value | undefined): void {
     if (!oldValue || !newValue || (oldValue.root.partner === newValue.root && oldValue.root !== oldValue)) return;
-    const [oldWriter, newWriter] = [oldValue.writer, newValue.writer];
-    if (
-      oldWriter?.partner === newWriter &&
-      oldWriter?.writes.indexOf(oldValue) === newWriter?.writes.indexOf(newValue)
-    ) {
-      if (oldWriter?.kind !== 'merge' || oldWriter.run!.partner === newWriter!.run) return;
+    const oldWriter = oldValue.writer;
+    const newWriter = newValue.writer;
+    if (newWriter && oldWriter?.partner === newWriter && oldValue.slot === newValue.slot) {
+      if (oldWriter.kind !== 'merge' || oldWriter.run!.partner === newWriter.run) return;
     }
     if (oldValue.root.number !== 0 && oldValue.root.number === newValue.root.number) return;
     const isShown = this.isExplained(oldValue) || this.isExplained(newValue);
@@ -135,7 +121,7 @@ export class DataAudit {
         if (!isShown && oldWriter?.kind === newWriter?.kind) this.markUsers(value);
         continue;
       }
-      const other = writer.partner?.writes[writer.writes.indexOf(value)];
+      const other = writer.partner?.writes[value.slot];
       const readsAlike = other && (isOld ? this.sameName(value, other) : this.sameName(other, value));
       if (!isShown && readsAlike) this.marks.addMoved(writer, REDIRECTED);
       else if (!readsAlike) this.marks.add(writer, REDIRECTED);

@@ -7,11 +7,11 @@
 //
 // Mending keeps the old `%r2` as context, and then drops the new one, which nothing in sight reads. Where the old
 // operands cannot be kept, it marks the reader instead.
-import { type Both, groupBy } from '@asmgold/base';
+import type { Both } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
-import { type FlowGraph, floats } from '../graph/graph.js';
+import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
-import { correspond, operandPairs, sameOperation, unpair } from '../match/correspondence.js';
+import { correspond, operandsLike, sameOperation, unpair } from '../match/correspondence.js';
 import type { Marks } from './marks.js';
 
 /** How many statements may be kept for the sake of one reader. */
@@ -20,17 +20,16 @@ const MOST_KEPT = 32;
 const isProvedOther = (a: Value, b: Value | undefined) => a.number !== 0 && !!b?.number && a.number !== b.number;
 
 class Mender {
-  private readonly namesakes: Map<Local, Local[]>;
+  /** The old names of the statements that are kept. */
+  private readonly keptNames = new Set<Local | undefined>();
   /** The old names that an unmarked statement reads on both sides, so that it follows a change of their value. */
-  private readonly followed = new Set<Local | undefined>();
+  private readonly followed = new Set<Value>();
 
   constructor(
     private readonly graphs: Both<FlowGraph>,
     private readonly oldLocals: Map<Local, Local>,
     private readonly marks: Marks,
-  ) {
-    this.namesakes = groupBy(oldLocals.keys(), (local) => oldLocals.get(local));
-  }
+  ) {}
 
   keepOperands(): void {
     const readers = this.graphs.old.code.filter((node) => node.partner && !this.marks.has(node));
@@ -41,30 +40,34 @@ class Mender {
       if (kept) for (const writer of kept) this.keep(writer);
       else this.marks.add(node);
     });
+    if (this.keptNames.size > 0)
+      this.oldLocals.forEach((name, local) => void (this.keptNames.has(name) && this.oldLocals.delete(local)));
   }
 
   private isNamed(newValue: Value, oldValue: Value): boolean {
-    return newValue.local !== undefined && this.oldLocals.get(newValue.local) === oldValue.local;
+    return (
+      newValue.local !== undefined &&
+      this.oldLocals.get(newValue.local) === oldValue.local &&
+      !this.keptNames.has(oldValue.local)
+    );
   }
 
   /** The operands that an unmarked statement needs as the old side computes them. */
   private oldOperandsOf(node: FlowNode): Value[] {
     const partner = node.partner!;
-    const pairs = sameOperation(node, partner) ? operandPairs(node, partner) : [];
-    const standsFor = ([oldValue, newValue]: [Value, Value]) =>
-      correspond(oldValue, newValue) || this.isNamed(newValue, oldValue);
-    const isSameForm = pairs.length > 0 && pairs.every(standsFor);
-    if (!isSameForm) return node.reads;
-    const needed: Value[] = [];
-    for (const [oldValue, newValue] of pairs) {
-      if (this.isNamed(newValue, oldValue)) this.followed.add(oldValue.local);
-      else if (this.isNamed(newValue.root, oldValue.root)) {
-        // Only copies lie between, and they follow what they copy.
-        this.followed.add(oldValue.root.local);
-        needed.push(oldValue);
-      } else needed.push(oldValue);
-    }
-    return needed;
+    const { reads } = node;
+    if (!sameOperation(node, partner)) return reads;
+    const others = operandsLike(node, partner);
+    if (!reads.every((value, slot) => correspond(value, others[slot]!) || this.isNamed(others[slot]!, value)))
+      return reads;
+    return reads.filter((oldValue, slot) => {
+      if (oldValue.constant) return false;
+      const isNamed = this.isNamed(others[slot]!, oldValue);
+      if (isNamed) this.followed.add(oldValue.name);
+      // Only copies lie between, and they follow what they copy.
+      else if (this.isNamed(others[slot]!.root, oldValue.root)) this.followed.add(oldValue.root.name);
+      return !isNamed;
+    });
   }
 
   /** The marked statements to keep so that these values can be read. Absent where that cannot be done. */
@@ -74,7 +77,7 @@ class Mender {
     for (const { value, isCopied } of wanted) {
       const { writer, partner } = value;
       if (!writer?.statement || kept.has(writer)) continue;
-      const isFollowed = this.followed.has(value.local);
+      const isFollowed = this.followed.has(value.name);
       if (isCopied && isFollowed) continue;
       if (!this.marks.has(writer)) {
         if (isProvedOther(value, partner) && !isCopied) return undefined;
@@ -83,7 +86,7 @@ class Mender {
       const isStillThere =
         partner && this.isNamed(partner, value) && value.number !== 0 && value.number === partner.number;
       if (isStillThere) continue;
-      if (isFollowed || writer.isEdit || !floats(writer, this.graphs.old) || kept.size === MOST_KEPT) return undefined;
+      if (isFollowed || writer.isEdit || !writer.floats || kept.size === MOST_KEPT) return undefined;
       kept.add(writer);
       for (const read of writer.reads) wanted.add({ value: read, isCopied: writer.kind === 'copy' });
     }
@@ -94,8 +97,7 @@ class Mender {
   private keep(writer: FlowNode): void {
     this.marks.delete(writer);
     unpair(writer);
-    for (const { local } of writer.writes)
-      for (const other of this.namesakes.get(local!) ?? []) this.oldLocals.delete(other);
+    for (const { local } of writer.writes) this.keptNames.add(local);
   }
 }
 

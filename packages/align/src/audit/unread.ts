@@ -2,27 +2,39 @@
 // the old side once that reader is marked.
 import type { Both } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
-import { type FlowGraph, floats } from '../graph/graph.js';
+import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
 import type { Marks } from './marks.js';
 
-/** Marks the old statements that were kept for readers that are marked after all. Gives the names that the rest read. */
-function removeKept({ code }: FlowGraph, marks: Marks): Set<Local | undefined> {
-  const names = new Set<Local | undefined>();
-  const show = ({ reads }: FlowNode) => {
-    for (const { local } of reads) if (local) names.add(local);
-  };
-  const kept: FlowNode[] = [];
-  for (const node of code) {
-    if (marks.has(node)) continue;
-    if (node.partner) show(node);
-    else kept.push(node);
+/** The names of one side that some statements read. */
+class NamesRead {
+  private readonly flags: Uint8Array;
+
+  constructor({ values }: FlowGraph) {
+    this.flags = new Uint8Array(values.length);
   }
+
+  add({ reads }: FlowNode): void {
+    for (let slot = 0; slot < reads.length; slot++) if (!reads[slot]!.constant) this.flags[reads[slot]!.name.id] = 1;
+  }
+
+  readonly has = (value: Value | undefined) => value !== undefined && this.flags[value.name.id] === 1;
+}
+
+/** Marks the old statements that were kept for readers that are marked after all. Gives what the rest read. */
+function removeKept(graph: FlowGraph, marks: Marks): NamesRead {
+  const read = new NamesRead(graph);
+  const kept: FlowNode[] = [];
+  graph.code.forEach((node) => {
+    if (marks.has(node)) return;
+    if (node.partner) read.add(node);
+    else kept.push(node);
+  });
   for (const node of kept.reverse()) {
-    if (node.writes.some(({ local }) => names.has(local))) show(node);
+    if (node.writes.some(read.has)) read.add(node);
     else marks.add(node);
   }
-  return names;
+  return read;
 }
 
 /** Of the additions whose results are used, unmarks those that no statement in sight reads. */
@@ -32,23 +44,18 @@ export function dropUnread(
   marks: Marks,
   mustStay: (node: FlowNode) => boolean,
 ): void {
-  const namesRead = removeKept(graphs.old, marks);
-  const [used, usedInSight] = [new Set<Value>(), new Set<Value>()];
-  const show = ({ reads }: FlowNode) => {
-    for (const value of reads) usedInSight.add(value);
-  };
-  for (const { reads } of graphs.new.code) for (const value of reads) if (!value.writer?.partner) used.add(value);
-  const isUsed = (value: Value) => used.has(value);
-  const isUnread = (value: Value) => !usedInSight.has(value) && !namesRead.has(oldLocals.get(value.local!));
+  const read = { old: removeKept(graphs.old, marks), new: new NamesRead(graphs.new) };
   const doubtful: FlowNode[] = [];
-  for (const node of graphs.new.code) {
-    if (!marks.has(node)) continue;
-    const mayDrop = !node.partner && floats(node, graphs.new) && !mustStay(node);
-    if (mayDrop && node.writes.some(isUsed)) doubtful.push(node);
-    else show(node);
-  }
+  graphs.new.code.forEach((node) => {
+    if (!marks.has(node)) return;
+    const mayDrop = !node.partner && node.floats && !mustStay(node);
+    if (mayDrop && node.writes.some(({ reader }) => reader !== undefined)) doubtful.push(node);
+    else read.new.add(node);
+  });
+  const isRead = (value: Value) =>
+    read.new.has(value) || read.old.has(graphs.old.names.get(oldLocals.get(value.local!)!));
   for (const node of doubtful.reverse()) {
-    if (node.writes.every(isUnread)) marks.delete(node);
-    else show(node);
+    if (node.writes.some(isRead)) read.new.add(node);
+    else marks.delete(node);
   }
 }

@@ -29,6 +29,7 @@ export function reaches(first: FlowNode, second: FlowNode, dominators: Dominator
 function newRun(): Run {
   return {
     nodes: [],
+    effects: [],
     labels: [],
     jumps: [],
     incoming: [],
@@ -51,14 +52,15 @@ function connect(from: Run, to: Run, label: Local | undefined, jumps: FlowNode[]
 function router(nodes: FlowNode[]) {
   const pastLabels = new Int32Array(nodes.length + 1).fill(nodes.length);
   const labelPlaces = new Map<Local, number>();
-  for (const { index, kind, step } of nodes.toReversed()) {
+  for (let index = nodes.length - 1; index >= 0; index--) {
+    const { kind, step } = nodes[index]!;
     pastLabels[index] = kind === 'label' ? pastLabels[index + 1]! : index;
     if (kind === 'label') labelPlaces.set(step.writes[0]!, index);
   }
   const placeOf = (label: Local) => labelPlaces.get(label) ?? nodes.length;
   function arrival(start: number, jumps?: FlowNode[]): number {
     let place = pastLabels[start]!;
-    for (let count = 0; nodes[place]?.kind === 'jump'; count++) {
+    for (let count = 0; place < nodes.length && nodes[place]!.kind === 'jump'; count++) {
       if (count === MAX_JUMPS) return nodes.length;
       jumps?.push(nodes[place]!);
       place = pastLabels[placeOf(nodes[place]!.step.targets![0]!)]!;
@@ -77,23 +79,25 @@ function splitIntoRuns(nodes: FlowNode[]): Pick<ControlFlow, 'runs' | 'end'> {
   // A statement goes on its predecessor's run when exactly one way leads to it, and that is no branch.
   const ways = new Int32Array(nodes.length + 1);
   ways[arrival(0)]!++;
-  for (const node of code) {
+  code.forEach((node) => {
     if (!node.step.targets) ways[arrival(node.index + 1)]!++;
     else for (const target of node.step.targets) ways[arrival(startOf(node, target))]! += 2;
-  }
+  });
+  ways[nodes.length] = 0;
   const [entry, end] = [newRun(), newRun()];
   const starts = new Map([[nodes.length, end]]);
-  for (const { index } of code) if (ways[index] !== 1) starts.set(index, newRun());
+  code.forEach(({ index }) => void (ways[index] !== 1 && starts.set(index, newRun())));
 
   function fill(run: Run, first: number): void {
     for (let place = first; ; place = arrival(place + 1, run.jumps)) {
-      if (starts.has(place) && (run === entry || run.nodes.length > 0)) {
+      if (ways[place] !== 1 && (run === entry || run.nodes.length > 0)) {
         connect(run, starts.get(place)!, undefined, []);
         return;
       }
       const node = nodes[place]!;
       node.run = run;
       run.nodes.push(node);
+      if (node.kind === 'effect') run.effects.push(node);
       if (!node.step.targets) continue;
       run.last = node;
       for (const target of node.step.targets) {
@@ -106,8 +110,12 @@ function splitIntoRuns(nodes: FlowNode[]): Pick<ControlFlow, 'runs' | 'end'> {
   fill(entry, arrival(0, entry.jumps));
   for (const [place, run] of starts) if (run !== end) fill(run, place);
   // What is left is loops that nothing enters.
-  for (const { index, run } of code) if (!run) fill(starts.set(index, newRun()).get(index)!, index);
-  for (const node of nodes) if (node.kind === 'label') starts.get(arrival(node.index))?.labels.push(node);
+  nodes.forEach((node) => {
+    if (node.run || node.kind === 'label' || node.kind === 'jump') return;
+    ways[node.index] = 0;
+    fill(starts.set(node.index, newRun()).get(node.index)!, node.index);
+  });
+  nodes.forEach((node) => void (node.kind === 'label' && starts.get(arrival(node.index))?.labels.push(node)));
   return { runs: [entry, ...[...starts.values()].slice(1), end], end };
 }
 
@@ -119,17 +127,23 @@ function runsFrom(root: Run, seen?: Set<Run>): Run[] {
 
 export function controlFlowOf(nodes: FlowNode[]): ControlFlow {
   const { runs: unordered, end } = splitIntoRuns(nodes);
+  // Where every statement is reached, only the end can be left over, and it comes last.
   const reached = new Set<Run>();
+  let runs = runsFrom(unordered[0]!, reached);
+  const isWhole = runs.length === unordered.length;
   unordered.forEach((run, index) => {
     if (reached.has(run)) return;
-    if (index > 0) connect(unordered[index - 1]!, run, undefined, [], true);
+    connect(unordered[index - 1]!, run, undefined, [], true);
     runsFrom(run, reached);
   });
-  const runs = runsFrom(unordered[0]!);
+  if (runs.length === unordered.length - 1 && end.incoming[0]!.imagined) runs.push(end);
+  else if (!isWhole) runs = runsFrom(unordered[0]!);
   const code: FlowNode[] = [];
   runs.forEach((run, index) => {
     run.index = index;
-    for (const node of run.nodes) node.order = code.push(node) - 1;
+    run.nodes.forEach((node) => {
+      node.order = code.push(node) - 1;
+    });
   });
   return { runs, code, end, dominators: new Dominators(runs) };
 }

@@ -1,19 +1,35 @@
-import { append, Budget, cached } from '@asmgold/base';
+import { Budget } from '@asmgold/base';
 import type { Dominators } from '@asmgold/ir';
-import type { FlowStep, Local } from '@asmgold/languages';
+import { flowStep, type Local } from '@asmgold/languages';
 import type { ControlFlow } from './control-flow.js';
-import { type FlowNode, flowNode, type Run, Value } from './nodes.js';
+import { FlowNode, type Run, Value } from './nodes.js';
 
-const MERGE: FlowStep = { kind: 'pure', operation: '', reads: [], writes: [] };
+const MERGE = flowStep('pure', '');
 /** Finding the writes that reach each read may take this many steps for each statement. */
 const STEPS_PER_STATEMENT = 200;
 
+export interface Dataflow {
+  merges: FlowNode[];
+  /** By `id`. Constants are not among them. */
+  values: Value[];
+  /** For each local, the value that is its `name`. */
+  names: Map<Local, Value>;
+}
+
+/** What is known of a name that is written more than once. */
+interface History {
+  lastWrites: Map<Run, Value>;
+  atEntry: Map<Run, Value>;
+  mergePlaces: Set<Run> | undefined;
+}
+
 /** Static single assignment for the names that are written more than once, built only where something reads it. */
-class Variables {
+class Resolver implements Dataflow {
   readonly merges: FlowNode[] = [];
-  private readonly lastWrites = new Map<Local, Map<Run, Value>>();
-  private readonly atEntry = new Map<Local, Map<Run, Value>>();
-  private readonly mergePlaces = new Map<Local, Set<Run>>();
+  readonly values: Value[] = [];
+  readonly names = new Map<Local, Value>();
+  /** By the `id` of a name. */
+  private readonly histories = new Map<number, History>();
   private frontiers: Run[][] | undefined;
 
   constructor(
@@ -21,52 +37,101 @@ class Variables {
     private readonly budget: Budget,
   ) {}
 
-  write(run: Run, value: Value): void {
-    cached(this.lastWrites, value.local!, () => new Map()).set(run, value);
+  /** Unless `byFlow`, a name is one value however often it is written. */
+  findWrites(node: FlowNode, byFlow: boolean): void {
+    const { reads, writes } = node.step;
+    if (writes.length === 0) return;
+    node.writes = new Array(writes.length);
+    for (let slot = 0; slot < writes.length; slot++) {
+      const local = writes[slot]!;
+      const name = this.names.get(local);
+      const value = name && !byFlow ? name : this.add(local, node, slot, name);
+      if (byFlow && (name || reads.includes(local))) this.vary(value);
+      node.writes[slot] = value;
+    }
   }
 
-  lastWrite(local: Local, run: Run): Value | undefined {
-    return this.lastWrites.get(local)?.get(run);
+  /** Gives the slots that read what was written above the run to `fromAbove`, with the name standing in. */
+  findReads(node: FlowNode, constantOf: ConstantOf, fromAbove: [FlowNode, number][]): void {
+    const { reads } = node.step;
+    if (reads.length > 0) node.reads = new Array(reads.length);
+    for (let slot = 0; slot < reads.length; slot++) {
+      const operand = reads[slot]!;
+      let value = typeof operand === 'string' ? constantOf(node, slot) : this.names.get(operand as Local);
+      if (!value) value = 'role' in (operand as object) ? constantOf(node, slot) : this.add(operand as Local);
+      else if (value.isVariable) {
+        const latest = this.historyOf(value).lastWrites.get(node.run!);
+        if (latest) value = latest;
+        else fromAbove.push([node, slot]);
+      }
+      node.reads[slot] = value;
+    }
+    for (let slot = 0; slot < node.writes.length; slot++) {
+      const value = node.writes[slot]!;
+      if (value.isVariable) this.historyOf(value).lastWrites.set(node.run!, value);
+    }
   }
 
   /** Call it once every write is known. */
-  entering(local: Local, start: Run): Value {
-    const known = cached(this.atEntry, local, () => new Map<Run, Value>());
-    const joins = cached(this.mergePlaces, local, () => this.placeMerges(local));
+  entering(name: Value, start: Run): Value {
+    const history = this.historyOf(name);
+    const { atEntry, lastWrites } = history;
+    history.mergePlaces ??= this.placeMerges(lastWrites);
     const passed: Run[] = [];
     let value: Value | undefined;
     for (let run = start; !value; run = this.dominators.parentOf(run)!) {
       this.budget.spend();
+      value = atEntry.get(run);
+      if (value) break;
       passed.push(run);
       const above = this.dominators.parentOf(run);
-      if (known.has(run)) value = known.get(run);
-      else if (joins.has(run)) value = this.merge(local, run);
-      else value = above ? this.lastWrite(local, above) : new Value(local, undefined);
+      if (history.mergePlaces.has(run)) value = this.merge(name, run);
+      else value = above ? lastWrites.get(above) : this.add(name.local!, undefined, 0, name);
     }
-    for (const run of passed) known.set(run, value);
+    for (const run of passed) atEntry.set(run, value);
     return value;
   }
 
   /** Gives each merge its operands, which may call for more merges. */
   complete(): void {
     for (const merge of this.merges) {
-      const local = merge.writes[0]!.local!;
-      merge.reads = merge.run!.predecessors.map((from) => this.lastWrite(local, from) ?? this.entering(local, from));
+      const { name } = merge.writes[0]!;
+      const { lastWrites } = this.historyOf(name);
+      merge.reads = merge.run!.predecessors.map((from) => lastWrites.get(from) ?? this.entering(name, from));
     }
   }
 
-  private merge(local: Local, run: Run): Value {
-    const node = flowNode(0, -1, undefined, MERGE, 0);
+  private historyOf({ name }: Value): History {
+    return this.histories.get(name.id)!;
+  }
+
+  private add(local: Local, writer?: FlowNode, slot = 0, name?: Value): Value {
+    const value = new Value(this.values.length, local, writer, slot, name);
+    this.values.push(value);
+    if (!name) this.names.set(local, value);
+    return value;
+  }
+
+  private vary(value: Value): void {
+    const { name } = value;
+    if (!name.isVariable)
+      this.histories.set(name.id, { lastWrites: new Map(), atEntry: new Map(), mergePlaces: undefined });
+    name.isVariable = true;
+    value.isVariable = true;
+  }
+
+  private merge(name: Value, run: Run): Value {
+    const node = new FlowNode(0, -1, undefined, MERGE, 0);
     node.run = run;
+    node.writes = [this.add(name.local!, node, 0, name)];
     this.budget.spend(run.incoming.length);
     this.merges.push(node);
-    node.writes = [new Value(local, node)];
     return node.writes[0]!;
   }
 
-  private placeMerges(local: Local): Set<Run> {
+  private placeMerges(lastWrites: Map<Run, Value>): Set<Run> {
     this.frontiers ??= this.dominators.frontiers(this.budget);
-    const writers = new Set(this.lastWrites.get(local)?.keys());
+    const writers = new Set(lastWrites.keys());
     const joins = new Set<Run>();
     for (const run of writers) {
       this.budget.spend(this.frontiers[run.index]!.length);
@@ -79,60 +144,24 @@ class Variables {
   }
 }
 
-export interface Dataflow {
-  merges: FlowNode[];
-  /** The names that are written more than once. */
-  variables: Set<Local>;
-}
+type ConstantOf = (node: FlowNode, slot: number) => Value;
 
-/**
- * Fills in each node's reads and writes. Unless `byFlow`, a name is one value however often it is
- * written, which is right only while no statement may move.
- */
+/** Fills in each node's reads and writes. Without `byFlow`, that is right only while no statement may move. */
 export function resolveValues(
   nodes: FlowNode[],
-  { runs, code: statements, dominators }: ControlFlow,
-  constantOf: (node: FlowNode, slot: number) => Value,
+  { code, dominators }: ControlFlow,
+  constantOf: ConstantOf,
   byFlow: boolean,
 ): Dataflow {
-  const fixed = new Map<Local, Value>();
-  const variables = new Set<Local>();
-  for (const node of nodes) {
-    for (const local of node.step.writes) {
-      if (byFlow && (fixed.has(local) || node.step.reads.includes(local))) variables.add(local);
-      if (!fixed.has(local)) fixed.set(local, new Value(local, node));
-    }
-    node.writes = node.step.writes.map((local) => fixed.get(local)!);
-  }
-
-  const history = new Variables(dominators, new Budget(STEPS_PER_STATEMENT * (nodes.length + 100)));
-  const fromAbove = new Map<FlowNode, number[]>();
-  for (const run of runs) {
-    for (const node of run.nodes) {
-      node.reads = node.step.reads.map((operand, slot) => {
-        if (typeof operand === 'string' || 'role' in operand) return constantOf(node, slot);
-        const value = fixed.get(operand) ?? cached(fixed, operand, () => new Value(operand, undefined));
-        if (!variables.has(operand)) return value;
-        const latest = history.lastWrite(operand, run);
-        if (!latest) append(fromAbove, node, slot);
-        return latest ?? value;
-      });
-      node.step.writes.forEach((local, slot) => {
-        if (!variables.has(local)) return;
-        node.writes[slot] = new Value(local, node);
-        history.write(run, node.writes[slot]);
-      });
-    }
-  }
-  for (const [node, slots] of fromAbove) {
-    for (const slot of slots) node.reads[slot] = history.entering(node.reads[slot]!.local!, node.run!);
-  }
-  history.complete();
-
-  const code = statements.concat(history.merges);
-  for (const node of code) if (node.kind === 'copy') node.writes[0]!.root = node.reads[0]!.root;
-  for (const node of code) {
-    if (node.kind !== 'copy') for (const { root } of node.reads) if (!root.constant) root.users.push(node);
-  }
-  return { merges: history.merges, variables };
+  const resolver = new Resolver(dominators, new Budget(STEPS_PER_STATEMENT * (nodes.length + 100)));
+  const fromAbove: [FlowNode, number][] = [];
+  nodes.forEach((node) => void resolver.findWrites(node, byFlow));
+  code.forEach((node) => void resolver.findReads(node, constantOf, fromAbove));
+  for (const [node, slot] of fromAbove) node.reads[slot] = resolver.entering(node.reads[slot]!, node.run!);
+  resolver.complete();
+  code.forEach((node) => {
+    if (node.kind === 'copy') node.writes[0]!.root = node.reads[0]!.root;
+  });
+  const { merges, values, names } = resolver;
+  return { merges, values, names };
 }

@@ -4,7 +4,7 @@ import { type Both, SIDES } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import type { Marks } from '../audit/marks.js';
 import { isJoin, reaches } from '../graph/control-flow.js';
-import { type FlowGraph, floats } from '../graph/graph.js';
+import type { FlowGraph } from '../graph/graph.js';
 import { type FlowNode, labelOf } from '../graph/nodes.js';
 import { backboneOf, extendedBackbone, inOldOrder, isComputation, placeTest } from '../match/layout.js';
 import { type Placement, type Places, placementOf } from './placement.js';
@@ -21,15 +21,15 @@ export function markLayout(graphs: Both<FlowGraph>, labels: Map<Local, Local>, m
       if (!isJoin(run) || run.partner || run.nodes[0]?.kind === 'exit') continue;
       if (!run.labels.some(({ step }) => labels.has(step.writes[0]!))) shown.add(run.labels.at(-1)?.step.writes[0]);
     }
-    for (const node of nodes) {
-      if (marks.has(node))
-        for (const target of node.step.targets ?? []) if (target && !labels.has(target)) shown.add(target);
-      const previous = nodes[node.index - 1];
+    nodes.forEach((node, index) => {
+      if (!node.step.targets) return;
+      if (marks.has(node)) for (const target of node.step.targets) if (target && !labels.has(target)) shown.add(target);
+      const previous = nodes[index - 1];
       const followsMarkedBranch = previous?.kind === 'branch' && marks.has(previous);
       if (node.kind === 'jump' && followsMarkedBranch && !labels.has(labelOf(node)!)) shown.add(labelOf(node));
-    }
+    });
     shown.delete(undefined);
-    for (const node of nodes) if (!node.run && shown.has(labelOf(node))) marks.add(node);
+    if (shown.size > 0) for (const node of nodes) if (!node.run && shown.has(labelOf(node))) marks.add(node);
   }
 }
 
@@ -63,11 +63,13 @@ function precedence({ nodes, dominators }: FlowGraph): (place: number, other: nu
   // After a label or a branch, a place belongs with the next statement.
   const hosts = new Array<FlowNode | undefined>(nodes.length + 1);
   for (let place = nodes.length - 1; place >= 0; place--) {
-    const [node, next] = [nodes[place]!, nodes[place + 1]];
+    const node = nodes[place]!;
+    const next = nodes[place + 1];
     hosts[place] = node.run && !node.step.targets ? node : next?.run ? next : (hosts[place + 1] ?? undefined);
   }
   return (place, other) => {
-    const [host, otherHost] = [hosts[place], hosts[other]];
+    const host = hosts[place];
+    const otherHost = hosts[other];
     return !host || !otherHost || host === otherHost ? place <= other : reaches(host, otherHost, dominators);
   };
 }
@@ -78,29 +80,37 @@ function precedence({ nodes, dominators }: FlowGraph): (place: number, other: nu
  */
 function putWritersFirst(graphs: Both<FlowGraph>, marks: Marks, places: Places, anchors: Int32Array): void {
   const precedes = precedence(graphs.old);
-  const placeOf = (node: FlowNode) => places.get(node) ?? node.partner?.index ?? -1;
-  const writersOf = (node: FlowNode) =>
-    node.reads.flatMap(({ writer }) => (writer?.run && writer.statement && writer.order < node.order ? writer : []));
-  const isFree = (node: FlowNode) => floats(node, graphs.new) && (!node.partner || floats(node.partner, graphs.old));
+  const placeOf = (node: FlowNode) => (marks.has(node) ? places[node.index]! : (node.partner?.index ?? -1));
+  const writerOf = (node: FlowNode, slot: number) => {
+    const { writer } = node.reads[slot]!;
+    return writer?.run && writer.statement && writer.order < node.order ? writer : undefined;
+  };
+  const isFree = ({ floats, partner }: FlowNode) => floats && (!partner || partner.floats);
 
-  const highest = new Int32Array(graphs.new.nodes.length);
-  for (const node of graphs.new.code) {
-    const writers = isFree(node) ? writersOf(node) : undefined;
-    highest[node.index] = writers
-      ? writers.reduce((low, { index }) => Math.max(low, highest[index]!), graphs.old.headerLength - 1)
-      : placeOf(node);
-    if (!writers || !places.has(node)) continue;
-    for (const place of writers.map(placeOf)) if (precedes(places.get(node)!, place)) places.set(node, place);
-  }
-  for (const user of graphs.new.code.toReversed()) {
-    if (!user.partner && !places.has(user)) continue;
-    const above = places.get(user) ?? user.partner!.index - 1;
-    for (const writer of writersOf(user)) {
-      const isShown = places.has(writer) || (writer.partner && places.has(user));
-      if (!isShown || precedes(placeOf(writer), above) || !isFree(writer)) continue;
+  const { code, nodes } = graphs.new;
+  const highest = new Int32Array(nodes.length);
+  code.forEach((node) => {
+    const { index, reads } = node;
+    highest[index] = isFree(node) ? graphs.old.headerLength - 1 : placeOf(node);
+    for (let slot = isFree(node) ? 0 : reads.length; slot < reads.length; slot++) {
+      const writer = writerOf(node, slot);
+      if (!writer) continue;
+      highest[index] = Math.max(highest[index], highest[writer.index]!);
+      if (marks.has(node) && precedes(places[index]!, placeOf(writer))) places[index] = placeOf(writer);
+    }
+  });
+  for (let at = code.length - 1; at >= 0; at--) {
+    const user = code[at]!;
+    const isAdded = marks.has(user);
+    if (!user.partner && !isAdded) continue;
+    const above = isAdded ? places[user.index]! : user.partner!.index - 1;
+    for (let slot = 0; slot < user.reads.length; slot++) {
+      const writer = writerOf(user, slot);
+      const isShown = writer && (marks.has(writer) || (writer.partner && isAdded));
+      if (!isShown || !isFree(writer) || precedes(placeOf(writer), above)) continue;
       // On another path, its own place in the new side serves all its users.
       const place = precedes(above, placeOf(writer)) ? above : Math.min(above, anchors[writer.index]!);
-      places.set(writer, Math.max(place, highest[writer.index]!));
+      places[writer.index] = Math.max(place, highest[writer.index]!);
       marks.add(writer);
     }
   }
@@ -110,21 +120,20 @@ export function placeLoosely(graphs: Both<FlowGraph>, marks: Marks): Placement {
   // A computation's partner may lie on another path, and then says least of where its neighbours belong.
   const isInPlace = placeTest(graphs.new);
   const isPaired = (node: FlowNode) => node.partner !== undefined && !marks.isMoved(node);
-  const isAnchor = (node: FlowNode) => isPaired(node) && (!isComputation(node) || isInPlace(node));
-  const anchored = new Set(graphs.new.nodes.filter(isAnchor).map(({ run }) => run));
+  const isAnchor = graphs.new.nodes.map((node) => isPaired(node) && (!isComputation(node) || isInPlace(node)));
+  const isAnchored = graphs.new.runs.map(({ nodes }) => nodes.some(({ index }) => isAnchor[index]));
   const mayAnchor = (node: FlowNode) =>
-    isAnchor(node) || (isPaired(node) && !marks.has(node) && !anchored.has(node.run));
-  const ordered = inOldOrder(graphs.new, (node) => !marks.has(node) || isAnchor(node));
+    isAnchor[node.index] || (isPaired(node) && !marks.has(node) && !isAnchored[node.run!.index]);
+  const ordered = inOldOrder(graphs.new, (node) => !marks.has(node) || isAnchor[node.index]!);
   const backbone = effectsFirstBackbone(ordered.filter(mayAnchor));
   const anchors = anchorsOf(graphs.new, ordered, backbone);
   // A name that is written more than once means what its place makes it mean, and a partner may lie on another path.
   const staysBehind = (node: FlowNode) =>
-    marks.isMoved(node) || (!backbone.has(node) && node.writes.some(({ local }) => graphs.new.variables.has(local!)));
-  const places: Places = new Map();
-  for (const node of graphs.new.nodes) {
-    if (marks.has(node))
-      places.set(node, node.partner && !staysBehind(node) ? node.partner.index : anchors[node.index]!);
-  }
-  if (places.size > 0) putWritersFirst(graphs, marks, places, anchors);
+    marks.isMoved(node) || (!backbone.has(node) && node.writes.some(({ isVariable }) => isVariable));
+  const places = anchors.slice();
+  graphs.new.nodes.forEach((node, index) => {
+    if (node.partner && marks.has(node) && !staysBehind(node)) places[index] = node.partner.index;
+  });
+  putWritersFirst(graphs, marks, places, anchors);
   return placementOf(graphs.old, ordered, marks, places);
 }

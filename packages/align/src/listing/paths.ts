@@ -3,23 +3,22 @@ import type { Local } from '@asmgold/languages';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Run } from '../graph/nodes.js';
 import { hasSameTargets } from '../match/naming.js';
-import type { Shown } from './shown.js';
+import { isFlipped, type Shown } from './shown.js';
 
-const isEffect = ({ kind }: FlowNode) => kind === 'effect';
-
-/** Compilers copy and share endings freely. */
+/** Compilers copy and share endings freely, but for those that return a register. */
 function exitOf({ last, outgoing }: Run): FlowNode | undefined {
   const node = last ?? outgoing[0]?.to.nodes[0];
-  return node?.kind === 'exit' && (last || !outgoing[0]!.imagined) ? node : undefined;
+  return node?.kind === 'exit' && node.step.reads.length === 0 && (last || !outgoing[0]!.imagined) ? node : undefined;
 }
 
-const onlyExits = (run: Run) => exitOf(run) !== undefined && !run.nodes.some(isEffect);
+const onlyExits = (run: Run) => exitOf(run) !== undefined && run.effects.length === 0;
 
 /** An unmarked branch may go the other way than the new side's. Its labels tell, or else its condition. */
-function isTurned(branch: FlowNode, { sources, isFlipped }: Shown, oldLocals: Map<Local, Local>): boolean {
+function isTurned(branch: FlowNode, { sources }: Shown, oldLocals: Map<Local, Local>): boolean {
   const [source, twin] = [sources[branch.index]!, branch.partner!];
-  if (source === twin || branch.reads.length !== 1 || hasSameTargets(source, twin, oldLocals)) return false;
-  return hasSameTargets(source, twin, oldLocals, true) || isFlipped(branch.reads[0]!);
+  if (source === twin || source.reads.length !== 1 || hasSameTargets(source, twin, oldLocals)) return false;
+  const { writer } = source.reads[0]!.root;
+  return hasSameTargets(source, twin, oldLocals, true) || (writer !== undefined && isFlipped(writer));
 }
 
 /** Gives the listing's runs and edges their partners on the new side. Those that nothing reaches get none. */
@@ -29,8 +28,8 @@ export function followsSamePaths(shown: Shown, graph: FlowGraph, oldLocals: Map<
   const taken = new Set<Run>();
   for (const run of runs) {
     const other = run.partner!;
-    const effects = run.nodes.filter(isEffect);
-    const others = other.nodes.filter(isEffect);
+    const { effects } = run;
+    const others = other.effects;
     if (effects.length !== others.length || effects.some((node, at) => node.partner !== others[at])) return false;
     if (exitOf(run)?.operation !== exitOf(other)?.operation) return false;
     if (exitOf(run)) continue;

@@ -1,11 +1,11 @@
 import type { Both } from '@asmgold/base';
 import type { Aligned } from '../alignment.js';
 import type { Marks } from '../audit/marks.js';
-import type { FlowGraph } from '../graph/graph.js';
+import { type FlowGraph, isNew } from '../graph/graph.js';
 import type { FlowNode } from '../graph/nodes.js';
 
-/** For each marked statement of the new side, the index of the old statement that it follows. */
-export type Places = Map<FlowNode, number>;
+/** By the index of a marked statement of the new side, the index of the old statement that it follows. */
+export type Places = Int32Array;
 
 /** A listing to be. */
 export interface Placement {
@@ -17,11 +17,11 @@ export interface Placement {
 
 /** Additions at one place stand as they do in `order`. */
 export function placementOf({ nodes }: FlowGraph, order: FlowNode[], marks: Marks, places: Places): Placement {
-  const additions = order.filter((node) => places.has(node)).sort((a, b) => places.get(a)! - places.get(b)!);
+  const additions = order.filter((node) => marks.has(node)).sort((a, b) => places[a.index]! - places[b.index]!);
   const sequence: FlowNode[] = [];
   let next = 0;
   for (const addition of additions) {
-    for (const place = places.get(addition)!; next <= place; next++) sequence.push(nodes[next]!);
+    for (const place = places[addition.index]!; next <= place; next++) sequence.push(nodes[next]!);
     sequence.push(addition);
   }
   for (; next < nodes.length; next++) sequence.push(nodes[next]!);
@@ -33,8 +33,9 @@ export function listingOf(graphs: Both<FlowGraph>, { marks, places, sequence }: 
   return sequence.map((node): Aligned => {
     const { statement, partner, step } = node;
     if (!marks.has(node)) return { mark: ' ', statement: statement!, partner: partner?.statement };
-    const isAdded = places.has(node);
-    const isBeside = !partner || (isAdded ? places.get(node) === partner.index : places.get(partner) === node.index);
+    const isAdded = isNew(node, graphs);
+    const isBeside =
+      !partner || (isAdded ? places[node.index] === partner.index : places[partner.index] === node.index);
     return {
       mark: isAdded ? '+' : '-',
       statement: statement!,

@@ -11,7 +11,7 @@ import { reaches } from '../graph/control-flow.js';
 import type { FlowGraph } from '../graph/graph.js';
 import type { Edge, FlowNode, Run, Value } from '../graph/nodes.js';
 import { operandsLike, provedEqual, respelled, sameOperation } from '../match/correspondence.js';
-import type { Shown } from './shown.js';
+import { isFlipped, type Shown } from './shown.js';
 
 export interface Misreadings {
   /** Statements of the new side that the listing gets wrong. */
@@ -24,10 +24,9 @@ export interface Misreadings {
 const MOST_MERGES = 16;
 
 const isMerge = ({ writer }: Value) => writer?.kind === 'merge';
-const slotOf = (value: Value) => value.writer!.writes.indexOf(value);
 
 /** The new side's value that a value of the listing claims to be. */
-const twinOf = (value: Value) => value.writer?.partner?.writes[slotOf(value)];
+const twinOf = (value: Value) => value.writer?.partner?.writes[value.slot];
 
 /** Under the opposite condition, a selection takes its arms in the other order, and a branch its targets. */
 function isCrossed({ kind, step, run, partner }: FlowNode, wanted: Value[]): boolean {
@@ -40,7 +39,7 @@ function hasSameValue(oldValue: Value, newValue: Value): boolean {
   const { writer } = oldValue;
   if (oldValue === newValue || provedEqual(oldValue, newValue)) return true;
   if (!writer || !newValue.writer) return !writer && !newValue.writer && !oldValue.constant && !newValue.constant;
-  return oldValue.number === 0 && newValue.number === 0 && writer.partner?.writes[slotOf(oldValue)] === newValue;
+  return oldValue.number === 0 && newValue.number === 0 && writer.partner?.writes[oldValue.slot] === newValue;
 }
 
 /** The edge of a branch, or the join, from which control comes to an edge. */
@@ -69,7 +68,7 @@ function mergesSameValues(first: Value): boolean {
 
 /** For each run, by index: the last effect on every way there, or else the join at which several meet. */
 function memoryOnEntry({ runs }: FlowGraph): (FlowNode | Run)[] {
-  const lastEffects = runs.map(({ nodes }) => nodes.findLast(({ kind }) => kind === 'effect'));
+  const lastEffects = runs.map(({ effects }) => effects.at(-1));
   const states: (FlowNode | Run)[] = [runs[0]!];
   for (let isSettled = false; !isSettled; ) {
     isSettled = true;
@@ -141,6 +140,11 @@ class ReadCheck {
     return this.shown.sources[index]!;
   }
 
+  private holdsOpposite({ root: { writer } }: Value): boolean {
+    if (!writer?.partner || !writer.step.negated === !writer.partner.step.negated) return false;
+    return isFlipped(this.sourceOf(writer));
+  }
+
   private isNamed(wanted: Value, value: Value): boolean {
     return wanted.local !== undefined && (this.oldLocals.get(wanted.local) ?? wanted.local) === value.local;
   }
@@ -165,7 +169,7 @@ class ReadCheck {
     if (wanted) {
       node.reads.forEach((value, slot) => {
         const other = wanted[slot]!;
-        if (this.isNamed(other, value) && (this.shown.isFlipped(value) || !this.serves(node, value, other)))
+        if (this.isNamed(other, value) && (this.holdsOpposite(value) || !this.serves(node, value, other)))
           this.found.locals.add(other.local!);
       });
     }
@@ -177,10 +181,7 @@ class ReadCheck {
     for (let slot = 0; slot < reads.length; slot++) {
       const value = reads[slot]!;
       if (!this.serves(node, value, wanted[slot]!)) return false;
-      if (
-        node.kind !== 'copy' &&
-        this.shown.isFlipped(value) !== (slot === reads.length - 1 && isCrossed(node, wanted))
-      )
+      if (node.kind !== 'copy' && this.holdsOpposite(value) !== (slot === reads.length - 1 && isCrossed(node, wanted)))
         return false;
     }
     return true;
@@ -216,7 +217,7 @@ class ReadCheck {
       return true;
     }
     const twin = twinOf(root)?.root;
-    return twin === goal || provedEqual(twin ?? this.sourceOf(root.writer).writes[slotOf(root)]!, goal);
+    return twin === goal || provedEqual(twin ?? this.sourceOf(root.writer).writes[root.slot]!, goal);
   }
 
   /** Whether a statement in its old spelling still has the operands that the prover saw. */
@@ -239,8 +240,8 @@ class ReadCheck {
     if (isMerge(value))
       return isMerge(oldValue) && mergesSameValues(oldValue) && this.standsFor(value, oldValue.partner!);
     const twin = twinOf(value);
-    if (twin) return !this.shown.isFlipped(value) && hasSameValue(oldValue, twin.root);
-    const kept = this.sourceOf(writer).writes[slotOf(value)]!;
+    if (twin) return !this.holdsOpposite(value) && hasSameValue(oldValue, twin.root);
+    const kept = this.sourceOf(writer).writes[value.slot]!;
     return kept === oldValue || provedEqual(kept, oldValue);
   }
 
@@ -259,7 +260,7 @@ class ReadCheck {
         return (
           !other ||
           (!other.writer && !other.constant) ||
-          (this.standsFor(brought, other) && !this.shown.isFlipped(brought))
+          (this.standsFor(brought, other) && !this.holdsOpposite(brought))
         );
       });
       if (agrees) continue;

@@ -13,11 +13,13 @@ import { markLayout, placeLoosely } from './loose.js';
 import { followsSamePaths } from './paths.js';
 import type { Placement } from './placement.js';
 import { type Misreadings, misreadingsOf } from './reads.js';
-import { shownOf } from './shown.js';
+import { resolveShown, shownOf } from './shown.js';
 import { placeStrictly, strictBackbone } from './strict.js';
 
 const LOOSE_ROUNDS = 2;
 const MOST_ROUNDS = 10;
+/** A long function gets fewer rounds: about this many statements are checked in all. */
+const MOST_CHECKED = 200_000;
 
 export class Settler {
   private readonly exact = new Set<FlowNode>();
@@ -32,12 +34,15 @@ export class Settler {
 
   settle(): Placement {
     if (this.graphs.old.ordered) return this.placeExactly();
-    for (let round = 0; round < MOST_ROUNDS; round++) {
+    const rounds = Math.min(MOST_ROUNDS, Math.max(LOOSE_ROUNDS + 1, MOST_CHECKED / this.graphs.new.nodes.length));
+    for (let round = 0; round < rounds; round++) {
       const placement = this.isStrict ? this.placeStrictly() : this.placeLoosely();
       const found = this.check(placement);
       if (found.statements.size + found.locals.size === 0 && !found.strays) return placement;
       const { size } = this.marks;
+      const progress = this.progress();
       if (this.isStrict || !found.strays) this.correct(found);
+      if (this.isStrict && this.progress() === progress) break;
       this.isStrict ||= this.marks.size === size || round === LOOSE_ROUNDS - 1;
     }
     const taken = new Set<Local>();
@@ -55,6 +60,10 @@ export class Settler {
   }
 
   private readonly isExact = (node: FlowNode) => this.exact.has(node);
+
+  private progress(): number {
+    return this.marks.size + this.exact.size - this.oldLocals.size;
+  }
 
   private placeLoosely(): Placement {
     const marks = this.marks.copy();
@@ -83,10 +92,11 @@ export class Settler {
   private check(placement: Placement): Misreadings & { strays?: boolean } {
     const { graphs, oldLocals } = this;
     const shown = shownOf(graphs, oldLocals, placement);
-    if (shown && followsSamePaths(shown, graphs.new, oldLocals)) return misreadingsOf(shown, graphs, oldLocals);
+    if (shown && followsSamePaths(shown, graphs.new, oldLocals) && resolveShown(shown))
+      return misreadingsOf(shown, graphs, oldLocals);
     // In the new side's order, the runs differ only where one of mere computations has lost them all, or gained some.
     const idle = ({ runs }: ControlFlow) =>
-      runs.flatMap(({ nodes, last }) => (last || nodes.some(({ kind }) => kind === 'effect') ? [] : nodes));
+      runs.flatMap(({ nodes, last, effects }) => (last || effects.length > 0 ? [] : nodes));
     const statements = idle(graphs.new).concat(shown ? idle(shown).map(({ index }) => shown.sources[index]!) : []);
     return { statements: new Set(statements), locals: new Set(), strays: true };
   }

@@ -9,7 +9,7 @@ import { type FlowNode, labelOf } from '../graph/nodes.js';
 import { pair, unpair } from '../match/correspondence.js';
 import { extendedBackbone } from '../match/layout.js';
 import { hasSameTargets } from '../match/naming.js';
-import { type Placement, type Places, placementOf } from './placement.js';
+import { type Placement, placementOf } from './placement.js';
 
 const isLayout = ({ run }: FlowNode) => !run;
 
@@ -75,11 +75,11 @@ export function strictBackbone(
 }
 
 export function placeStrictly(graphs: Both<FlowGraph>, backbone: Set<FlowNode>, marks: Marks): Placement {
-  const places: Places = new Map();
+  const places = new Int32Array(graphs.new.nodes.length);
   let place = -1;
-  for (const node of graphs.new.nodes) {
+  graphs.new.nodes.forEach((node, index) => {
     if (backbone.has(node)) place = node.partner!.index;
-    if (marks.has(node)) places.set(node, place);
-  }
+    places[index] = place;
+  });
   return placementOf(graphs.old, graphs.new.nodes, marks, places);
 }

@@ -49,23 +49,20 @@ export function sameOperation(a: FlowNode, b: FlowNode): boolean {
   return a.operation === b.operation && a.kind === b.kind && (a.kind === 'merge' || a.reads.length === b.reads.length);
 }
 
-function swapped(reads: Value[]): Value[] {
-  return [reads[1]!, reads[0]!, ...reads.slice(2)];
-}
-
-function allPass(olds: Value[], news: Value[], test: (a: Value, b: Value) => boolean): boolean {
-  for (let slot = 0; slot < olds.length; slot++) if (!test(olds[slot]!, news[slot]!)) return false;
-  return true;
-}
-
 /** Whether each operand of `a` passes `test` with its counterpart, in either order where order does not count. */
 export function operandsPass(a: FlowNode, b: FlowNode, test: (a: Value, b: Value) => boolean): boolean {
-  return allPass(a.reads, b.reads, test) || (a.step.commutes === true && allPass(a.reads, swapped(b.reads), test));
+  const olds = a.reads;
+  const news = b.reads;
+  const { commutes } = a.step;
+  for (let slot = commutes ? 2 : 0; slot < olds.length; slot++) if (!test(olds[slot]!, news[slot]!)) return false;
+  if (!commutes || (test(olds[0]!, news[0]!) && test(olds[1]!, news[1]!))) return true;
+  return test(olds[0]!, news[1]!) && test(olds[1]!, news[0]!);
 }
 
 function likeness(a: Value, b: Value): number {
   if (correspond(a, b)) return 4;
-  const [oldValue, newValue] = [a.root, b.root];
+  const oldValue = a.root;
+  const newValue = b.root;
   if (oldValue.constant && newValue.constant) return 1;
   if (oldValue.partner || newValue.partner) return 0;
   return oldValue.writer?.operation === newValue.writer?.operation ? 2 : 1;
@@ -73,24 +70,30 @@ function likeness(a: Value, b: Value): number {
 
 /** The operands of `b` in the order that best suits those of `a`. There are as many on each side. */
 export function operandsLike(a: FlowNode, b: FlowNode): Value[] {
-  if (!a.step.commutes) return b.reads;
-  const fit = (first: number) => likeness(a.reads[0]!, b.reads[first]!) + likeness(a.reads[1]!, b.reads[1 - first]!);
-  return fit(1) > fit(0) ? swapped(b.reads) : b.reads;
+  const olds = a.reads;
+  const news = b.reads;
+  if (!a.step.commutes || (olds[0]!.partner === news[0] && olds[1]!.partner === news[1])) return news;
+  const straight = likeness(olds[0]!, news[0]!) + likeness(olds[1]!, news[1]!);
+  const crossed = likeness(olds[0]!, news[1]!) + likeness(olds[1]!, news[0]!);
+  return crossed > straight ? news.with(0, news[1]!).with(1, news[0]!) : news;
 }
 
-/** Where a merge's operands come in an order of their own: those from each edge, by what precedes the edge. */
-function mergedPairs(a: FlowNode, b: FlowNode): [Value, Value][] {
-  const inputsOf = ({ reads }: FlowNode) => [...new Set(reads)].slice(0, MOST_INPUTS);
-  const inputs = { old: inputsOf(a), new: inputsOf(b) };
-  const olds = inputs.old.filter((value) => !inputs.new.some((rival) => correspond(value, rival)));
-  const news = inputs.new.filter((value) => !inputs.old.some((rival) => correspond(rival, value)));
-  return olds.length === news.length ? olds.map((value, index) => [value, news[index]!]) : [];
-}
+const distinctInputs = ({ reads }: FlowNode) =>
+  reads.length === 2 && reads[0] !== reads[1] ? reads : [...new Set(reads)].slice(0, MOST_INPUTS);
 
-/** Each operand of `a` with the operand of `b` that stands for it. */
-export function operandPairs(a: FlowNode, b: FlowNode): [Value, Value][] {
-  if (a.kind === 'merge') return mergedPairs(a, b);
-  if (a.reads.length !== b.reads.length) return [];
-  const others = operandsLike(a, b);
-  return a.reads.map((value, slot) => [value, others[slot]!]);
+/**
+ * Visits each operand of `a` with the operand of `b` that stands for it. Those of merges come in an order of their own,
+ * so there it is the ones that are left when all that correspond are taken out.
+ */
+export function forOperands(a: FlowNode, b: FlowNode, visit: (oldValue: Value, newValue: Value) => void): void {
+  let olds = a.reads;
+  let news = b.reads;
+  if (a.kind === 'merge') {
+    const inputs = { old: distinctInputs(a), new: distinctInputs(b) };
+    olds = inputs.old.filter((value) => !inputs.new.some((rival) => correspond(value, rival)));
+    news = inputs.new.filter((value) => !inputs.old.some((rival) => correspond(rival, value)));
+  }
+  if (olds.length !== news.length) return;
+  if (a.kind !== 'merge') news = operandsLike(a, b);
+  for (let slot = 0; slot < olds.length; slot++) visit(olds[slot]!, news[slot]!);
 }

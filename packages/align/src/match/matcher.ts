@@ -1,12 +1,12 @@
 // The ways of pairing statements. Each new pair spreads along the dataflow: its results' users are paired where that
 // leaves no doubt, and then its operands' writers.
-import { type Both, both, groupBy, numbering, pairsByKey, SIDES, type Side } from '@asmgold/base';
-import type { FlowGraph } from '../graph/graph.js';
+import { type Both, both, groupBy, pairsByKey, type Side } from '@asmgold/base';
+import { type FlowGraph, isNew } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
 import { commonSubsequence } from '../sequence.js';
-import { correspond, operandPairs, operandsPass, pair, respelled, sameOperation } from './correspondence.js';
-import { gapsOf, inOldOrder } from './layout.js';
-import { hashOfOperands, mix, signaturesOf } from './signatures.js';
+import { correspond, forOperands, operandsPass, pair, respelled, sameOperation } from './correspondence.js';
+import { gapsOf } from './layout.js';
+import { BARE, hashOfOperands, mix, signaturesOf } from './signatures.js';
 
 type Test = (oldNode: FlowNode, newNode: FlowNode) => boolean;
 type Key = (node: FlowNode, side: Side) => unknown;
@@ -18,30 +18,38 @@ export const fits: Test = (a, b) => sameOperation(a, b) && (a.kind === 'merge' |
 /** It may be the same statement with another modifier, opcode or operand. */
 export const mayHaveBecome: Test = (a, b) => (a.step.targets || b.step.targets ? a.kind === b.kind : true);
 
-/** Calls `take` for the open nodes whose key each side has just once. */
-function forUnique(nodes: Both<FlowNode[]>, keyOf: Key, take: (oldNode: FlowNode, newNode: FlowNode) => void): void {
-  const byKey = (side: Side) => {
-    const unique = new Map<unknown, FlowNode | null>();
-    for (const node of nodes[side]) {
-      const key = isOpen(node) ? keyOf(node, side) : undefined;
-      if (key !== undefined) unique.set(key, unique.has(key) ? null : node);
-    }
-    return unique;
-  };
-  const news = byKey('new');
-  if (news.size === 0) return;
-  for (const [key, oldNode] of byKey('old')) {
-    const newNode = oldNode && news.get(key);
-    if (newNode) take(oldNode, newNode);
-  }
+const isUser: Test = (a, b) => a.kind !== 'merge' && fits(a, b);
+const isSettled: Test = (a, b) => respelled(a, b) || (sameOperation(a, b) && operandsPass(a, b, correspond));
+
+/** A value and its partner have one tag, and a value with no partner has 0. */
+const LINK_TAGS: Both<(root: Value) => number> = {
+  old: ({ constant, partner, id }) => (constant ? -constant : partner ? id + 1 : 0),
+  new: ({ constant, partner }) => (constant ? -constant : partner ? partner.id + 1 : 0),
+};
+const byLinks: Key = (node, side) => (node.kind === 'merge' ? undefined : hashOfOperands(node, LINK_TAGS[side]));
+
+/** Here values with no partner differ. */
+const VALUE_TAGS: Both<(root: Value) => number> = {
+  old: ({ constant, id }) => (constant ? -constant : 2 * id + 1),
+  new: ({ constant, partner, id }) => (constant ? -constant : partner ? 2 * partner.id + 1 : 2 * id + 2),
+};
+
+/** The open nodes by key; null where several have it. */
+function uniqueByKey(nodes: FlowNode[], keyOf: Key, side: Side): Map<unknown, FlowNode | null> {
+  const unique = new Map<unknown, FlowNode | null>();
+  nodes.forEach((node) => {
+    const key = isOpen(node) ? keyOf(node, side) : undefined;
+    if (key !== undefined) unique.set(key, unique.has(key) ? null : node);
+  });
+  return unique;
 }
 
 export class Matcher {
   private readonly signatures: Both<Int32Array[]>;
-  /** Numbers the linked values, so that a value and its partner hash alike. */
-  private readonly tagOf = numbering<Value>();
   private readonly toUsers: Value[] = [];
   private readonly toWriters: FlowNode[] = [];
+  /** How many of each have been followed. */
+  private readonly followed = { users: 0, writers: 0 };
 
   constructor(private readonly graphs: Both<FlowGraph>) {
     this.signatures = both((side) => signaturesOf(graphs[side]));
@@ -58,7 +66,7 @@ export class Matcher {
   }
 
   bySignature(): void {
-    let open = both((side) => this.graphs[side].nodes.filter((node) => node.run));
+    let open = both((side) => this.graphs[side].nodes.filter((node) => node.run && isOpen(node)));
     const keys = this.signatures.old.map(
       (_, level): Key =>
         (node, side) =>
@@ -67,7 +75,7 @@ export class Matcher {
     // What the prover found equal ranks just below the whole of a statement's surroundings.
     keys.splice(1, 0, (node) => (node.writes[0]?.number ? mix(node.operation, node.writes[0].number) : undefined));
     for (const keyOf of keys) {
-      forUnique(open, keyOf, (a, b) => this.take(a, b, fits));
+      this.takeUnique(open.old, open.new, keyOf, fits);
       this.spread();
       open = both((side) => open[side].filter(isOpen));
     }
@@ -75,42 +83,44 @@ export class Matcher {
 
   /** Pairs what stands at the same place among the statements that are paired already. */
   byPlace(keyOf: Key, test: Test, among = isOpen): void {
-    if (!SIDES.every((side) => this.graphs[side].nodes.some((node) => node.run && among(node)))) return;
-    for (const gap of gapsOf({ old: this.graphs.old.nodes, new: inOldOrder(this.graphs.new) })) {
-      const nodes = both((side) => gap[side].filter(among));
-      const keys = both((side) => nodes[side].map((node) => keyOf(node, side)));
-      for (const match of commonSubsequence(keys.old, keys.new)) {
-        this.take(nodes.old[match.old]!, nodes.new[match.new]!, test);
+    for (const gap of gapsOf(this.graphs, among)) {
+      // What spreads from one gap reaches into the next.
+      const olds = gap.old.filter(among);
+      const news = gap.new.filter(among);
+      const matches = commonSubsequence(
+        olds.map((node) => keyOf(node, 'old')),
+        news.map((node) => keyOf(node, 'new')),
+      );
+      for (const match of matches) {
+        this.take(olds[match.old]!, news[match.new]!, test);
         this.spread();
       }
     }
   }
 
   /** A statement's operation and constants. */
-  bareSignature: Key = (node, side) => this.signatures[side].at(-1)![node.index];
+  bareSignature: Key = (node, side) => this.signatures[side][BARE]![node.index];
 
   /** Pairs statements whose operands all correspond, in place of any pair whose operands do not. */
   byOperands(): void {
-    const isLoose = (node: FlowNode, side: Side) => {
-      if (!node.partner) return true;
-      const a = side === 'old' ? node : node.partner;
-      const b = side === 'old' ? node.partner : node;
-      return !respelled(a, b) && !(sameOperation(a, b) && operandsPass(a, b, correspond));
-    };
-    const loose = (side: Side) => this.graphs[side].code.filter((node) => node.kind !== 'copy' && isLoose(node, side));
-    const hashOf = (node: FlowNode, side: Side) =>
-      hashOfOperands(node, (root) =>
-        root.constant ? -root.constant : this.tagOf(side === 'old' ? root : (root.partner ?? root)),
-      );
-    const waiting = groupBy(loose('old').reverse(), (node) => hashOf(node, 'old'));
-    for (const newNode of loose('new')) {
-      const oldNode = isLoose(newNode, 'new') ? waiting.get(hashOf(newNode, 'new'))?.pop() : undefined;
+    const isLoose = (node: FlowNode) => node.kind !== 'copy' && !(node.partner && isSettled(node, node.partner));
+    const olds = this.graphs.old.code.filter(isLoose);
+    const unsettled = new Set(olds);
+    const news = this.graphs.new.code.filter((node) =>
+      node.partner ? unsettled.has(node.partner) : node.kind !== 'copy',
+    );
+    if (olds.length === 0 || news.length === 0) return;
+    const isLooseNew = (node: FlowNode) => !node.partner || isLoose(node.partner);
+    const waiting = groupBy(olds.toReversed(), (node) => hashOfOperands(node, VALUE_TAGS.old));
+    for (const newNode of news) {
+      const rivals = waiting.get(hashOfOperands(newNode, VALUE_TAGS.new));
+      const oldNode = rivals && isLooseNew(newNode) ? rivals.pop() : undefined;
       if (!oldNode || !sameOperation(oldNode, newNode) || !operandsPass(oldNode, newNode, correspond)) continue;
       pair(oldNode, newNode);
       oldNode.writes.forEach((value, slot) => void (newNode.writes[slot] && pair(value, newNode.writes[slot])));
     }
-    const [olds, news] = [loose('old'), loose('new')];
-    for (const [a, b] of pairsByKey(olds, news, (node) => node.writes[0]?.number || undefined)) {
+    const numberOf = (node: FlowNode) => node.writes[0]?.number || undefined;
+    for (const [a, b] of pairsByKey(olds.filter(isLoose), news.filter(isLooseNew), numberOf)) {
       if (!respelled(a, b)) continue;
       pair(a, b);
       pair(a.writes[0]!, b.writes[0]!);
@@ -133,12 +143,11 @@ export class Matcher {
   copies(anywhere: boolean): void {
     const isLoose = (node: FlowNode) => node.kind === 'copy' && !node.partner;
     const [olds, news] = [this.graphs.old.nodes.filter(isLoose), this.graphs.new.nodes.filter(isLoose)];
-    const isOld = new Set(olds);
+    if (olds.length === 0 || news.length === 0) return;
     const sourceOf = (node: FlowNode) => {
-      const { root } = node.reads[0]!;
-      const source = isOld.has(node) ? root : root.partner;
+      const side = isNew(node, this.graphs) ? 'new' : 'old';
       // One constant serves every width.
-      return source && mix(node.operation, this.tagOf(source));
+      return side === 'new' && !node.reads[0]!.root.partner ? undefined : hashOfOperands(node, VALUE_TAGS[side]);
     };
     for (const node of olds) {
       const other = node.writes[0]!.partner?.writer;
@@ -154,7 +163,17 @@ export class Matcher {
     pair(oldNode, newNode);
     if (oldNode.kind === 'copy' || newNode.kind === 'copy') return;
     this.toWriters.push(oldNode);
-    oldNode.writes.forEach((value, slot) => void this.join(value, newNode.writes[slot]));
+    for (let slot = 0; slot < oldNode.writes.length; slot++) this.join(oldNode.writes[slot]!, newNode.writes[slot]);
+  }
+
+  /** Takes the open nodes whose key each side has just once. */
+  private takeUnique(olds: FlowNode[], news: FlowNode[], keyOf: Key, test: Test): void {
+    if (!olds.some(isOpen) || !news.some(isOpen)) return;
+    const rivals = uniqueByKey(news, keyOf, 'new');
+    uniqueByKey(olds, keyOf, 'old').forEach((oldNode, key) => {
+      const newNode = oldNode && rivals.get(key);
+      if (newNode) this.take(oldNode, newNode, test);
+    });
   }
 
   private join(oldValue: Value, newValue: Value | undefined): void {
@@ -165,40 +184,28 @@ export class Matcher {
 
   /** Follows the dataflow from what was just paired. Users come first, as their other operands bear them out. */
   private spread(): void {
-    for (let [users, writers] = [0, 0]; ; ) {
-      if (users < this.toUsers.length) this.pairUsers(this.toUsers[users++]!);
-      else if (writers < this.toWriters.length) this.pairWriters(this.toWriters[writers++]!);
+    const { followed, toUsers, toWriters } = this;
+    for (;;) {
+      if (followed.users < toUsers.length) this.pairUsers(toUsers[followed.users++]!);
+      else if (followed.writers < toWriters.length) this.pairWriters(toWriters[followed.writers++]!);
       else break;
     }
-    this.toUsers.length = 0;
-    this.toWriters.length = 0;
   }
 
-  private pairUsers(value: Value): void {
-    const [olds, news] = [value.users, value.partner!.users];
-    const take = (a: FlowNode, b: FlowNode) => this.take(a, b, (a, b) => a.kind !== 'merge' && fits(a, b));
-    if (olds.length === 1 && news.length === 1) {
-      if (isOpen(olds[0]!)) take(olds[0]!, news[0]!);
-      return;
-    }
-    const keyOf: Key = (node, side) =>
-      node.kind === 'merge'
-        ? undefined
-        : hashOfOperands(node, (root) =>
-            root.constant ? -root.constant : root.partner ? this.tagOf(side === 'old' ? root : root.partner) : 0,
-          );
-    forUnique({ old: olds, new: news }, keyOf, take);
+  private pairUsers({ users, partner }: Value): void {
+    const others = partner!.users;
+    if (users.length !== 1 || others.length !== 1) this.takeUnique(users, others, byLinks, isUser);
+    else if (isOpen(users[0]!)) this.take(users[0]!, others[0]!, isUser);
   }
 
   private pairWriters(node: FlowNode): void {
-    if (!node.partner || !sameOperation(node, node.partner)) return;
-    for (const [{ root: oldValue }, { root: newValue }] of operandPairs(node, node.partner)) {
-      if (oldValue.partner || newValue.partner) continue;
-      if (oldValue.writer && newValue.writer) {
-        if (oldValue.writer.writes.indexOf(oldValue) === newValue.writer.writes.indexOf(newValue)) {
-          if (oldValue.writer.run && newValue.writer.run) this.take(oldValue.writer, newValue.writer, fits);
-        }
-      } else if (!oldValue.writer && !newValue.writer) this.join(oldValue, newValue);
-    }
+    if (node.partner && sameOperation(node, node.partner)) forOperands(node, node.partner, this.pairWriter);
   }
+
+  private readonly pairWriter = ({ root: oldValue }: Value, { root: newValue }: Value): void => {
+    if (oldValue.partner || newValue.partner) return;
+    if (!oldValue.writer && !newValue.writer) this.join(oldValue, newValue);
+    else if (oldValue.writer?.run && newValue.writer?.run && oldValue.slot === newValue.slot)
+      this.take(oldValue.writer, newValue.writer, fits);
+  };
 }

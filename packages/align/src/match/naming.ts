@@ -1,9 +1,10 @@
 import type { Both } from '@asmgold/base';
-import { Ballot, groupBy } from '@asmgold/base';
-import type { Local, Statement } from '@asmgold/languages';
+import { groupBy } from '@asmgold/base';
+import type { Local } from '@asmgold/languages';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
-import { correspond, operandPairs, operandsPass, pair, sameOperation } from './correspondence.js';
+import { correspond, forOperands, operandsPass, pair, sameOperation } from './correspondence.js';
+import { Votes } from './votes.js';
 
 /** How many inserted statements in a row may pass a value on under one name. */
 const MAX_CHAIN = 8;
@@ -12,29 +13,32 @@ const MAX_CHAIN = 8;
 export function oldLocalsOf(
   { old: oldGraph }: Both<FlowGraph>,
   labels: Map<Local, Local>,
-  allowed?: (oldLocal: Local, newLocal: Local) => boolean,
+  allowed: (oldLocal: Local, newLocal: Local) => boolean,
 ): Map<Local, Local> {
-  const ballot = new Ballot<Local>();
+  const votes = new Votes(oldGraph.values, ({ local }) => local!);
   const vote = (oldValue: Value, newValue: Value | undefined, weight: number) => {
-    if (oldValue.local && newValue?.local && oldValue.writer?.kind !== 'label')
-      ballot.vote(oldValue.local, newValue.local, weight);
+    if (!oldValue.local || !newValue?.local || oldValue.writer?.kind === 'label') return;
+    if (oldValue.isVariable || newValue.isVariable) votes.contest(oldValue, newValue, weight);
+    else votes.vote(oldValue, newValue, weight);
   };
-  for (const node of oldGraph.nodes) {
+  const voteForOperand = (oldValue: Value, newValue: Value) =>
+    vote(oldValue, newValue, oldValue.partner === newValue ? 1 : 0.25);
+  oldGraph.nodes.forEach((node) => {
     const { partner, writes } = node;
-    if (node.kind === 'label') {
-      const other = labels.get(writes[0]!.local!);
-      if (other) ballot.vote(writes[0]!.local!, other);
-      continue;
+    const label = node.kind === 'label' && labels.get(writes[0]!.local!);
+    if (label) votes.ballot.vote(writes[0]!.local!, label);
+    for (let slot = 0; slot < writes.length; slot++) {
+      vote(writes[slot]!, writes[slot]!.partner, 1);
+      vote(writes[slot]!, partner?.writes[slot], 0.5);
     }
-    writes.forEach((value, slot) => {
-      vote(value, value.partner, 1);
-      vote(value, partner?.writes[slot], 0.5);
-    });
-    if (partner)
-      for (const [oldValue, newValue] of operandPairs(node, partner))
-        vote(oldValue, newValue, oldValue.partner === newValue ? 1 : 0.25);
-  }
-  return new Map(Array.from(ballot.winners(allowed), ([oldLocal, newLocal]) => [newLocal, oldLocal]));
+    if (partner) forOperands(node, partner, voteForOperand);
+  });
+  const oldLocals = new Map<Local, Local>();
+  votes.close(({ local, partner }, stands) => {
+    if (stands && allowed(local!, partner!.local!)) oldLocals.set(partner!.local!, local!);
+  });
+  votes.ballot.winners(allowed).forEach((newLocal, oldLocal) => void oldLocals.set(newLocal, oldLocal));
+  return oldLocals;
 }
 
 /** Copies of one value, like the zeros that start a row of sums, tell apart only by the names that they write. */
@@ -42,9 +46,8 @@ export function pairCopiesByName(graphs: Both<FlowGraph>, oldLocals: Map<Local, 
   const nameOf = ({ step }: FlowNode) => oldLocals.get(step.writes[0]!);
   const isMispaired = (oldNode: FlowNode | undefined, newNode: FlowNode | undefined) =>
     !oldNode || !newNode || nameOf(newNode) !== oldNode.step.writes[0];
-  const { variables } = graphs.old;
   const olds = graphs.old.nodes.filter(
-    (node) => node.kind === 'copy' && variables.has(node.step.writes[0]!) && isMispaired(node, node.partner),
+    (node) => node.kind === 'copy' && node.writes[0]!.isVariable && isMispaired(node, node.partner),
   );
   if (olds.length === 0) return;
   const news = groupBy(graphs.new.nodes, (node) =>
@@ -62,39 +65,38 @@ export function pairCopiesByName(graphs: Both<FlowGraph>, oldLocals: Map<Local, 
   }
 }
 
+/** The results by which insertions pass `start` on to a reader of `original`, each being the one reader of the last. */
+function chainFrom(start: Value, original: Value): Value[] | undefined {
+  const chain = [start];
+  for (let { reader } = start; reader?.statement && !reader.partner && chain.length <= MAX_CHAIN; ) {
+    const result: Value = reader.writes[0]!;
+    if (reader.writes.length !== 1 || result.local!.type !== start.local!.type || result.isVariable) return undefined;
+    chain.push(result);
+    let replaces = false;
+    for (const user of result.root.users) {
+      if (!user.partner) continue;
+      forOperands(user.partner, user, (oldValue, newValue) => {
+        replaces ||= oldValue.root === original.root && newValue.root === result.root;
+      });
+    }
+    if (replaces) return result.partner && result.partner !== original ? undefined : chain;
+    reader = result.reader;
+  }
+  return undefined;
+}
+
 /**
  * An inserted statement that takes a value and hands its result to all of that value's users is shown
  * as updating it in place. This adds the names that make it so, which are no longer one to one.
  */
-export function nameInsertionsInPlace(
-  { old: oldGraph, new: newGraph }: Both<FlowGraph>,
-  oldLocals: Map<Local, Local>,
-): void {
-  const readers = new Map<Value, FlowNode | null>();
-  for (const node of newGraph.nodes.concat(newGraph.merges)) {
-    for (const value of node.reads) readers.set(value, readers.has(value) && readers.get(value) !== node ? null : node);
-  }
-  for (const node of oldGraph.nodes) {
-    node.partner?.writes.forEach((start, slot) => {
-      const original = node.writes[slot];
-      if (!original || newGraph.variables.has(start.local!)) return;
-      const chain = [start];
-      while (chain.length <= MAX_CHAIN) {
-        const reader = readers.get(chain.at(-1)!);
-        const result =
-          reader?.statement && !reader.partner && reader.writes.length === 1 ? reader.writes[0]! : undefined;
-        if (!result || result.local!.type !== start.local!.type || newGraph.variables.has(result.local!)) return;
-        chain.push(result);
-        const replaces = (user: FlowNode) =>
-          user.partner &&
-          operandPairs(user.partner, user).some(([a, b]) => a.root === original.root && b.root === result.root);
-        if (!result.root.users.some(replaces)) continue;
-        if (result.partner && result.partner !== original) return;
-        for (const value of chain) oldLocals.set(value.local!, original.local!);
-        return;
-      }
-    });
-  }
+export function nameInsertionsInPlace({ nodes }: FlowGraph, oldLocals: Map<Local, Local>): void {
+  nodes.forEach(({ partner, writes }) => {
+    for (let slot = 0; partner && slot < writes.length && slot < partner.writes.length; slot++) {
+      const start = partner.writes[slot]!;
+      if (start.isVariable || !start.reader || start.reader.partner) continue;
+      for (const { local } of chainFrom(start, writes[slot]!) ?? []) oldLocals.set(local!, writes[slot]!.local!);
+    }
+  });
 }
 
 export function hasSameTargets(
@@ -125,30 +127,4 @@ export function readsAlike(oldNode: FlowNode, newNode: FlowNode, oldLocals: Map<
     allAlike(oldNode.writes, newNode.writes) &&
     (oldNode.step.selects ? allAlike(oldNode.reads, newNode.reads) : operandsPass(oldNode, newNode, isAlike))
   );
-}
-
-function localNames(statements: Statement[]): Set<string> {
-  const names = new Set<string>();
-  for (const { tokens } of statements) for (const { local } of tokens) if (local) names.add(local.name);
-  return names;
-}
-
-/** Names every local of the new side: as the old side does, or else in a way that the old side does not. */
-export function namer(oldLocals: Map<Local, Local>, oldStatements: () => Statement[]): (local: Local) => string {
-  const names = new Map<Local, string>();
-  const counters = new Map<string, number>();
-  let taken: Set<string> | undefined;
-  return (local) => {
-    let name = oldLocals.get(local)?.name ?? names.get(local);
-    if (name !== undefined) return name;
-    taken ??= localNames(oldStatements());
-    name = local.name;
-    const prefix = name.replace(/\d{1,9}$/, '');
-    let number = counters.get(prefix) ?? 1;
-    while (taken.has(name)) name = `${prefix}${number++}`;
-    counters.set(prefix, number);
-    taken.add(name);
-    names.set(local, name);
-    return name;
-  };
 }

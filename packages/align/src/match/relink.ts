@@ -1,8 +1,8 @@
 import type { Both } from '@asmgold/base';
-import { Ballot } from '@asmgold/base';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
-import { correspond, operandPairs, pair, respelled, sameOperation, unpair } from './correspondence.js';
+import { correspond, forOperands, pair, respelled, sameOperation, unpair } from './correspondence.js';
+import { Votes } from './votes.js';
 
 // A vote is about the number of statements that it would keep unmarked.
 const USE = 1;
@@ -12,29 +12,40 @@ const SLIGHT = 0.3;
 /** Reading what nothing wrote is no compiler's doing: the write went to another register. */
 const UNWRITTEN_USE = 2;
 
-function voteForOperand(ballot: Ballot<Value>, oldValue: Value, newValue: Value, weight: number): void {
-  const [oldRoot, newRoot] = [oldValue.root, newValue.root];
+function voteForOperand(votes: Votes<Value>, oldValue: Value, newValue: Value, weight: number): void {
+  const oldRoot = oldValue.root;
+  const newRoot = newValue.root;
   if (oldRoot.partner === newRoot || (!oldRoot.partner && !newRoot.partner)) {
-    if (!oldRoot.constant) ballot.vote(oldRoot, newRoot, weight);
-    if (oldRoot !== oldValue && newRoot !== newValue) ballot.vote(oldValue, newValue, SLIGHT);
-  } else if (!oldValue.constant && !newValue.constant) ballot.vote(oldValue, newValue, weight);
+    if (!oldRoot.constant) votes.vote(oldRoot, newRoot, weight);
+    if (oldRoot !== oldValue && newRoot !== newValue) votes.vote(oldValue, newValue, SLIGHT);
+  } else if (!oldValue.constant && !newValue.constant) votes.vote(oldValue, newValue, weight);
 }
 
-function voteForPair(ballot: Ballot<Value>, a: FlowNode, b: FlowNode): void {
-  const operands = operandPairs(a, b);
-  const isAlike = sameOperation(a, b) && !respelled(a, b);
-  const faults = operands.filter(([oldValue, newValue]) => !correspond(oldValue, newValue)).length;
-  const isUnchanged = respelled(a, b) || (isAlike && faults === 0);
-  a.writes.forEach((value, slot) => {
-    if (b.writes[slot]) ballot.vote(value, b.writes[slot], isUnchanged ? UNCHANGED_WRITE : SLIGHT);
-  });
-  if (a.kind === 'copy' || b.kind === 'copy') return;
-  for (const [oldValue, newValue] of operands) {
-    if (oldValue.writer?.kind === 'label') continue;
+/** Casts the votes of an old statement and its partner. */
+function voter(votes: Votes<Value>): (node: FlowNode) => void {
+  let faults = 0;
+  let share = 0;
+  const countFault = (oldValue: Value, newValue: Value) => {
+    if (!correspond(oldValue, newValue)) faults++;
+  };
+  const voteFor = (oldValue: Value, newValue: Value) => {
+    if (oldValue.writer?.kind === 'label') return;
+    voteForOperand(votes, oldValue, newValue, !oldValue.writer === !newValue.writer ? share : share * UNWRITTEN_USE);
+  };
+  return (a) => {
+    const b = a.partner;
+    if (!b) return;
+    const isRespelled = respelled(a, b);
+    const isAlike = !isRespelled && sameOperation(a, b);
+    faults = 0;
+    if (isAlike) forOperands(a, b, countFault);
+    const weight = isRespelled || (isAlike && faults === 0) ? UNCHANGED_WRITE : SLIGHT;
+    for (let slot = 0; slot < a.writes.length && slot < b.writes.length; slot++)
+      votes.vote(a.writes[slot]!, b.writes[slot]!, weight);
     // One link does not save a statement that needs several.
-    const share = isAlike ? USE / Math.max(1, faults) : SLIGHT;
-    voteForOperand(ballot, oldValue, newValue, !oldValue.writer === !newValue.writer ? share : share * UNWRITTEN_USE);
-  }
+    share = isAlike ? USE / Math.max(1, faults) : SLIGHT;
+    if (a.kind !== 'copy' && b.kind !== 'copy') forOperands(a, b, voteFor);
+  };
 }
 
 /**
@@ -42,14 +53,12 @@ function voteForPair(ballot: Ballot<Value>, a: FlowNode, b: FlowNode): void {
  * result stay unmarked, and the statement that computes it is marked instead.
  */
 export function relink({ old: oldGraph, new: newGraph }: Both<FlowGraph>): void {
-  const ballot = new Ballot<Value>();
-  const nodes = oldGraph.nodes.concat(oldGraph.merges);
-  for (const node of nodes) if (node.partner) voteForPair(ballot, node, node.partner);
-  for (const node of nodes) {
-    for (const value of node.writes) unpair(value);
-    for (const value of node.reads) if (!value.constant) unpair(value);
-  }
-  ballot.bestOverall().forEach((newValue, oldValue) => void pair(oldValue, newValue));
+  const votes = new Votes(oldGraph.values, (value) => value);
+  const castVotes = voter(votes);
+  oldGraph.nodes.forEach(castVotes);
+  oldGraph.merges.forEach(castVotes);
+  votes.close((value, stands) => stands || unpair(value));
+  votes.ballot.bestOverall().forEach((newValue, oldValue) => void pair(oldValue, newValue));
   for (const merge of oldGraph.merges.concat(newGraph.merges)) {
     const other = merge.writes[0]!.partner?.writer;
     merge.partner = other?.kind === 'merge' ? other : undefined;

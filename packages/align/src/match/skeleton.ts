@@ -39,8 +39,11 @@ function edgesOf(run: Run): Edge[] {
 
 /** The run that holds the partner of a run's first telling statement. */
 function counterpartOf({ nodes }: Run): Run | undefined {
-  const paired = nodes.filter((node) => node.partner);
-  return (paired.find(isPinned) ?? paired.find((node) => node.kind === 'pure') ?? paired[0])?.partner?.run;
+  const telling =
+    nodes.find((node) => node.partner && isPinned(node)) ??
+    nodes.find((node) => node.partner && node.kind === 'pure') ??
+    nodes.find((node) => node.partner);
+  return telling?.partner?.run;
 }
 
 /** The join that control reaches from a point before any branch. */
@@ -60,6 +63,9 @@ function displaced(join: Run, other: Run, { dominators }: FlowGraph): number {
 
 /** For each edge of a branch, the edge of its partner that leads to the same code. In doubt, that is the one in its place. */
 function matchEdges(olds: Edge[], news: Edge[], counterparts: Map<Run, Run | undefined>): (Edge | undefined)[] {
+  // Nearly every branch has two edges, and each leads where its counterpart does.
+  const isInPlace = (edge: Edge, index: number) => counterparts.get(edge.to) === news[index]!.to;
+  if (olds.length === news.length && olds.every(isInPlace)) return news;
   const ballot = new Ballot<Edge>();
   const [oldEdgeTo, newEdgeTo] = [olds, news].map((edges) => new Map(edges.map((edge) => [edge.to, edge])));
   const vote = (oldEdge: Edge | undefined, newEdge: Edge | undefined, weight: number) =>
@@ -123,7 +129,9 @@ export function skeletonOf({ old: oldGraph, new: newGraph }: Both<FlowGraph>): S
   const origins = new Map<Run, Point[]>();
   for (const run of oldGraph.runs.concat(newGraph.runs)) {
     const from = (edge: Edge) => (edge.partner || edge.imagined ? [edge] : (origins.get(edge.from) ?? []));
-    origins.set(run, run.partner ? [run] : [...new Set(run.incoming.flatMap(from))].slice(0, MAX_ORIGINS));
+    if (run.partner) origins.set(run, [run]);
+    else if (run.incoming.length === 1) origins.set(run, from(run.incoming[0]!));
+    else origins.set(run, [...new Set(run.incoming.flatMap(from))].slice(0, MAX_ORIGINS));
   }
   return {
     points,

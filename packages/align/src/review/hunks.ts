@@ -11,12 +11,18 @@ interface Unprinted {
 
 /** Lists each run's removals before its additions, as git does. */
 function removalsFirst(rows: Row[]): Row[] {
-  let run = 0;
-  const placed = rows.map((row) => {
-    if (row.mark === ' ') run += 3;
-    return { row, place: run + ' -+'.indexOf(row.mark) };
-  });
-  return placed.sort((a, b) => a.place - b.place).map(({ row }) => row);
+  const ordered: Row[] = [];
+  let additions: Row[] = [];
+  const flush = () => {
+    for (const row of additions) ordered.push(row);
+    additions = [];
+  };
+  for (const row of rows) {
+    if (row.mark === ' ' && additions.length > 0) flush();
+    (row.mark === '+' ? additions : ordered).push(row);
+  }
+  flush();
+  return ordered;
 }
 
 /** Groups what is marked into hunks with some context. */

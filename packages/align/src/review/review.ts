@@ -1,9 +1,9 @@
-import { both, cached } from '@asmgold/base';
+import { type Both, cached } from '@asmgold/base';
 import type { Edit, Item, Language, Statement, Token } from '@asmgold/languages';
-import { type KeyOf, statementsOf, textOf } from '@asmgold/languages';
+import { type KeyOf, statementsOf } from '@asmgold/languages';
 import type { Aligned, Alignment } from '../alignment.js';
-import { namer } from '../match/naming.js';
 import { hunksOf } from './hunks.js';
+import { namer } from './namer.js';
 import type { Hunk, Row, Segment } from './rows.js';
 import { compact, flagDifferences, loudTokens, segmentsOf } from './segments.js';
 
@@ -20,42 +20,57 @@ function rowOf({ mark, statement, partner, inHeader }: Aligned, segments: Segmen
   return row;
 }
 
-const readsAlike = (edit: Edit, tokensOf = (tokens: Token[]) => tokens) =>
-  edit.old !== undefined &&
-  edit.new !== undefined &&
-  textOf({ ...edit.old, tokens: tokensOf(edit.old.tokens) }) ===
-    textOf({ ...edit.new, tokens: tokensOf(edit.new.tokens) });
+const haveSameText = (olds: Token[], news: Token[]) =>
+  olds.length === news.length && olds.every(({ text }, at) => text === news[at]!.text);
 
 /** Puts statements of the new side in the old side's names. */
-function translator({ listing, oldLocals }: Alignment, keyOf: KeyOf): (statement: Statement) => Statement {
-  const nameOf = namer(oldLocals, () => listing.flatMap(({ mark, statement }) => (mark === '+' ? [] : statement)));
+function translator(alignment: Alignment, keyOf: KeyOf): (statement: Statement) => Statement {
+  const nameOf = namer(alignment);
   const respell = (token: Token): Token => {
     const text = token.local ? nameOf(token.local) : token.refers ? keyOf(token.text, 'new') : token.text;
     return text === token.text ? token : { ...token, text };
   };
-  const translations = new Map<Statement, Statement>();
-  return (statement) =>
-    cached(translations, statement, () => ({ ...statement, tokens: statement.tokens.map(respell) }));
+  return (statement) => ({ ...statement, tokens: statement.tokens.map(respell) });
+}
+
+/** A marked statement and its partner, as their rows show them. */
+interface Printed {
+  edit: Edit;
+  readsAlike: boolean;
+  segments: Both<Segment[]>;
 }
 
 /** The marked statements with their context, the new side in the old side's names. */
 export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note }: ReadingAids): Hunk[] {
   const translated = translator(alignment, keyOf);
-  const editOf = ({ mark, statement, partner }: Aligned): Edit =>
-    mark === '-'
-      ? { old: statement, new: partner && translated(partner) }
-      : { old: partner, new: translated(statement) };
+
+  function printPair({ mark, statement, partner, moved }: Aligned): Printed {
+    const old = mark === '-' ? statement : partner;
+    const written = mark === '-' ? partner : statement;
+    const now = written && translated(written);
+    const withQuiet = !!old && !!now && haveSameText(loudTokens(old.tokens), loudTokens(now.tokens));
+    const segments = {
+      old: old ? segmentsOf(old, note, withQuiet) : [],
+      new: now ? segmentsOf(now, note, withQuiet) : [],
+    };
+    if (partner && !moved) flagDifferences(segments);
+    const readsAlike = withQuiet && haveSameText(old.tokens, now.tokens);
+    return { edit: { old, new: now }, readsAlike, segments };
+  }
+
+  // By the new statement, where there is one.
+  const pairs = new Map<Statement, Printed>();
+  const printed = (aligned: Aligned) =>
+    cached(pairs, (aligned.mark === '-' && aligned.partner) || aligned.statement, () => printPair(aligned));
 
   function print(aligned: Aligned): Row {
     const { mark, moved, reason } = aligned;
     if (mark === ' ') return rowOf(aligned, segmentsOf(aligned.statement));
-    const edit = editOf(aligned);
-    const withQuiet = readsAlike(edit, loudTokens);
-    const segments = both((side) => (edit[side] ? segmentsOf(edit[side], note, withQuiet) : []));
-    if (aligned.partner && !moved) flagDifferences(segments);
-    const row = rowOf(aligned, segments[mark === '-' ? 'old' : 'new']);
+    const { segments, readsAlike } = printed(aligned);
+    const row = rowOf(aligned, mark === '-' ? segments.old : segments.new);
     const why = reason ?? (moved ? 'moved up to its use' : undefined);
-    return mark === '+' && why !== undefined && readsAlike(edit) ? { ...row, why } : row;
+    if (mark === '+' && why !== undefined && readsAlike) row.why = why;
+    return row;
   }
 
   function changesOf(shown: Aligned[]): string[] {
@@ -65,11 +80,10 @@ export function reviewHunks(alignment: Alignment, keyOf: KeyOf, { describe, note
     for (const aligned of shown) {
       const { mark, partner, moved, reason, steers, hasMarkedUser } = aligned;
       if (mark === ' ' || (mark === '-' && partner && !moved)) continue;
-      const edit = editOf(aligned);
-      const isAlike = readsAlike(edit);
-      if (!isAlike && (mark === '+' || !partner)) edits.push({ ...edit, hasMarkedUser });
-      if (reason && (isAlike || steers)) reasons.push(reason);
-      else if (!isAlike) isPlain = true;
+      const { edit, readsAlike } = printed(aligned);
+      if (!readsAlike && (mark === '+' || !partner)) edits.push({ old: edit.old, new: edit.new, hasMarkedUser });
+      if (reason && (readsAlike || steers)) reasons.push(reason);
+      else if (!readsAlike) isPlain = true;
     }
     // Where the text itself shows a change, the reason for a statement that reads the same is left to its row.
     return (describe?.(edits) ?? []).concat(isPlain ? [] : reasons);

@@ -3,7 +3,8 @@ import type { Language, Statement, Token } from '@asmgold/languages';
 import { commonSubsequence } from '../sequence.js';
 import type { Segment } from './rows.js';
 
-export const loudTokens = (tokens: Token[]) => tokens.filter(({ quiet }) => !quiet);
+const isLoud = ({ quiet }: Token) => !quiet;
+export const loudTokens = (tokens: Token[]) => (tokens.every(isLoud) ? tokens : tokens.filter(isLoud));
 
 export function segmentsOf(statement: Statement, note?: Language['note'], withQuiet = false): Segment[] {
   return (withQuiet ? statement.tokens : loudTokens(statement.tokens)).map((token) => {
@@ -17,12 +18,16 @@ export function segmentsOf(statement: Statement, note?: Language['note'], withQu
 
 /** Flags where two partners differ. One that only lacks something gets an empty segment there, so both have a flag. */
 export function flagDifferences(sides: Both<Segment[]>): void {
-  const texts = both((side) => sides[side].map(({ text }) => text));
   const isSameForm =
     sides.old.length === sides.new.length && sides.old.every(({ role }, index) => role === sides.new[index]!.role);
-  const matches = isSameForm
-    ? texts.old.flatMap((text, index) => (text === texts.new[index] ? { old: index, new: index } : []))
-    : commonSubsequence(texts.old, texts.new);
+  if (isSameForm) {
+    sides.old.forEach((segment, index) => {
+      if (segment.text !== sides.new[index]!.text) segment.differs = sides.new[index]!.differs = true;
+    });
+    return;
+  }
+  const texts = both((side) => sides[side].map(({ text }) => text));
+  const matches = commonSubsequence(texts.old, texts.new);
   if (SIDES.every((side) => sides[side].length === matches.length)) return;
   const parting = matches.findIndex((match, nth) => match.old !== nth || match.new !== nth);
   for (const side of SIDES) {
@@ -36,12 +41,11 @@ export function flagDifferences(sides: Both<Segment[]>): void {
 
 /** Joins runs of punctuation, which keeps a large result small. */
 export function compact(segments: Segment[]): Segment[] {
-  const joined: Segment[] = [];
-  for (const segment of segments) {
-    const last = joined.at(-1);
+  let last: Segment | undefined;
+  return segments.filter((segment) => {
     if (last?.role === 'plain' && segment.role === 'plain' && last.differs === segment.differs)
       last.text += segment.text;
-    else joined.push(segment);
-  }
-  return joined;
+    else last = segment;
+    return last === segment;
+  });
 }

@@ -5,7 +5,7 @@
 import { cached } from '@asmgold/base';
 import { type DataType, type Decoded, decode, literalBits, type Semantics, variesBetweenReads } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
-import { opaqueStep, statementsOf } from '../statements.js';
+import { flowStep, opaqueStep, statementsOf } from '../statements.js';
 import type { FlowStep, Local, Statement, Token } from '../view.js';
 import { formulaOf } from './formulas.js';
 import type { PtxItem, PtxLocal } from './items.js';
@@ -13,7 +13,7 @@ import type { PtxItem, PtxLocal } from './items.js';
 type Read = FlowStep['reads'][number];
 
 const symbolOf = (local: Local) => (local as PtxLocal).symbol;
-const localsOf = ({ tokens }: Statement) => tokens.flatMap((token) => token.local ?? []);
+const localsOf = ({ tokens }: Statement) => tokens.filter(({ local }) => local).map(({ local }) => local!);
 
 const spellings = new WeakMap<Semantics, string>();
 
@@ -39,6 +39,11 @@ function constantOf(literal: Extract<Operand, { kind: 'integer' | 'float' }>, ty
   return literal.kind === 'integer' ? String(literal.value) : `${literal.bits} as f${literal.width}`;
 }
 
+function read(step: FlowStep, constant: string): string {
+  step.reads.push(constant);
+  return '#';
+}
+
 class StepReader {
   /** The labels of each `.branchtargets`. */
   readonly tables = new Map<Local, Local[]>();
@@ -52,27 +57,18 @@ class StepReader {
     const { semantics, destination, sources, types } = decoded;
     const { effect, category, space } = semantics;
     const control = effect === 'control' && this.controlStep(instruction);
-    if (control) return control;
+    if (control) return this.withResults(control, instruction);
 
     const isPure = effect === 'none' && !semantics.readsCarry && !semantics.writesCarry;
     const kind = decoded.readsVarying ? 'effect' : isPure ? 'pure' : effect === 'load' ? 'load' : 'effect';
-    const step: FlowStep = {
-      kind,
-      operation: '',
-      reads: [],
-      writes: [],
-      commutes: false,
-      selects: false,
-      negated: false,
-    };
+    const step = flowStep(kind, '');
     const formula = formulaOf(decoded);
     const isSigned = extendsSign(decoded);
     let shape = destination ? `${this.shapeOf(destination, undefined, step, true)}=` : '';
     const first = destination ? 1 : 0;
-    sources.forEach((source, at) => {
-      shape += `${this.shapeOf(source, types[first + at], step, false)},`;
-    });
-    step.operation = `${formula?.key ?? spellingOf(semantics)}${isSigned ? ' signed' : ''} ${shape}`;
+    for (let at = 0; at < sources.length; at++)
+      shape += `${this.shapeOf(sources[at]!, types[first + at], step, false)},`;
+    step.operation = `${formula?.key ?? spellings.get(semantics) ?? spellingOf(semantics)}${isSigned ? ' signed' : ''} ${shape}`;
 
     step.commutes = semantics.commutes && shape.startsWith('#=#,#,');
     if (formula && !instruction.guard && kind === 'pure' && !isSigned && /^#=(?:#,)+$/.test(shape)) {
@@ -89,6 +85,13 @@ class StepReader {
     this.passThroughParameter(step, semantics);
     this.addImpliedOperands(step, decoded);
     this.followInFlight(step, semantics);
+    return effect === 'control' ? this.withResults(step, instruction) : step;
+  }
+
+  /** A `ret` hands back the results that are registers. */
+  private withResults(step: FlowStep, { opcode }: Instruction): FlowStep {
+    for (const symbol of opcode === 'ret' ? this.code.syntax.results : [])
+      if (symbol.kind === 'register') step.reads.push(this.readOf(symbol));
     return step;
   }
 
@@ -98,59 +101,62 @@ class StepReader {
   }
 
   private addressesOf(sources: readonly Operand[]): Local[] {
-    return sources.flatMap((source) =>
-      source.kind === 'address' && source.base?.kind === 'name'
-        ? (this.code.mentionOf(source.base.symbol).local ?? [])
-        : [],
-    );
+    const locals: Local[] = [];
+    for (const source of sources) {
+      const local =
+        source.kind === 'address' && source.base?.kind === 'name' && this.code.mentionOf(source.base.symbol).local;
+      if (local) locals.push(local);
+    }
+    return locals;
   }
 
   /** Sorts an operand's names and numbers into the step's reads and writes, and spells what is left. */
   private shapeOf(operand: Operand, type: DataType | undefined, step: FlowStep, isWritten: boolean): string {
-    const inner = (part: Operand) => this.shapeOf(part, type, step, isWritten);
-    const read = (constant: string) => {
-      step.reads.push(constant);
-      return '#';
-    };
     switch (operand.kind) {
       case 'name': {
         const name = this.readOf(operand.symbol);
-        if (isWritten && 'type' in name) step.writes.push(name);
+        if (isWritten && this.code.mentionOf(operand.symbol).local) step.writes.push(name as Local);
         else step.reads.push(name);
         return operand.negated ? '!#' : operand.selector === undefined ? '#' : `#.${operand.selector}`;
       }
       case 'integer':
       case 'float':
-        return read(constantOf(operand, type));
+        return read(step, constantOf(operand, type));
       case 'special':
-        return variesBetweenReads(operand.name) ? operand.name : read(operand.name);
+        return variesBetweenReads(operand.name) ? operand.name : read(step, operand.name);
       case 'sink':
         return '_';
       case 'offset':
-        return `${inner(operand.base)}+${read(String(operand.offset))}`;
+        return `${this.shapeOf(operand.base, type, step, isWritten)}+${read(step, String(operand.offset))}`;
       case 'address':
-        return `[${operand.base ? inner(operand.base) : ''}+${read(String(operand.offset))}${operand.rest.map(inner)}]`;
+        return `[${operand.base ? this.shapeOf(operand.base, type, step, isWritten) : ''}+${read(step, String(operand.offset))}${this.shapesOf(operand.rest, type, step, isWritten)}]`;
       default:
-        return `${operand.kind === 'other' ? operand.text : operand.kind}(${operand.items.map(inner)})`;
+        return `${operand.kind === 'other' ? operand.text : operand.kind}(${this.shapesOf(operand.items, type, step, isWritten)})`;
     }
   }
 
+  private shapesOf(parts: readonly Operand[], type: DataType | undefined, step: FlowStep, isWritten: boolean): string {
+    return parts.length === 0 ? '' : parts.map((part) => this.shapeOf(part, type, step, isWritten)).join();
+  }
+
   private controlStep({ opcode, guard, modifiers, operands }: Instruction): FlowStep | undefined {
-    const plain = { operation: opcode, reads: [], writes: [] };
-    if (operands.length === 0) return guard ? undefined : { ...plain, kind: 'exit', targets: [] };
+    if (operands.length === 0) return guard ? undefined : flowStep('exit', opcode, []);
     const last = operands.at(-1)!;
     const target = last.kind === 'name' ? this.code.mentionOf(last.symbol).local : undefined;
-    const reads = guard ? [this.readOf(guard.symbol)] : [];
     const table = target && this.tables.get(target);
+    if (!table && (!target || operands.length > 1 || symbolOf(target).kind !== 'label')) return undefined;
+    if (!table && !guard) return flowStep('jump', opcode, [target]);
+    const step = flowStep(
+      'branch',
+      `${opcode}.${modifiers}`,
+      guard?.negated ? [undefined, target] : [target, undefined],
+    );
+    if (guard) step.reads.push(this.readOf(guard.symbol));
     if (table) {
-      const step: FlowStep = { ...plain, kind: 'branch', reads, targets: guard ? [...table, undefined] : table };
-      const shapes = operands.map((operand) => this.shapeOf(operand, undefined, step, false));
-      return { ...step, operation: `${opcode}.${modifiers} ${shapes} ${guard?.negated}` };
+      step.targets = guard ? [...table, undefined] : table;
+      step.operation += ` ${this.shapesOf(operands, undefined, step, false)} ${guard?.negated}`;
     }
-    if (!target || operands.length > 1 || symbolOf(target).kind !== 'label') return undefined;
-    if (!guard) return { ...plain, kind: 'jump', targets: [target] };
-    const targets = guard.negated ? [undefined, target] : [target, undefined];
-    return { ...plain, kind: 'branch', operation: `${opcode}.${modifiers}`, reads, targets };
+    return step;
   }
 
   /** A parameter is no memory that anything else could reach: it is written and read like a register. */
@@ -159,7 +165,8 @@ class StepReader {
     if (!parameter || (effect !== 'load' && effect !== 'store')) return;
     const symbol = symbolOf(parameter);
     if (symbol.kind !== 'variable' || this.code.syntax.results.includes(symbol)) return;
-    Object.assign(step, { kind: 'pure', access: undefined });
+    step.kind = 'pure';
+    step.access = undefined;
     if (effect === 'store') step.writes.push(parameter);
   }
 
@@ -187,9 +194,12 @@ class StepReader {
 /** A line of the header, a variable or a directive. The first `count` locals that it names, it declares. */
 function declarationStep(statement: Statement, kind: FlowStep['kind'], count: number): FlowStep {
   const declared = new Set(localsOf(statement).slice(0, count));
-  const tokens = statement.tokens.filter(({ text }) => text !== ',');
-  const step = opaqueStep({ ...statement, tokens: tokens.map((it) => ({ ...it, defines: declared.has(it.local!) })) });
-  return { ...step, kind };
+  const tokens = statement.tokens
+    .filter(({ text }) => text !== ',')
+    .map((token) => (token.local ? { ...token, defines: declared.has(token.local) } : token));
+  const step = opaqueStep({ line: statement.line, tokens });
+  step.kind = kind;
+  return step;
 }
 
 export function stepsOf(item: PtxItem, headerOnly = false): FlowStep[] {
@@ -209,7 +219,7 @@ export function stepsOf(item: PtxItem, headerOnly = false): FlowStep[] {
     body.map((each, index) => {
       if (each.kind === 'instruction') return reader.stepOf(each);
       const statement = item.body[index]!;
-      if (each.kind === 'label') return { kind: 'label', operation: ':', reads: [], writes: localsOf(statement) };
+      if (each.kind === 'label') return Object.assign(flowStep('label', ':'), { writes: localsOf(statement) });
       const declares = each.kind === 'variable' || (each.kind === 'directive' && each.label !== undefined);
       return declarationStep(statement, declares ? 'pure' : 'effect', declares ? 1 : 0);
     }),

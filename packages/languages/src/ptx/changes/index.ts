@@ -20,9 +20,11 @@ const NOUNS: Partial<Record<Category, string>> = {
 };
 
 function shownAs({ instruction, owner, tokens }: PtxStatement): Shown | undefined {
+  if (!instruction) return undefined;
   const nameOf = (symbol: PtxSymbol) =>
     tokens.find(({ local }) => (local as PtxLocal)?.symbol === symbol)?.text ?? symbol.name;
-  return instruction && { ...decode(instruction), owner: owner!, nameOf };
+  const { semantics, destination, sources, types } = decode(instruction);
+  return { instruction, semantics, destination, sources, types, owner: owner!, nameOf };
 }
 
 /** For an instruction whose coming or going is worth a word. */
@@ -83,6 +85,8 @@ export function describeChanges(edits: Edit[]): string[] {
 /** What a literal stands for: a float's decimal, or a descriptor's fields. */
 export function explainLiteral({ role, text }: Token, { instruction, owner }: PtxStatement): string | undefined {
   if (role !== 'literal') return undefined;
+  // A descriptor has more than 32 bits.
+  if (text.length < 10 && text[0] !== '-') return undefined;
   const operand = instruction?.operands.find(
     (it) => it.kind === 'integer' && String(BigInt.asIntN(64, it.value)) === text,
   );

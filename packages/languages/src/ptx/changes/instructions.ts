@@ -9,7 +9,7 @@ import { descriptorFields } from './descriptors.js';
 import { change } from './words.js';
 
 /** An instruction as the reviewer sees it. */
-export interface Shown extends Decoded {
+export interface Shown extends Pick<Decoded, 'instruction' | 'semantics' | 'destination' | 'sources' | 'types'> {
   owner: PtxFunction;
   /** On the new side, the old side's name. */
   nameOf(symbol: PtxSymbol): string;
@@ -166,7 +166,10 @@ export function instructionChanges(sides: Both<Shown>, hasMarkedUser = false): s
   // Another type brings its own rounding and constants.
   if (retyped[0]?.startsWith('type') && semantics.old.effect === 'none') return retyped;
 
-  const changes = Object.entries(TOPICS).flatMap(([topic, read]) => change(topic, semantics, read));
+  const changes =
+    semantics.old === semantics.new
+      ? []
+      : Object.entries(TOPICS).flatMap(([topic, read]) => change(topic, semantics, read));
   if (isFusible(semantics.old) && !semantics.old.rounding !== !semantics.new.rounding) {
     changes.push(semantics.old.rounding ? 'fusion: now allowed' : 'fusion: no longer allowed');
   }
