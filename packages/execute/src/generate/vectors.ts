@@ -19,6 +19,7 @@ import {
 } from '../wasm/vectors.js';
 import {
   add,
+  all,
   and,
   below,
   doWhile,
@@ -58,8 +59,8 @@ const refuse = (): never => {
 
 class VectorBuilder implements Builder<Code> {
   readonly body: Code[] = [];
-  /** Set in the lanes whose results may be wrong. */
-  doubts: Code[] = [];
+  /** A lane's result may be wrong where both are set. The first seldom is, and is the quicker to work out. */
+  doubts: [rare: Code, other: Code][] = [];
   isInexact = false;
 
   constructor(private readonly scope: RoutineScope) {}
@@ -99,7 +100,7 @@ class VectorBuilder implements Builder<Code> {
         op(DOUBLES.differ, op(DOUBLES.sub, sum, product), c),
         op(DOUBLES.differ, op(DOUBLES.sub, sum, c), product),
       );
-      this.doubts.push(vectorAnd(isShort, isInexact));
+      this.doubts.push([isShort, isInexact]);
       return sum;
     });
     return demoted(sums);
@@ -134,7 +135,12 @@ export function fourAtATime(scope: RoutineScope, starts: readonly Local[], { rea
     if (error instanceof NotForVectors) return [];
     throw error;
   }
-  const isSure = builder.doubts.length === 0 ? 1 : not(isAnySet(builder.doubts.reduce(vectorOr)));
+  const { doubts } = builder;
+  const isAny = (parts: Code[]) => isAnySet(parts.reduce(vectorOr));
+  const isSure =
+    doubts.length === 0
+      ? 1
+      : not(all(isAny(doubts.map(([rare]) => rare)), isAny(doubts.map((both) => vectorAnd(...both)))));
   const four = [
     builder.body,
     goesOn.set(isSure),
