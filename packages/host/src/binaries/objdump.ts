@@ -6,8 +6,8 @@ import { complaintIn, MissingTool, readOutput, runTask, type ToolTask } from '..
 import type { OnDisk } from './device.js';
 import { ONLY_IR, UnreadableBinary } from './unreadable.js';
 
-/** Each member of an archive starts so. */
-const FORMAT = /^(?=.*:[ \t]{1,16}file format \S.*$)/m;
+/** Each member of an archive starts so, after its name. */
+const FORMAT = /file format (?<=:[ \t]{1,16}file format )\S.*/g;
 const GNU_SECTION = /^ *\d+ (\S+) .*\n +CONTENTS, ALLOC(?!.*CODE)/gm;
 /** LLVM shows no flags, so all but code, zeros, debug data and the tables of an object file's linker count as loaded. */
 const LLVM_SECTION =
@@ -30,12 +30,12 @@ function llvmObjdump(): string | undefined {
 }
 
 /** What is printed of each member of an archive, from its format on. */
-const membersIn = (text: string) =>
-  text
-    .replace(/^In archive .*:$/gm, '')
-    .split(FORMAT)
-    .slice(1)
-    .map((member) => member.replace(/^.*:[ \t]+(?=file format)/, ''));
+function membersIn(printed: string): string[] {
+  const text = printed.includes('In archive ') ? printed.replace(/^In archive .*:$/gm, '') : printed;
+  const starts = Array.from(text.matchAll(FORMAT), ({ index }) => index);
+  const lineStart = (offset: number | undefined) => offset && text.lastIndexOf('\n', offset) + 1;
+  return starts.map((start, at) => text.slice(start, lineStart(starts[at + 1])));
+}
 
 /** What the headers say of how the file is loaded, without the sizes and offsets that follow from its content. */
 function loadingOf(headers: string): string {
@@ -95,12 +95,13 @@ function* listWith(program: string, { file, path, bytes, scratch }: OnDisk, opti
   const code = read('code');
   if (code.includes(' __gnu_lto_slim\n')) throw new UnreadableBinary(ONLY_IR, { file });
   // LLVM's passes in silence over a member that is no object file.
-  if (membersIn(code).length < countMembers(bytes))
+  const members = membersIn(code);
+  if (members.length < countMembers(bytes))
     throw new UnreadableBinary(`${program} cannot read all its members, as happens where some are IR`, { file });
   const tables = [relocations, ...further.map(({ output }) => read(basename(output)))].map(membersIn);
   tables.push(membersIn(headers).map(loadingOf));
-  return membersIn(code)
-    .map((code, index) => code + tables.map((members) => members[index]?.replace(/^.*/, '') ?? '').join(''))
+  return members
+    .map((code, index) => code + tables.map((table) => table[index]?.replace(/^.*/, '') ?? '').join(''))
     .join('');
 }
 

@@ -49,5 +49,8 @@ const [OPENING, BETWEEN, CLOSING] = [' /* ', ' ', ' */'].map((text): Token => ({
 
 /** An encoding, as the normal form prints it after its instruction. */
 export function quiet(parts: Token[]): Token[] {
-  return parts.flatMap((part, index) => [index === 0 ? OPENING! : BETWEEN!, part]).concat(CLOSING!);
+  const tokens: Token[] = [];
+  for (const part of parts) tokens.push(tokens.length === 0 ? OPENING! : BETWEEN!, part);
+  tokens.push(CLOSING!);
+  return tokens;
 }

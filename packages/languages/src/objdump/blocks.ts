@@ -62,21 +62,25 @@ const POSITION = /^(?:; )?((?:\/|[A-Za-z]:[\\/]).*:\d+)(?: \(discriminator \d+\)
 // `objdump -l` names the source function before a position.
 const FUNCTION_OR_ARCHIVE = /^(?:; )?\S.*\)(?: const)?:$|^In archive .*:$/;
 
+export function rowsOf(blocks: Block[]): Row[] {
+  const all: Row[] = [];
+  for (const { rows } of blocks) for (const row of rows) all.push(row);
+  return all;
+}
+
 const toAddress = (hex: string | undefined) => (hex === undefined ? undefined : BigInt(`0x${hex}`));
 const emptyFile = (format?: Line): ObjectFile => ({ format, notes: [], blocks: [], tables: [] });
 
 function linesOf(source: string): Line[] {
   const isPrefixed = hasPrefixedAddresses(source) && !/^(?:DYNAMIC )?SYMBOL TABLE:/m.test(source);
   // A listing that was pasted from a page has no-break spaces.
-  return source
-    .replaceAll('\u00a0', ' ')
-    .split('\n')
-    .flatMap((written, index) => {
-      const text = written.trimEnd();
-      return text === ''
-        ? []
-        : (isPrefixed ? inUsualLayout(text) : [text]).map((it) => ({ line: index + 1, text: it }));
-    });
+  const written = source.replaceAll('\u00a0', ' ').split('\n');
+  const lines: Line[] = [];
+  for (let line = 1; line <= written.length; line++) {
+    const text = written[line - 1]!.trimEnd();
+    if (text !== '') for (const each of isPrefixed ? inUsualLayout(text) : [text]) lines.push({ line, text: each });
+  }
+  return lines;
 }
 
 /** `previous` takes in a line that only goes on with its encoding. */
@@ -127,31 +131,33 @@ export function readObjectFiles(source: string): ObjectFile[] {
     const add = (row: Row | undefined) => {
       if (!row) return;
       if (blocks.length === 0) blocks.push({ name: '(start)', line, address: row.address, section, rows: [] });
-      blocks.at(-1)!.rows.push(Object.assign(row, { source: position }));
+      row.source = position;
+      blocks.at(-1)!.rows.push(row);
     };
     // Headings start in the first column, and rows only once their addresses fill it.
-    const heading = /^\s|^[\da-f]+:\t(?!file format)/.test(text) ? '' : text;
-    const bare = heading.endsWith(':') ? heading.slice(0, -1) : undefined;
-    const [
-      ,
-      start,
-      name = BARE_SYMBOL.exec(heading)?.[1] ?? (isFiltered || LABEL.test(bare ?? '') ? bare : undefined),
-    ] = OBJDUMP_SYMBOL.exec(heading) ?? [];
-    const format = FORMAT.exec(heading)?.[1];
-    if (format !== undefined || SECTION.test(heading)) table = undefined;
+    if (/^\s|^[\da-f]+:\t(?!file format)/.test(text)) {
+      if (table) table.lines.push(each);
+      else add(rowOf(each, withBytes, blocks.at(-1)?.rows.at(-1)));
+      continue;
+    }
+    const bare = text.endsWith(':') ? text.slice(0, -1) : undefined;
+    const [, start, name = BARE_SYMBOL.exec(text)?.[1] ?? (isFiltered || LABEL.test(bare ?? '') ? bare : undefined)] =
+      OBJDUMP_SYMBOL.exec(text) ?? [];
+    const format = FORMAT.exec(text)?.[1];
+    if (format !== undefined || SECTION.test(text)) table = undefined;
 
     if (format !== undefined) files.push(emptyFile({ line, text: format }));
-    else if (NOTE.test(heading)) notes.push(NOTE.exec(heading)![1]!);
-    else if (SECTION.test(heading)) section = SECTION.exec(heading)![1];
-    else if (TABLE.test(heading)) {
+    else if (NOTE.test(text)) notes.push(NOTE.exec(text)![1]!);
+    else if (SECTION.test(text)) section = SECTION.exec(text)![1];
+    else if (TABLE.test(text)) {
       table = { heading: each, lines: [] };
       tables.push(table);
     } else if (table) table.lines.push(each);
     else if (name !== undefined && LABEL.test(name) && blocks.at(-1)?.section === section)
       add({ line, kind: 'label', address: toAddress(start), text: name.trimEnd(), bytes: '' });
     else if (name !== undefined) blocks.push({ name, line, address: toAddress(start), section, rows: [] });
-    else if (POSITION.test(heading)) position = POSITION.exec(heading)![1];
-    else if (!FUNCTION_OR_ARCHIVE.test(heading)) add(rowOf(each, withBytes, blocks.at(-1)?.rows.at(-1)));
+    else if (POSITION.test(text)) position = POSITION.exec(text)![1];
+    else if (!FUNCTION_OR_ARCHIVE.test(text)) add(rowOf(each, withBytes, blocks.at(-1)?.rows.at(-1)));
   }
   return files.filter(({ blocks, tables }) => blocks.length + tables.length > 0);
 }

@@ -8,6 +8,8 @@ export const PRINTED_BYTES = / \/\* ([\da-f_]{2,512}) \*\/$/;
 /** Starts the text of a row that is nothing but its bytes. */
 export const UNTOLD = '.bytes';
 
+const SHORT_JUMP = /^(?:7|e[0-3b])/;
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const UNDECODED = /\(bad\)|<unknown>/;
 
 const sortedCharacters = (text: string) => [...text.replace(/\s/g, '')].sort().join('');
@@ -26,16 +28,13 @@ export const isUntold = (bytes: string, text: string) => text === '' || UNDECODE
 /** On x86 the distance is a field of whole bytes. Elsewhere only the length is kept, and the text tells the rest. */
 export function withoutDistance(bytes: string, address: bigint, target: bigint): string {
   const distance = target - address - BigInt(bytes.length / 2);
-  for (const size of [4, 1].filter((it) => BigInt.asIntN(8 * it, distance) === distance)) {
-    const digits = BigInt.asUintN(8 * size, distance)
-      .toString(16)
-      .padStart(2 * size, '0');
-    const field = digits.match(/../g)!.reverse().join('');
+  const size = bytes.length === 4 && SHORT_JUMP.test(bytes) ? 1 : 4;
+  if (BigInt.asIntN(8 * size, distance) === distance) {
+    let field = '';
+    for (let byte = 0; byte < size; byte++) field += HEX[(Number(distance) >> (8 * byte)) & 255];
     // It follows the opcode, and only an immediate follows it.
-    for (let at = size === 1 ? bytes.length - 2 : 2; at > 0 && at < bytes.length; at += 2) {
-      const fits = size === 4 || (bytes.length === 4 && /^(?:7|e[0-3b])/.test(bytes));
-      if (fits && bytes.startsWith(field, at))
-        return bytes.slice(0, at) + '_'.repeat(2 * size) + bytes.slice(at + 2 * size);
+    for (let at = 2; at < bytes.length; at += 2) {
+      if (bytes.startsWith(field, at)) return bytes.slice(0, at) + '_'.repeat(2 * size) + bytes.slice(at + 2 * size);
     }
   }
   return '_'.repeat(bytes.length);

@@ -2,7 +2,7 @@ import type { Listing, PrintedLine } from '../listing/document.js';
 import { lineRange, plain, reference, remark, uniqueNames } from '../listing/tokens.js';
 import type { Unseen } from '../unseen.js';
 import type { Item } from '../view.js';
-import { type Block, LABEL, type ObjectFile, type Row, ZEROS } from './blocks.js';
+import { type Block, LABEL, type ObjectFile, type Row, rowsOf, ZEROS } from './blocks.js';
 import {
   dropPadding,
   forgetPlaces,
@@ -34,8 +34,6 @@ const HOLDS_ITS_ADDEND = /^R_(?:X86_64|AARCH64)_/;
 
 /** On x86 and AArch64. */
 const UNFILLED_CALLS = new Set(['e800000000', '94000000']);
-
-const rowsOf = (blocks: Block[]) => blocks.flatMap(({ rows }) => rows);
 
 /** `hasRelocations` speaks of the whole listing, since one file of an archive may need none. */
 function unseenIn({ notes, blocks, tables }: ObjectFile, hasRelocations: boolean): Unseen[] {
@@ -115,7 +113,7 @@ export function listingOf(file: ObjectFile, hasRelocations: boolean, without: Re
   );
   for (const [row, { symbol }] of targets) if (twins.has(symbol)) targets.delete(row);
   const sharedLabels = findSharedLabels(file, targets);
-  const context: Context = { targets, unfilled, nameAt, sharedLabels, withBytes, known: new Map() };
+  const context: Context = { targets, unfilled, nameAt, sharedLabels, withBytes, known: new Map(), encoded: new Map() };
 
   const start = directive('(format)', format?.line ?? 1, format ? [format.text] : []);
   const items = [start];

@@ -3,7 +3,7 @@
 import { ASSEMBLY_WORD } from '../gnu/comments.js';
 import { fallsThrough, isPadding } from '../listing/flow.js';
 import { type Syntax, splitLines } from '../listing/split.js';
-import { type Block, type ObjectFile, type Row, type Table, ZEROS } from './blocks.js';
+import { type Block, type ObjectFile, type Row, rowsOf, type Table, ZEROS } from './blocks.js';
 import { relocatedBy, sectionShownBy } from './tables.js';
 import { symbolOfRelocation, type Target } from './targets.js';
 
@@ -103,7 +103,7 @@ export function hasBareAddresses(
 /** How much padding ends a symbol depends on what comes after it. It stays where it may be run or read. */
 export function dropPadding(blocks: Block[], targets: Map<Row, Target>, patched: Map<Row, Row>): void {
   const [read, reached] = [new Set<string>(), new Set<bigint | undefined>()];
-  for (const row of blocks.flatMap(({ rows }) => rows)) {
+  for (const row of rowsOf(blocks)) {
     const target = patched.has(row) ? undefined : targets.get(row);
     if (target && !BRANCH.test(row.text)) read.add(target.symbol);
     else if (target && target.offset !== '') reached.add(target.address);

@@ -18,6 +18,8 @@ export interface Context {
   withBytes: boolean;
   /** Tokens by the text of their instruction, since most instructions recur. */
   known: Map<string, Token[]>;
+  /** The same with their encodings, by those. */
+  encoded: Map<string, { text: string; tokens: Token[] }>;
 }
 
 function instructionTokens(text: string): Token[] {
@@ -28,12 +30,14 @@ function instructionTokens(text: string): Token[] {
 /** A symbol's statements. Branches within it go to labels, so that one new instruction moves no others. */
 export function bodyOf(
   block: Block,
-  { targets, unfilled, nameAt, sharedLabels, withBytes, known }: Context,
+  { targets, unfilled, nameAt, sharedLabels, withBytes, known, encoded }: Context,
 ): Statement[] {
-  const starts = new Set(block.rows.filter(({ kind }) => kind === 'instruction').map(({ address }) => address));
+  const starts = new Set<bigint | undefined>();
   const written = new Map<string, Local>();
-  for (const { kind, text } of block.rows)
-    if (kind === 'label' && !sharedLabels.has(text)) written.set(text, { name: text, type: 'label' });
+  for (const { kind, text, address } of block.rows) {
+    if (kind === 'instruction') starts.add(address);
+    else if (kind === 'label' && !sharedLabels.has(text)) written.set(text, { name: text, type: 'label' });
+  }
   const placed = new Map<bigint | undefined, Local>();
   const named = (name: string, defines = false) =>
     written.has(name) ? mention(written.get(name)!, defines) : reference(name);
@@ -52,9 +56,12 @@ export function bodyOf(
     const text = target?.before ?? row.text;
     const tokens = cached(known, text, () => instructionTokens(text));
     if (!target || unfilled.has(row)) return tokens;
-    const rest = piecesOf(target.after).map(plain);
+    const rest = target.after === '' ? [] : piecesOf(target.after).map(plain);
     return tokens.concat(plain(' <'), destination(target), plain(rest.length > 0 ? '> ' : '>'), rest);
   }
+
+  const withEncoding = (row: Row, text: string) =>
+    codeTokens(row).concat(quiet([{ text, role: 'literal', quiet: true }]));
 
   function tokensOf(row: Row): Token[] {
     const { kind, text, bytes, address } = row;
@@ -68,16 +75,25 @@ export function bodyOf(
       return [plain(type), plain(' '), named(symbol), plain(value.slice(symbol.length))];
     }
     if (!withBytes || bytes === '' || text.startsWith(UNTOLD)) return codeTokens(row);
-    const reached = unfilled.has(row) || address === undefined ? undefined : targets.get(row)?.address;
-    const encoding = reached === undefined ? bytes : withoutDistance(bytes, address!, reached);
-    return codeTokens(row).concat(quiet([{ text: encoding, role: 'literal', quiet: true }]));
+    const target = targets.get(row);
+    if (target) {
+      const reached = unfilled.has(row) || address === undefined ? undefined : target.address;
+      return withEncoding(row, reached === undefined ? bytes : withoutDistance(bytes, address!, reached));
+    }
+    const earlier = encoded.get(bytes);
+    if (earlier?.text === text) return earlier.tokens;
+    const tokens = withEncoding(row, bytes);
+    encoded.set(bytes, { text, tokens });
+    return tokens;
   }
 
   const statements = block.rows.map((row) => ({ line: row.line, tokens: tokensOf(row), source: row.source }));
-  const labelled = statements.flatMap((statement, index) => {
-    const { kind, address } = block.rows[index]!;
+  const labelled: Statement[] = [];
+  block.rows.forEach(({ kind, address, line }, index) => {
     const label = kind === 'instruction' ? placed.get(address) : undefined;
-    return label ? [{ line: statement.line, tokens: [mention(label, true), plain(':')] }, statement] : [statement];
+    if (label) labelled.push({ line, tokens: [mention(label, true), plain(':')] });
+    labelled.push(statements[index]!);
   });
-  return withoutUnusedLabels(labelled);
+  // A label that was placed here is used.
+  return written.size === 0 ? labelled : withoutUnusedLabels(labelled);
 }

@@ -15,8 +15,8 @@ const DISPLACEMENT =
   /(?<![\w-])-?(?:0x[\da-f]{1,16}|\d{1,20})(?=\(%rip\))|(?<=\[rip) ?[+-] ?(?:0x[\da-f]{1,16}|\d{1,20})(?=\])/;
 
 export function findTarget(text: string): Target | undefined {
-  const start = START.exec(text);
   const end = text.lastIndexOf('>');
+  const start = end === -1 ? null : START.exec(text);
   if (!start || end <= start.index + start[0].length) return undefined;
   const inner = text.slice(start.index + start[0].length, end);
   const offset = /(?<=.)[+-]0x[\da-f]{1,16}$/.exec(inner)?.[0] ?? '';
