@@ -2,6 +2,7 @@ import { InputError } from '@asmgold/base';
 import { writeAtomically } from '@asmgold/host';
 import { lazy } from '../lazy.js';
 import {
+  type InlineCalls,
   type InlineEdit,
   inlineCalls,
   type Replacement,
@@ -23,6 +24,8 @@ export class LoadedTest {
   /** By call. */
   private readonly replacements = new Map<string, Replacement>();
   private onDisk: string;
+  /** The file as the runner left it, once that has written its own snapshots. */
+  private rewritten: { source: string; calls: InlineCalls } | undefined;
   private awaited: Snapshots | undefined;
 
   private constructor(file: string, source: string) {
@@ -76,7 +79,10 @@ export class LoadedTest {
     const { file } = this;
     if (found !== this.onDisk) throw new InputError('was edited during the run; run its tests again', { file });
     const current = readSource(file);
-    this.onDisk = replaceLiterals(current, inlineCalls(file, current), [...this.replacements.values()]).source;
+    // Parsing the file again after each of our own writes would take the square of its length.
+    if (current !== this.onDisk) this.rewritten = { source: current, calls: inlineCalls(file, current) };
+    const { source, calls } = this.rewritten ?? { source: this.source, calls: this.calls() };
+    this.onDisk = replaceLiterals(source, calls, [...this.replacements.values()]).source;
     writeAtomically(file, this.onDisk);
   }
 }

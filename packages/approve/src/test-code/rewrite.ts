@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { InputError } from '@asmgold/base';
+import { countNewlines, InputError } from '@asmgold/base';
 import { fileError } from '@asmgold/host/files';
 import type * as TsMorph from 'ts-morph';
 import { fingerprint } from '../store/golden-file.js';
@@ -91,8 +91,6 @@ export function replacementFor(file: string, source: string, calls: InlineCalls,
   return { index: calls.indexOf(call), literal: templateLiteral(text, lines[call.nameLine - 1] ?? '', newline) };
 }
 
-const lineCount = (text: string) => text.split('\n').length;
-
 /** Replaces those literals, and no other character. */
 export function replaceLiterals(source: string, calls: InlineCalls, replacements: Replacement[]): Rewritten {
   const splices = replacements.map(({ index, literal }) => ({ ...calls[index]!, literal }));
@@ -102,7 +100,7 @@ export function replaceLiterals(source: string, calls: InlineCalls, replacements
     ({ start, literal }, index) => source.slice(splices[index - 1]?.end ?? 0, start) + literal,
   );
   const growth = ({ start, end, literal }: (typeof splices)[number]) =>
-    lineCount(literal) - lineCount(source.slice(start, end));
+    countNewlines(literal) - countNewlines(source.slice(start, end));
   return {
     source: pieces.join('') + source.slice(splices.at(-1)?.end ?? 0),
     lineAfter: (line) => splices.reduce((moved, each) => (each.lastLine <= line ? moved + growth(each) : moved), line),

@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { cached, InputError } from '@asmgold/base';
 import { writeAtomically } from '@asmgold/host';
-import { globSync } from 'tinyglobby';
 import { fingerprint, readGolden } from '../store/golden-file.js';
 import { currentSnapshots } from './test-runner.js';
 
@@ -43,7 +42,8 @@ function runFolder(): string {
 function rivalInOtherFile(golden: string, need: Need): Need | undefined {
   const folder = join(runFolder(), fingerprint(golden));
   const own = join(folder, fingerprint(need.testFile));
-  const notes = () => globSync('*', { cwd: folder }).map((name) => join(folder, name));
+  // A name that starts with a dot is that of a write in progress.
+  const notes = () => readdirSync(folder).flatMap((name) => (name.startsWith('.') ? [] : join(folder, name)));
   const forget = (note: string) => rmSync(note, { force: true });
   // A watching runner has come round again, so the notes are those of its last run.
   if (existsSync(own)) notes().forEach(forget);
