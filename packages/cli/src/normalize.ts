@@ -4,7 +4,7 @@ import type { ReadOptions } from '@asmgold/host/files';
 import { readCode } from '@asmgold/host/io';
 import { checkMemory } from '@asmgold/host/memory';
 import { forOutput, print } from './output.js';
-import { withProgress } from './progress.js';
+import { withTunedProgress } from './progress.js';
 
 interface NormalizeFlags extends ReadOptions {
   like?: string;
@@ -17,7 +17,7 @@ export async function runNormalize(path: string, flags: NormalizeFlags): Promise
   const { file, text } = await readCode(path, flags);
   const earlier = flags.like === undefined ? undefined : await readCode(flags.like, flags);
   checkMemory(file, text, earlier?.text);
-  const normal = await withProgress((show) => {
+  const normal = await withTunedProgress((show) => {
     show(`normalizing ${file}`, text.length + (earlier?.text.length ?? 0));
     return normalize(text, { ...flags, file, like: earlier?.text, likeFile: earlier?.file });
   });

@@ -1,4 +1,5 @@
 import { printable } from '@asmgold/base';
+import { expectToCompare } from './engine.js';
 
 const QUIET_MS = 1000;
 const REDRAW_MS = 100;
@@ -41,4 +42,14 @@ export async function withProgress<T>(
     clearInterval(timer);
     show('');
   }
+}
+
+/** For work that reads code: the lengths in its progress also tell when tuning V8 will pay. */
+export function withTunedProgress<T>(work: (show: ShowProgress) => T | Promise<T>): Promise<T> {
+  return withProgress((show) =>
+    work((status, length = 0) => {
+      expectToCompare(length);
+      show(status, length);
+    }),
+  );
 }

@@ -4,9 +4,8 @@ import type { Level } from '@asmgold/diff';
 import { fileError } from '@asmgold/host/files';
 import { type Format, renderDiff } from '@asmgold/report';
 import { wantsColor } from '../color.js';
-import { expectToCompare } from '../engine.js';
 import { forOutput, print, warn } from '../output.js';
-import { type ShowProgress, withProgress } from '../progress.js';
+import { withTunedProgress } from '../progress.js';
 import { compare, type Request, withLaunches } from './request.js';
 import { exitStatus } from './status.js';
 
@@ -50,11 +49,7 @@ export async function runDiff(paths: string[], given: Omit<DiffFlags, 'format'> 
   }
   const warnings: string[] = [];
   const onWarning = (message: string) => warnings.push(message);
-  const result = await withProgress((show) => {
-    const onStatus: ShowProgress = (status, length = 0) => {
-      expectToCompare(length);
-      show(status, length);
-    };
+  const result = await withTunedProgress((onStatus) => {
     // Shards may be merged into a report of any format.
     return compare(paths, { ...flags, raw: flags.format === 'html' || flags.shard !== undefined, onStatus, onWarning });
   });

@@ -3,7 +3,7 @@ import { renderStats, type StatsFormat } from '@asmgold/report/stats';
 import { wantsColor } from '../color.js';
 import { EXIT } from '../exit-status.js';
 import { forOutput, print, warn } from '../output.js';
-import { withProgress } from '../progress.js';
+import { withTunedProgress } from '../progress.js';
 import { cleanlyStopped } from '../signals.js';
 
 interface StatsFlags extends StatsPathsOptions {
@@ -13,7 +13,7 @@ interface StatsFlags extends StatsPathsOptions {
 }
 
 export async function runStats(paths: string[], flags: StatsFlags): Promise<void> {
-  const result = await withProgress((onStatus) => {
+  const result = await withTunedProgress((onStatus) => {
     const survey = (signal?: AbortSignal) =>
       statsOfPaths(paths, { ...flags, ptxasOptions: flags.ptxasOption, onStatus, signal });
     return flags.ptxas ? cleanlyStopped(survey) : survey();

@@ -1,7 +1,7 @@
 // What ptxas makes of each module of a PTX text.
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '@asmgold/base';
+import { countNewlines, InputError } from '@asmgold/base';
 import { type PtxasFigures, readPtxasLog, withOccupancy } from '@asmgold/census/ptxas';
 import type { LaunchHints } from '@asmgold/diff';
 import { type PtxFunction, type PtxModule, parsePtx } from '@asmgold/ptx';
@@ -45,7 +45,7 @@ const CODE_OPTION =
 const functionsOf = ({ items }: PtxModule) => items.filter((item): item is PtxFunction => item.kind === 'function');
 
 function unitsOf(source: PtxText, options: AssembleOptions): Unit[] {
-  const modules = parsePtx(source.text, { file: source.file, maxScopeDepth: options.maxScopeDepth });
+  const modules = parsePtx(source.text, { file: source.file, maxScopeDepth: options.maxScopeDepth, isLazy: true });
   const bare = source.text.replace(BANNER, (banner) => banner.replace(/.+/g, ''));
   const texts = modules.length === 1 ? [bare] : bare.split(MODULE_START);
   if (texts.length === modules.length + 1) texts.splice(0, 2, texts[0]! + texts[1]!);
@@ -63,7 +63,7 @@ function unitsOf(source: PtxText, options: AssembleOptions): Unit[] {
       architecture: isChosen ? [] : [`-arch=${target}`],
       linking,
     };
-    firstLine += texts[index]!.split('\n').length - 1;
+    firstLine += countNewlines(texts[index]!);
     return unit;
   });
 }
