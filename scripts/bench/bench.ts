@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { fromRoot } from './inputs.js';
 import { type Command, type Contender, measure, type Sample } from './measure.js';
 
 const DIST = new URL('../../dist/', import.meta.url);
@@ -10,6 +13,15 @@ export const library: typeof import('../../packages/cli/src/index.js') = await i
 export function asmgold(...args: string[]): Command {
   const command = [process.execPath, fileURLToPath(new URL('cli.js', DIST)), ...args];
   return { name: `asmgold ${args[0]}`, command, statuses: [0, 1] };
+}
+
+/** vitest as a contender, on the tests in a folder. It loads the built library as a user's project would, untransformed. */
+export function vitest(name: string, cwd: string, ...args: string[]): Command {
+  writeFileSync(
+    join(cwd, 'vitest.config.mjs'),
+    'export default { test: { server: { deps: { external: [/dist/] } } } };',
+  );
+  return { name, cwd, command: [process.execPath, fromRoot('node_modules/vitest/vitest.mjs'), 'run', ...args] };
 }
 
 export interface Comparison {

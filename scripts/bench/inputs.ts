@@ -1,7 +1,7 @@
 // Inputs are made on demand and kept in .cache/bench.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -15,6 +15,11 @@ export function cachePath(name: string): string {
   const path = join(CACHE, name);
   mkdirSync(dirname(path), { recursive: true });
   return path;
+}
+
+export function emptyFolder(name: string): string {
+  rmSync(cachePath(name), { recursive: true, force: true });
+  return dirname(cachePath(`${name}/any`));
 }
 
 export function written(name: string, text: string): string {

@@ -1,10 +1,25 @@
-// A library of 240 kernels before and after an edit, beside the vendor's tools that must read it in any case.
+// Binaries before and after an edit, beside the vendors' tools that must read them in any case.
 import { asmgold, type Bench } from '../bench.js';
-import { compiled, hasProgram } from '../inputs.js';
+import { compiled, describeFile, hasProgram } from '../inputs.js';
 
 const BUILD = ['nvcc', '-arch=sm_80', '-shared', '-Xcompiler', '-fPIC'];
 
+async function hostCode(bench: Bench): Promise<void> {
+  if (!hasProgram('objdump', 'a library of CPU code')) return;
+  const build = ['g++', '-std=c++17', '-O0', '-shared', '-fPIC'];
+  const [old, now] = ['-fno-stack-protector', '-fstack-protector'].map((flag) =>
+    compiled('example.so', 'example.cpp', [...build, flag]),
+  );
+  if (!old || !now) return;
+  await bench.compare(`${describeFile(old)} of CPU code: whole process`, {
+    ours: asmgold('diff', old, now),
+    baselines: [{ name: 'objdump -drzts', command: ['objdump', '-drzts', old, now] }],
+    maxRuns: 3,
+  });
+}
+
 export async function run(bench: Bench): Promise<void> {
+  await hostCode(bench);
   if (!['cuobjdump', 'nvdisasm', 'ptxas'].every((tool) => hasProgram(tool, 'binaries'))) return;
   const [old, now] = [0, 1].map((edit) => compiled('library.so', 'library.cu', [...BUILD, `-DEDIT=${edit}`]));
   if (!old || !now) return;
@@ -26,4 +41,9 @@ export async function run(bench: Bench): Promise<void> {
       maxRuns: 3,
     });
   }
+  await bench.compare('stats --ptxas on it: whole process', {
+    ours: asmgold('stats', old, now, '--ptxas'),
+    baselines: [onEach('cuobjdump and ptxas', assemble)],
+    maxRuns: 3,
+  });
 }

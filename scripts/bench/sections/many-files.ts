@@ -1,8 +1,7 @@
-// What is around the diff itself: threads, the pairing of files that moved, and the cache of builds.
-import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+// What is around the diff itself: threads, the pairing of files that moved, Triton's caches, and shards.
+import { readFileSync } from 'node:fs';
 import { asmgold, type Bench } from '../bench.js';
-import { cachePath, fromRoot, hasProgram, written } from '../inputs.js';
+import { cachePath, emptyFolder, fromRoot, written } from '../inputs.js';
 
 const fixture = (compiler: string, name: string) =>
   readFileSync(fromRoot(`fixtures/ptx/${compiler}/${name}.ptx`), 'utf8');
@@ -19,22 +18,44 @@ function variants(name: string, count: number, texts: [old: string, new: string]
   });
 }
 
-/** A repository of `count` sources, whose last commit edits one. */
-function library(count: number): string {
-  const folder = cachePath('many-files/library');
-  rmSync(folder, { recursive: true, force: true });
-  const source = readFileSync(fromRoot('examples/cmake/src/scale.cu'), 'utf8');
-  const commit = () => {
-    for (const args of [['init'], ['add', '.'], ['commit', '--no-gpg-sign', '-m', 'edit']]) {
-      spawnSync('git', ['-C', folder, '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args]);
+/** Two caches of an autotuner's variants of one kernel, whose PTX differs only in a comment. */
+function caches(count: number): string[] {
+  const ptx = fixture('nvrtc-13.3', 'showcase');
+  const steps = Array.from({ length: 100 }, (_, n) => `%${n + 1} = arith.addi %${n}, %n : i32`).join('\n');
+  return ['old', 'new'].map((side) => {
+    for (let index = 0; index < count; index++) {
+      const entry = `many-files/triton-${count}/${side}/${side}${index}/k`;
+      const target = { backend: 'cuda', arch: 80, warp_size: 32 };
+      const body = `%0 = arith.constant ${index >> 2} : i32\n${steps}\ntt.return`;
+      written(`${entry}.json`, JSON.stringify({ name: 'k', target, num_warps: 1 << (index & 3), shared: 0 }));
+      written(`${entry}.ttir`, `module {\ntt.func public @k(%n: i32) {\n${body}\n}\n}\n`);
+      written(`${entry}.ptx`, `// ${side} ${index}\n${ptx}`);
     }
-  };
-  written('many-files/library/bounds.cuh', readFileSync(fromRoot('examples/cmake/include/bounds.cuh'), 'utf8'));
-  for (let index = 0; index < count; index++) written(`many-files/library/${index}.cu`, source);
-  commit();
-  written('many-files/library/0.cu', source.replace('*=', '+='));
-  commit();
-  return folder;
+    return cachePath(`many-files/triton-${count}/${side}`);
+  });
+}
+
+async function tritonCaches(bench: Bench): Promise<void> {
+  const sized = (count: number) => ({ ...asmgold('diff', ...caches(count)), name: `${count} entries` });
+  await bench.compare("Triton's caches: whole process", {
+    ours: sized(1000),
+    baselines: [sized(100)],
+    target: 'at most 10 ×',
+    maxRuns: 3,
+  });
+}
+
+async function shards(bench: Bench, sides: string[]): Promise<void> {
+  const folder = emptyFolder('many-files/shards');
+  const shard = (index: number) => ({
+    ...asmgold('diff', ...sides, '--jobs', '1', '--shard', `${index}/4`, '-o', `${folder}/${index}.json`),
+    name: `shard ${index} of 4`,
+  });
+  await bench.compare('the 40 files in shards, on one thread each: whole process', {
+    ours: { ...asmgold('diff', ...sides, '--jobs', '1'), name: 'all' },
+    baselines: [...[1, 2, 3, 4].map(shard), { ...asmgold('diff', '--merge', folder), name: 'merge' }],
+    maxRuns: 3,
+  });
 }
 
 export async function run(bench: Bench): Promise<void> {
@@ -56,14 +77,6 @@ export async function run(bench: Bench): Promise<void> {
     target: 'at most 10 ×',
   });
 
-  if (!hasProgram('nvcc', 'the builds')) return;
-  const cwd = library(10);
-  const compile =
-    'for side in old new; do for source in *.cu; do nvcc -ptx -arch=sm_80 -o /dev/null "$source"; done; done';
-  process.env.ASMGOLD_CACHE = cachePath('many-files/cache');
-  await bench.compare('--build on 10 sources, of which one changed, with a warm cache: whole process', {
-    ours: { ...asmgold('diff', '--git', 'HEAD^!', '--build'), cwd },
-    baselines: [{ name: 'nvcc on both sides', command: ['sh', '-c', compile], cwd }],
-    maxRuns: 3,
-  });
+  await tritonCaches(bench);
+  await shards(bench, upgrade);
 }

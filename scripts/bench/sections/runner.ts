@@ -1,20 +1,15 @@
 // The approval runner: against vitest's file snapshots on a folder in Compiler Explorer's style, against `diff` on churn, and
 // against itself on a tenth of the cases. `--input` names such a folder.
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { asmgold, type Bench, library } from '../bench.js';
-import { cachePath, fromRoot, written } from '../inputs.js';
+import { asmgold, type Bench, library, vitest } from '../bench.js';
+import { emptyFolder, fromRoot, written } from '../inputs.js';
 
 const EXPLORER_FOLDER = fromRoot('../shared/corpus/filters/compiler-explorer');
 
 // The goldens made here are scratch files, also in CI.
 process.env.CI = 'false';
-
-function emptyFolder(name: string): string {
-  rmSync(cachePath(name), { recursive: true, force: true });
-  return dirname(cachePath(`${name}/any`));
-}
 
 /** A copy, so that neither runner can write in the original. */
 async function goldenFolder(source: string | undefined): Promise<string> {
@@ -39,7 +34,6 @@ async function againstVitest(bench: Bench, source: string | undefined): Promise<
     dialect: dialects.get(fixture),
     goldens: goldens.map(({ path, filters }) => ({ path, filters })),
   }));
-  written('in-place/vitest.config.mjs', 'export default { test: { server: { deps: { external: [/dist/] } } } };');
   written(
     'in-place/snapshots.test.mjs',
     `import { readFileSync } from 'node:fs';
@@ -54,11 +48,10 @@ for (const { fixture, dialect, goldens } of ${JSON.stringify(rows)}) {
   }
 }`,
   );
-  const vitest = [process.execPath, fromRoot('node_modules/vitest/vitest.mjs'), 'run', '--update=none'];
   const count = rows.reduce((sum, { goldens }) => sum + goldens.length, 0);
   await bench.compare(`${count} goldens of ${source ?? 'fixtures/'}, in place, with our filters in both runners`, {
     ours: { ...asmgold('check'), cwd, statuses: [0] },
-    baselines: [{ name: 'vitest toMatchFileSnapshot', command: vitest, cwd }],
+    baselines: [vitest('vitest toMatchFileSnapshot', cwd, '--update=none')],
     target: 'at most 0.33 ×',
   });
 }
@@ -105,10 +98,29 @@ async function againstDiff(bench: Bench): Promise<void> {
   }
 }
 
+/** A golden of results, beside running its launch alone. */
+async function results(bench: Bench, length: number): Promise<void> {
+  const cwd = emptyFolder('results');
+  cpSync(fromRoot('fixtures/ptx/clang-19/showcase.ptx'), join(cwd, 'k.ptx'));
+  const buffer = { type: 'f32', length, repeat: [0.5, -1, 3] };
+  const args = [{ f32: 2 }, { buffer: 'x' }, { buffer: 'y' }, { s32: length }];
+  const launch = { kernel: 'saxpy', grid: [length / 256], block: [256], args, buffers: { x: buffer, y: buffer } };
+  written('results/launch.json', JSON.stringify(launch));
+  const suite = { fixtures: ['k.ptx'], launches: [{ file: 'launch.json', golden: 'saxpy' }] };
+  written('results/asmgold.config.json', JSON.stringify({ suites: [suite] }));
+  await library.approve({ cwd });
+  await bench.compare(`check with a golden of results of ${length} elements`, {
+    ours: { ...asmgold('check'), cwd, statuses: [0] },
+    baselines: [{ ...asmgold('run', 'k.ptx', '--launch', 'launch.json'), cwd, statuses: [0] }],
+    maxRuns: 3,
+  });
+}
+
 export async function run(bench: Bench): Promise<void> {
   const [input] = bench.inputs;
   await againstVitest(bench, input === undefined ? [EXPLORER_FOLDER].find(existsSync) : resolve(input));
   await againstDiff(bench);
+  for (const length of [256, 1 << 22]) await results(bench, length);
 
   const [many, few] = [smallCases(10_000), smallCases(1_000)];
   const target = 'at most 12 ×';
