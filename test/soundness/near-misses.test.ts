@@ -30,6 +30,11 @@ test('the kernel around them does not keep a true identity from being cleared', 
   expect(asmgoldClears(...sidesOf('L: <shl.b32 t, a, 1|add.s32 t, a, a>; add.s32 r, r, t; AGAIN'))).toBe(true);
 });
 
+test('a guard that always holds is cleared where no product passes it', () => {
+  const code = '<setp.eq.u32 p, a, a; @p|> st.global.u32 [in], a; mul.f32 t, a, b; add.f32 r, t, c';
+  expect(asmgoldClears(...sidesOf(code))).toBe(true);
+});
+
 test.each([
   '<shl.b32 %r2, %r1, 1|add.s32 %r2, %r1, %r1>; st.global.u32 [%rd1], %r2;',
   'mov.u32 <%r1|%r9>, %tid.x; st.global.u32 [table], <%r1|%r9>; ret;',

@@ -152,6 +152,10 @@ const wgmmaOn = (fragment: string) =>
   `wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {r, t}, {${fragment}, b, b, b}, x, 1, 1, 1, 0; wgmma.commit_group.sync.aligned`;
 const WGMMA_WAIT = 'wgmma.wait_group.sync.aligned 0';
 /** ptxas takes a product of parameters across any branch. */
+/** Sets `p`. ptxas sees that the old side's test always holds, and not that the new side's does. */
+const alwaysTrue = (plainly = 'setp.eq.u32 p, a, a') =>
+  `${LOAD_FACTORS}; <${plainly}|and.b32 r, a, 240; and.b32 u, a, 15; add.s32 r, r, u; and.b32 u, a, 255; setp.eq.u32 p, r, u>;`;
+
 const LOAD_FACTORS = 'ld.global.v2.u32 {a, b}, [in+8]';
 
 /** These differ by the PTX ISA, in ways that the interpreter does not model. */
@@ -189,6 +193,14 @@ export const UNRUNNABLE_MISSES: Record<string, string> = {
     <mul.f32 t, a, b; bfind.u64 u, x|bfind.u64 u, x; mul.f32 t, a, b>; add.f32 r, t, c; st.global.u32 [in], u`,
   'a product that is fused across a proxy fence, or kept from its sum': `ld.global.u32 u, [in]; mul.f32 t, u, u; fence.proxy.alias;
     <add.f32 r, t, c; @yes st.global.u32 [in], a|@yes st.global.u32 [in], a; add.f32 r, t, c>`,
+  'a guard between a product and its sum that always holds, plainly or not': `${alwaysTrue()}
+    mul.f32 t, a, b; @p st.global.u32 [in], a; add.f32 r, t, c`,
+  'a branch between a product and its sum that is never taken, plainly or not': `${alwaysTrue()}
+    mul.f32 t, a, b; @!p bra L; st.global.u32 [in], a; L: add.f32 r, t, c`,
+  'a select of a product that always takes it, plainly or not': `${alwaysTrue()}
+    mul.f32 t, a, b; selp.b32 u, t, a, p; add.f32 r, u, c`,
+  'a constant guard between a product and its sum, in a register that is used again': `${alwaysTrue('mov.pred p, 1')}
+    mul.f32 t, a, b; @p st.global.u32 [in], a; add.f32 r, t, c; setp.eq.u32 p, a, 7; @p st.global.u32 [in+4], b`,
   'a product shared between its sum and a store':
     'mul.f32 t, a, b; <mul.f32|mov.b32> u, <a, b|t>; add.f32 r, t, c; st.global.u32 [in], u',
   'a sum that passes through a select':

@@ -53,6 +53,8 @@ export class Thread {
       const holds = this.predicate(instruction.guard.symbol);
       this.guard = instruction.guard.negated ? conditions.not(holds) : holds;
       this.active = conditions.and(this.path, this.guard);
+      const isOpen = this.active !== this.path && this.active !== NEVER;
+      this.trace.guards.push({ instruction, holds: isOpen ? undefined : this.active !== NEVER });
     }
     this.step = stepOn(this.active, this.loop);
     return this.active !== NEVER;

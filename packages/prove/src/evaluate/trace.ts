@@ -1,7 +1,7 @@
 // What evaluating a function gives, and how a caller takes part in it.
 
 import type { Loop } from '@asmgold/ir';
-import type { PtxSymbol } from '@asmgold/ptx';
+import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import type { Access, Condition, Graph, Memory, Term } from '@asmgold/terms';
 import { type Ground, SOLO_GROUND } from '../ground/ground.js';
 
@@ -93,6 +93,8 @@ export interface Trace {
   work: Work[];
   branches: { condition: Condition; line: number }[];
   promises: UniformBranch[];
+  /** `holds` is absent where the path leaves it open. */
+  guards: { instruction: Instruction; holds: boolean | undefined }[];
   /** Of the instructions that can run. */
   computations: Computation[];
   /** How the sides' loops differ in ways that change no result. */
@@ -107,6 +109,7 @@ export const emptyTrace = (): Trace => ({
   work: [],
   branches: [],
   promises: [],
+  guards: [],
   computations: [],
   tuning: [],
 });

@@ -104,9 +104,10 @@ class Survey {
   private readonly obstacles = new Map<string, number>();
   private passed = 0;
 
-  constructor(code: Code) {
-    this.isSettled = findSettled(code);
-    this.isConstant = findConstants(code);
+  constructor(code: Code, constants?: ReadonlySet<PtxSymbol>) {
+    const [isSettled, isConstant] = [findSettled(code), findConstants(code)];
+    this.isSettled = (register) => constants?.has(register) || isSettled(register);
+    this.isConstant = (register) => constants?.has(register) || isConstant(register);
     const writers = new Map<PtxSymbol, number>();
     const count = (register: PtxSymbol) => writers.set(register, (writers.get(register) ?? 0) + 1);
     code.instructions.forEach(({ writes }) => void writes.forEach(count));
@@ -245,14 +246,20 @@ class Survey {
   }
 }
 
+export const mayFuse = (code: Code): boolean => (code.has(isProduct) && code.has(isSum)) || code.has(isPackedFma);
+
+/** With a constant among its operands, it may be a copy, a product or a sum, or be fused across a branch. */
+export const turnsOnConstants = (semantics: Semantics): boolean =>
+  semantics.opcode === 'selp' || semantics.opcode === 'slct' || isPackedFma(semantics) || isProduct(semantics);
+
 /**
  * A product that is not listed is rounded on its own. A sum is listed where two products meet in it and which of them is
- * fused depends on more than the order of its operands.
+ * fused depends on more than the order of its operands. ptxas may know the `constants`, besides what comes from literals.
  */
-export function findFusions(code: Code): Map<Instruction, Fusion> {
+export function findFusions(code: Code, constants?: ReadonlySet<PtxSymbol>): Map<Instruction, Fusion> {
   const fusions = new Map<Instruction, Fusion>();
-  if (!(code.has(isProduct) && code.has(isSum)) && !code.has(isPackedFma)) return fusions;
-  const { products, sums } = new Survey(code);
+  if (!mayFuse(code)) return fusions;
+  const { products, sums } = new Survey(code, constants);
   for (const [instruction, arrivals] of sums) {
     const rivals = arrivals.filter(({ product }) => !product.hasOtherUse);
     if (rivals.length < 2 || rivals.every(({ product, route }) => product.sums === 1 && route.length === 0)) continue;
