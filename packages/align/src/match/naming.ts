@@ -4,7 +4,7 @@ import type { Local } from '@asmgold/languages';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
 import { correspond, forOperands, operandsPass, pair, sameOperation } from './correspondence.js';
-import { Votes } from './votes.js';
+import { DECLARED, Votes } from './votes.js';
 
 /** How many inserted statements in a row may pass a value on under one name. */
 const MAX_CHAIN = 8;
@@ -25,13 +25,14 @@ export function oldLocalsOf(
     vote(oldValue, newValue, oldValue.partner === newValue ? 1 : 0.25);
   oldGraph.nodes.forEach((node) => {
     const { partner, writes } = node;
+    const isHeader = node.index < oldGraph.headerLength;
     const label = node.kind === 'label' && labels.get(writes[0]!.local!);
     if (label) votes.ballot.vote(writes[0]!.local!, label);
     for (let slot = 0; slot < writes.length; slot++) {
       vote(writes[slot]!, writes[slot]!.partner, 1);
-      vote(writes[slot]!, partner?.writes[slot], 0.5);
+      vote(writes[slot]!, partner?.writes[slot], isHeader ? DECLARED : 0.5);
     }
-    if (partner) forOperands(node, partner, voteForOperand);
+    if (partner) forOperands(node, partner, isHeader ? (a, b) => vote(a, b, DECLARED) : voteForOperand);
   });
   const oldLocals = new Map<Local, Local>();
   votes.close(({ local, partner }, stands) => {

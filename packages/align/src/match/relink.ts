@@ -2,7 +2,7 @@ import type { Both } from '@asmgold/base';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';
 import { correspond, forOperands, pair, respelled, sameOperation, unpair } from './correspondence.js';
-import { Votes } from './votes.js';
+import { DECLARED, Votes } from './votes.js';
 
 // A vote is about the number of statements that it would keep unmarked.
 const USE = 1;
@@ -22,7 +22,7 @@ function voteForOperand(votes: Votes<Value>, oldValue: Value, newValue: Value, w
 }
 
 /** Casts the votes of an old statement and its partner. */
-function voter(votes: Votes<Value>): (node: FlowNode) => void {
+function voter(votes: Votes<Value>, headerLength: number): (node: FlowNode) => void {
   let faults = 0;
   let share = 0;
   const countFault = (oldValue: Value, newValue: Value) => {
@@ -39,11 +39,12 @@ function voter(votes: Votes<Value>): (node: FlowNode) => void {
     const isAlike = !isRespelled && sameOperation(a, b);
     faults = 0;
     if (isAlike) forOperands(a, b, countFault);
-    const weight = isRespelled || (isAlike && faults === 0) ? UNCHANGED_WRITE : SLIGHT;
+    const isHeader = a.statement !== undefined && a.index < headerLength;
+    const weight = isHeader ? DECLARED : isRespelled || (isAlike && faults === 0) ? UNCHANGED_WRITE : SLIGHT;
     for (let slot = 0; slot < a.writes.length && slot < b.writes.length; slot++)
       votes.vote(a.writes[slot]!, b.writes[slot]!, weight);
     // One link does not save a statement that needs several.
-    share = isAlike ? USE / Math.max(1, faults) : SLIGHT;
+    share = isHeader ? DECLARED : isAlike ? USE / Math.max(1, faults) : SLIGHT;
     if (a.kind !== 'copy' && b.kind !== 'copy') forOperands(a, b, voteFor);
   };
 }
@@ -54,7 +55,7 @@ function voter(votes: Votes<Value>): (node: FlowNode) => void {
  */
 export function relink({ old: oldGraph, new: newGraph }: Both<FlowGraph>): void {
   const votes = new Votes(oldGraph.values, (value) => value);
-  const castVotes = voter(votes);
+  const castVotes = voter(votes, oldGraph.headerLength);
   oldGraph.nodes.forEach(castVotes);
   oldGraph.merges.forEach(castVotes);
   votes.close((value, stands) => stands || unpair(value));

@@ -1,6 +1,9 @@
 import { Ballot } from '@asmgold/base';
 import type { Value } from '../graph/nodes.js';
 
+/** The vote of a parameter or result for its counterpart, which no number of uses may outweigh. */
+export const DECLARED = 1e9;
+
 /** A ballot on values, or on their names, that spares most of them the count: those whose link nothing speaks against. */
 export class Votes<Key> {
   readonly ballot = new Ballot<Key>();
