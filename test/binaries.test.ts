@@ -90,6 +90,9 @@ template __global__ void shift<int>(int *);\n`,
     expect(changes(json('diff old.whl new.whl --arch sm_80'))).toEqual({
       'new.whl/pkg/_c.cpython-312-x86_64-linux-gnu.so:sm_80.sass': [SHIFT],
     });
+    expect(json('diff old.whl new.whl --language ptx --no-run').skipped).toEqual([
+      { file: 'new.whl/pkg/__init__.py', kind: 'other' },
+    ]);
     writeFileSync(join(cwd, 'cut.whl'), readFileSync(join(cwd, 'new.whl')).subarray(0, 900));
     expect(run('diff old.whl cut.whl')).toMatchObject({
       status: 2,

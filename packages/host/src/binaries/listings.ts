@@ -50,7 +50,7 @@ function deviceListings(
 function listingsBy(source: Source, options: BinaryOptions, list: (binary: Binary) => Listing[]): Listing[] {
   if (!holdsMachineCode(source)) return [{ file: source.file, text: textOf(source) }];
   const members = isWheel(source)
-    ? [...membersOf(source, options).values()].filter((it) => isCompiled(kindOf(it)))
+    ? [...membersOf(source, 'code', options).values()].filter((it) => isCompiled(kindOf(it)))
     : [source];
   return members.flatMap((member) => {
     const { file } = member;

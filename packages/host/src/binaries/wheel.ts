@@ -1,6 +1,6 @@
 import { InputError } from '@asmgold/base';
 import { unzipSync } from 'fflate/browser';
-import { kindOfName } from '../compare/kinds.js';
+import { isCompiled, kindOfName } from '../compare/kinds.js';
 import { memorySource, type Source } from '../compare/source.js';
 import { checkSize, type ReadOptions } from '../files.js';
 
@@ -9,15 +9,16 @@ export const isWheel = (source: Source) => /\.whl$/i.test(source.file) && source
 /** What differs between two builds of one library: Python's tag, and the hash that auditwheel adds. */
 const BUILD_TAG = /\.(?:cpython-|cp\d|pypy\d|abi3)[^./]*(?=\.)|-[\da-f]{8}(?=\.so)/g;
 
-/** The files of a wheel that may hold compiled code, each by a name that is the same in the next release. */
-export function membersOf(wheel: Source, options: ReadOptions): Map<string, Source> {
+const mayHoldCode = (name: string) => isCompiled(kindOfName(name) ?? 'binary');
+
+/** The files of a wheel, or those that may hold compiled code, each by a name that is the same in the next release. */
+export function membersOf(wheel: Source, which: 'all' | 'code', options: ReadOptions): Map<string, Source> {
   let files: Record<string, Uint8Array>;
   let size = 0;
   try {
     files = unzipSync(wheel.bytes(), {
       filter({ name, originalSize }) {
-        if (name.endsWith('/') || /\.dist-info\//.test(name) || ['source', 'other'].includes(kindOfName(name) ?? ''))
-          return false;
+        if (name.endsWith('/') || /\.dist-info\//.test(name) || (which === 'code' && !mayHoldCode(name))) return false;
         size += originalSize;
         checkSize(`the content of ${wheel.file}`, size, options);
         return true;

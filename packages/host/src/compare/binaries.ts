@@ -1,6 +1,6 @@
 // Compares two binaries by what the vendors' tools print of them, and CUDA code one architecture at a time.
 import { type Both, both, counted, encodeText, SIDES, type Side } from '@asmgold/base';
-import type { FileDiff, Unseen } from '@asmgold/diff';
+import type { FileDiff, Skipped, Unseen } from '@asmgold/diff';
 import { detectLanguage } from '@asmgold/languages';
 import { type Cubin, disassemble, type SassRequest } from '../binaries/device.js';
 import { soleListingOf } from '../binaries/listings.js';
@@ -10,8 +10,9 @@ import { UnreadableBinary } from '../binaries/unreadable.js';
 import { isWheel, membersOf } from '../binaries/wheel.js';
 import { inScratchFolderSync } from '../scratch.js';
 import { runTask } from '../tools.js';
-import { holdsMachineCode, isCompiled, kindOf } from './kinds.js';
+import { holdsMachineCode, isCompiled } from './kinds.js';
 import { type CompareOptions, hasSameBytes, nameOf, notCompared, type Pair, sourcesOf, wholeFileDiff } from './pair.js';
+import { kindOfPair } from './plan.js';
 import { memorySource, textOf } from './source.js';
 import { comparePair } from './texts.js';
 
@@ -124,12 +125,16 @@ function compareOpened(sides: Sides, options: CompareOptions): FileDiff[] {
   return [{ ...file, unseen: unseen?.length ? unseen : undefined }];
 }
 
-function compareWheels(pair: Pair, options: CompareOptions): FileDiff[] {
-  const members = both((side) => (pair[side] ? membersOf(pair[side], options) : undefined));
+function compareWheels(pair: Pair, options: CompareOptions, skipped: Skipped[]): FileDiff[] {
+  const members = both((side) => (pair[side] ? membersOf(pair[side], 'all', options) : undefined));
   const names = new Set([...(members.new?.keys() ?? []), ...(members.old?.keys() ?? [])]);
   const files = [...names].flatMap((name) => {
     const inner = both((side) => members[side]?.get(name) ?? null);
-    if (!sourcesOf(inner).some((source) => isCompiled(kindOf(source)))) return [];
+    const kind = kindOfPair(inner);
+    if (!isCompiled(kind)) {
+      if (!hasSameBytes(inner)) skipped.push({ file: nameOf(inner), kind });
+      return [];
+    }
     if (sourcesOf(inner).some(isWheel))
       return hasSameBytes(inner) ? [] : notCompared(inner, 'binary', 'it is a wheel within a wheel');
     return sourcesOf(inner).some(holdsMachineCode) ? compareBinaries(inner, options) : comparePair(inner, options);
@@ -151,8 +156,8 @@ function compareWithText(pair: Pair, options: CompareOptions): FileDiff {
   return comparePair(listed, { ...options, language });
 }
 
-/** For a pair of which a side holds machine code. */
-export function compareBinaries(pair: Pair, options: CompareOptions): FileDiff[] {
+/** For a pair of which a side holds machine code. A wheel's other files that differ are added to `skipped`. */
+export function compareBinaries(pair: Pair, options: CompareOptions, skipped: Skipped[] = []): FileDiff[] {
   if (hasSameBytes(pair)) return [wholeFileDiff(pair, 'binary', 'identical')];
   const sources = sourcesOf(pair);
   options.onStatus?.(`opening ${nameOf(pair)}`, sources[0]!.size());
@@ -161,7 +166,7 @@ export function compareBinaries(pair: Pair, options: CompareOptions): FileDiff[]
       if (sources.some(holdsMachineCode)) return [compareWithText(pair, options)];
       return [notCompared(pair, 'binary', 'it is named like a binary, but holds none')];
     }
-    if (sources.every(isWheel)) return compareWheels(pair, options);
+    if (sources.every(isWheel)) return compareWheels(pair, options, skipped);
     return inScratchFolderSync((folder) =>
       compareOpened(
         both((side) => pair[side] && openBinary(pair[side], folder, options)),

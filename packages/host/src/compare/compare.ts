@@ -1,5 +1,5 @@
 import { InputError, listed } from '@asmgold/base';
-import type { Share } from '@asmgold/diff';
+import type { Share, Skipped } from '@asmgold/diff';
 import { metadataOf } from '../triton/metadata.js';
 import { compareBinaries } from './binaries.js';
 import { type CompareOptions, hasSameBytes, sizeOf, sourcesOf, wholeFileDiff } from './pair.js';
@@ -17,7 +17,10 @@ export interface Task {
 
 function start({ place, pair, part }: Task, options: CompareOptions, position: string): () => Part {
   if (pair.known) return () => ({ place, files: [pair.known!] });
-  if (pair.kind === 'binary') return () => ({ place, files: compareBinaries(pair, options) });
+  if (pair.kind === 'binary') {
+    const skipped: Skipped[] = [];
+    return () => ({ place, files: compareBinaries(pair, options, skipped), skipped });
+  }
   const wait = startShares(pair, options, position, part);
   return () => (part ? { place, shares: wait() } : { place, files: [fileDiffOf(pair, wait())] });
 }

@@ -19,7 +19,7 @@ export interface Plan {
   skipped: Skipped[];
 }
 
-function kindOfPair(pair: Pair): FileKind {
+export function kindOfPair(pair: Pair): FileKind {
   if (pair.kind) return pair.kind;
   const kinds = sourcesOf(pair).map(kindOf);
   const kind = FILE_KINDS.find((each) => kinds.includes(each))!;

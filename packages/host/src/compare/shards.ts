@@ -10,7 +10,7 @@ export interface Shard {
 }
 
 /** A shard's part in the file at `place` in the whole report: all of it, or a share of its functions. */
-export type Part = { place: number; files: FileDiff[] } | { place: number; shares: DiffShare[] };
+export type Part = { place: number; skipped?: Skipped[] } & ({ files: FileDiff[] } | { shares: DiffShare[] });
 
 /** What `mergeShards` reads. A report's JSON has only the text of its rows, from which no other report could be made. */
 export interface ShardData extends Shard {
@@ -40,10 +40,7 @@ export function dealOut(sizes: number[], { index, count }: Shard): number[] {
 }
 
 function filesOf(parts: Part[]): FileDiff[] {
-  const places = groupBy(
-    parts.toSorted((a, b) => a.place - b.place),
-    ({ place }) => place,
-  );
+  const places = groupBy(parts, ({ place }) => place);
   // A shard that could not read its share of a file gives the whole file's result.
   return [...places.values()].flatMap(
     (group) =>
@@ -54,7 +51,8 @@ function filesOf(parts: Part[]): FileDiff[] {
 
 /** `identity` is whatever all the shards must agree on for their parts to make a whole. */
 export function shardResult(parts: Part[], skipped: Skipped[], shard?: Shard, identity?: unknown): ShardResult {
-  const result = diffResult(filesOf(parts), skipped);
+  const inOrder = parts.toSorted((a, b) => a.place - b.place);
+  const result = diffResult(filesOf(inOrder), skipped.concat(inOrder.flatMap((part) => part.skipped ?? [])));
   if (!shard) return result;
   const json = JSON.stringify({ parts, skipped }, (_, value) =>
     typeof value === 'number' && !Number.isFinite(value) ? { [NOT_FINITE]: String(value) } : value,
