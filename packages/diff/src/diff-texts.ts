@@ -29,6 +29,18 @@ function lineNumbers(item: Item | undefined): number[] {
   return item ? Array.from({ length: item.lines[1] - item.lines[0] + 1 }, (_, index) => item.lines[0] + index) : [];
 }
 
+/** Gives runs of lines, numbered from 1. It reads no further than it is asked to, which for PTX is the first few. */
+function lineCutter(text: string): (first: number, last: number) => string {
+  const ends = [-1];
+  return (first, last) => {
+    while (ends.length <= last && ends.at(-1)! < text.length) {
+      const end = text.indexOf('\n', ends.at(-1)! + 1);
+      ends.push(end === -1 ? text.length : end);
+    }
+    return text.slice((ends[first - 1] ?? text.length) + 1, ends[last]);
+  };
+}
+
 function outsideFunctions(lines: string[], modules: Module[]): Excerpt {
   const inside = new Uint8Array(lines.length + 1);
   for (const item of modules.flatMap(({ items }) => items.filter(isFunction)))
@@ -77,14 +89,9 @@ export function diffShare(given: Both<Source | null>, options: DiffOptions, shar
     split ??= both((side) => sources[side]?.text.split('\n') ?? []);
     return split;
   };
+  const cutters = both((side) => lineCutter(sources[side]?.text ?? ''));
   const isSameText = (items: Both<Item>) => {
-    const texts = both(
-      (side) =>
-        items[side].written?.text ??
-        lines()
-          [side].slice(items[side].lines[0] - 1, items[side].lines[1])
-          .join('\n'),
-    );
+    const texts = both((side) => items[side].written?.text ?? cutters[side](...items[side].lines));
     return texts.old === texts.new;
   };
   const { review = true, census = review, run = review, proofBudget, beforeAnalysis } = options;
