@@ -4,6 +4,9 @@ export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   else groups.set(key, [value]);
 }
 
+/** For a list that is kept. In V8, one that has grown has room for at least seventeen, and a copy has none to spare. */
+export const fitted = <V>(list: V[]): V[] => list.slice();
+
 /** Leaves out the values whose key is `undefined`. */
 export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K | undefined): Map<K, V[]> {
   const groups = new Map<K, V[]>();

@@ -1,10 +1,10 @@
 export { Ballot } from './ballot.js';
 export { Budget, OutOfSteps, Unsupported } from './budget.js';
-export { append, cached, groupBy, numbering, pairsByKey, runsOf } from './collections.js';
+export { append, cached, fitted, groupBy, numbering, pairsByKey, runsOf } from './collections.js';
 export { decodeText, encodeText, standardText } from './decode.js';
 export { InputError, positionAt } from './error.js';
 export { printable } from './printable.js';
 export { shellWord } from './shell.js';
-export { type Both, both, SIDES, type Side } from './sides.js';
+export { type Both, both, otherThan, SIDES, type Side } from './sides.js';
 export { countNewlines, tidy, withFinalNewline } from './tidy.js';
 export { counted, grouped, listed } from './words.js';

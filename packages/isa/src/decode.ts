@@ -2,7 +2,7 @@
 //
 //   destination %rd2      sources %r1, 4, %rd1      types s64, s32, s32, s64
 //   reads %p1, %r1, %rd1  writes %rd2               meaning sext(x) · sext(y) + z
-import { cached } from '@asmgold/base';
+import { cached, fitted } from '@asmgold/base';
 import type { Meaning } from './builder.js';
 import { forEachName, type Instruction, type Operand, type PtxSymbol } from './instruction.js';
 import type { Defined } from './meanings/definition.js';
@@ -94,9 +94,8 @@ function decodeAnew(instruction: Instruction): Decoded {
       instruction.opcode === 'cvt' || instruction.opcode === 'mov'
         ? operands.map((_, index) => operandType(instruction, index))
         : semantics.signature,
-    // A list that has grown has room for seventeen, and a copy has none to spare.
-    reads: reads.slice(),
-    writes: writes.slice(),
+    reads: fitted(reads),
+    writes: fitted(writes),
     readsVarying,
     meaning: destination && entry.meaning && meaningOf(semantics, destination, sources),
     combine: entry.combine?.({ ...semantics, sources: sources.length, isPair: false }),

@@ -98,12 +98,12 @@ export class Edits {
   }
 
   /** In its opcode, or in one operand. The types that a statement is spelt with are too often churn to count. */
-  private isOneEditAway(old: Computation, fresh: Computation): boolean {
-    const fits = (result: Term, index: number) => result.width === fresh.results[index]!.width;
-    if (old.results.length !== fresh.results.length || !old.results.every(fits)) return false;
-    if (old.operands.length !== fresh.operands.length || old.loop !== fresh.loop) return false;
+  private isOneEditAway(old: Computation, now: Computation): boolean {
+    const fits = (result: Term, index: number) => result.width === now.results[index]!.width;
+    if (old.results.length !== now.results.length || !old.results.every(fits)) return false;
+    if (old.operands.length !== now.operands.length || old.loop !== now.loop) return false;
     const opcodeOf = ({ position }: Computation, { body }: Program) => (body[position] as Instruction).opcode;
-    const others = old.operands.filter((operand) => !fresh.operands.includes(operand)).length;
-    return others + (opcodeOf(old, this.programs.old) === opcodeOf(fresh, this.programs.new) ? 0 : 1) <= 1;
+    const others = old.operands.filter((operand) => !now.operands.includes(operand)).length;
+    return others + (opcodeOf(old, this.programs.old) === opcodeOf(now, this.programs.new) ? 0 : 1) <= 1;
   }
 }

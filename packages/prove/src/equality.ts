@@ -190,15 +190,15 @@ export class Equality {
     const old = memory.accessOf(a)!;
     const reordered = memory.withLast(b, a) ?? b;
     if (reordered !== b) graph.onUse?.('disjoint stores', reordered);
-    const fresh = memory.accessOf(reordered)!;
+    const now = memory.accessOf(reordered)!;
     let cause =
-      old.states.length === fresh.states.length ? yield* this.inOrder(old.states, fresh.states, condition) : undefined;
+      old.states.length === now.states.length ? yield* this.inOrder(old.states, now.states, condition) : undefined;
     if (cause || a.name !== reordered.name) return { old: a, new: b, cause };
     let values = [memory.valuesOf(a), memory.valuesOf(reordered)] as const;
     if (values[0].length !== values[1].length) {
       values = [[graph.apply('concat', old.bytes * 8, values[0])], [graph.apply('concat', old.bytes * 8, values[1])]];
     }
-    cause = yield* this.inOrder([old.address, ...values[0]], [fresh.address, ...values[1]], condition);
+    cause = yield* this.inOrder([old.address, ...values[0]], [now.address, ...values[1]], condition);
     return cause && { old: a, new: b, cause };
   }
 

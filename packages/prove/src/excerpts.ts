@@ -24,40 +24,40 @@ export interface Excerpts {
 class Likeness {
   readonly partners = new Map<PtxSymbol, PtxSymbol>();
 
-  statements(old: Statement, fresh: Statement): boolean {
-    if (old.kind !== 'instruction' || fresh.kind !== 'instruction') return old.kind === fresh.kind;
+  statements(old: Statement, now: Statement): boolean {
+    if (old.kind !== 'instruction' || now.kind !== 'instruction') return old.kind === now.kind;
     return (
-      old.opcode === fresh.opcode &&
-      old.modifiers.length === fresh.modifiers.length &&
-      old.modifiers.every((word, index) => word === fresh.modifiers[index]) &&
-      this.guards(old, fresh) &&
-      this.lists(old.operands, fresh.operands)
+      old.opcode === now.opcode &&
+      old.modifiers.length === now.modifiers.length &&
+      old.modifiers.every((word, index) => word === now.modifiers[index]) &&
+      this.guards(old, now) &&
+      this.lists(old.operands, now.operands)
     );
   }
 
-  private guards({ guard: old }: Instruction, { guard: fresh }: Instruction): boolean {
-    return old && fresh ? old.negated === fresh.negated && this.symbols(old.symbol, fresh.symbol) : old === fresh;
+  private guards({ guard: old }: Instruction, { guard: now }: Instruction): boolean {
+    return old && now ? old.negated === now.negated && this.symbols(old.symbol, now.symbol) : old === now;
   }
 
-  private symbols(old: PtxSymbol, fresh: PtxSymbol): boolean {
+  private symbols(old: PtxSymbol, now: PtxSymbol): boolean {
     const partner = this.partners.get(old);
-    if (partner === undefined) this.partners.set(old, fresh);
-    return (partner ?? fresh) === fresh;
+    if (partner === undefined) this.partners.set(old, now);
+    return (partner ?? now) === now;
   }
 
-  private lists(old: readonly Operand[], fresh: readonly Operand[]): boolean {
-    return old.length === fresh.length && old.every((operand, index) => this.operands(operand, fresh[index]!));
+  private lists(old: readonly Operand[], now: readonly Operand[]): boolean {
+    return old.length === now.length && old.every((operand, index) => this.operands(operand, now[index]!));
   }
 
-  private operands(old: Operand | undefined, fresh: Operand | undefined): boolean {
-    if (old?.kind === 'name' && fresh?.kind === 'name') return this.symbols(old.symbol, fresh.symbol);
-    if (old?.kind === 'integer' && fresh?.kind === 'integer') return old.value === fresh.value;
-    if (old?.kind === 'float' && fresh?.kind === 'float') return old.bits === fresh.bits;
-    if (old?.kind === 'special' && fresh?.kind === 'special') return old.name === fresh.name;
-    if (old && fresh && 'offset' in old && 'offset' in fresh)
-      return old.offset === fresh.offset && this.operands(old.base, fresh.base);
-    if (old && fresh && 'items' in old && 'items' in fresh) return this.lists(old.items, fresh.items);
-    return old?.kind === fresh?.kind;
+  private operands(old: Operand | undefined, now: Operand | undefined): boolean {
+    if (old?.kind === 'name' && now?.kind === 'name') return this.symbols(old.symbol, now.symbol);
+    if (old?.kind === 'integer' && now?.kind === 'integer') return old.value === now.value;
+    if (old?.kind === 'float' && now?.kind === 'float') return old.bits === now.bits;
+    if (old?.kind === 'special' && now?.kind === 'special') return old.name === now.name;
+    if (old && now && 'offset' in old && 'offset' in now)
+      return old.offset === now.offset && this.operands(old.base, now.base);
+    if (old && now && 'items' in old && 'items' in now) return this.lists(old.items, now.items);
+    return old?.kind === now?.kind;
   }
 }
 
@@ -77,18 +77,18 @@ function excerpt(fn: PtxFunction, start: number, end: number): PtxFunction {
 
 /** Absent unless the functions are long and differ in one place only. */
 export function excerptsOf(functions: Both<PtxFunction>): Excerpts | undefined {
-  const { old, new: fresh } = both((side) => functions[side].body!);
-  const shorter = Math.min(old.length, fresh.length);
+  const { old, new: now } = both((side) => functions[side].body!);
+  const shorter = Math.min(old.length, now.length);
   if (shorter < LONG) return undefined;
   const run = (likeness: Likeness, limit: number, placeOf: (count: number) => number) => {
     let count = 0;
-    while (count < limit && likeness.statements(old.at(placeOf(count))!, fresh.at(placeOf(count))!)) count++;
+    while (count < limit && likeness.statements(old.at(placeOf(count))!, now.at(placeOf(count))!)) count++;
     return count;
   };
   const before = new Likeness();
   const head = run(before, shorter, (count) => count);
   const tail = run(new Likeness(), shorter - head, (count) => -1 - count);
-  if (head === shorter || Math.max(old.length, fresh.length) - head - tail > WIDEST_PLACE) return undefined;
+  if (head === shorter || Math.max(old.length, now.length) - head - tail > WIDEST_PLACE) return undefined;
   const start = Math.max(0, head - MARGIN);
   const lengths = both((side) => functions[side].body!.length - Math.max(0, tail - MARGIN) - start);
   const inputs = both(() => new Map<PtxSymbol, string>());

@@ -1,6 +1,6 @@
 // What must hold of two evaluated functions for them to have the same results.
 
-import { type Both, both, groupBy, SIDES, type Side } from '@asmgold/base';
+import { type Both, both, groupBy, otherThan, SIDES, type Side } from '@asmgold/base';
 import { type Condition, choose, conditionOf, type Graph, type Memory, NEVER, type Term } from '@asmgold/terms';
 import type { Equality, Mismatch } from './equality.js';
 import type { Program } from './evaluate/program.js';
@@ -65,17 +65,17 @@ export class Obligations {
   }
 
   /** Every loop has a partner, even one with no effects: it may never end. */
-  private loop(old: LoopRun | undefined, fresh: LoopRun | undefined): void {
-    const lines = { oldLine: old?.loop.header.line, newLine: fresh?.loop.header.line };
-    if (!old || !fresh || old.condition !== fresh.condition) {
-      const detail = old && fresh ? 'a loop is entered on another condition' : 'a loop has no partner';
+  private loop(old: LoopRun | undefined, now: LoopRun | undefined): void {
+    const lines = { oldLine: old?.loop.header.line, newLine: now?.loop.header.line };
+    if (!old || !now || old.condition !== now.condition) {
+      const detail = old && now ? 'a loop is entered on another condition' : 'a loop has no partner';
       this.partings.push(this.atBranch(lines) ?? { detail, ...lines });
     }
-    if (!old || !fresh) return;
-    this.equate({ old: old.memory, new: fresh.memory }, old.condition, lines);
-    if (old.back !== fresh.back) this.partings.push(this.atBranch() ?? { detail: 'a loop ends differently', ...lines });
-    if (old.back !== NEVER && fresh.back !== NEVER)
-      this.equate({ old: old.backMemory, new: fresh.backMemory }, old.back, lines);
+    if (!old || !now) return;
+    this.equate({ old: old.memory, new: now.memory }, old.condition, lines);
+    if (old.back !== now.back) this.partings.push(this.atBranch() ?? { detail: 'a loop ends differently', ...lines });
+    if (old.back !== NEVER && now.back !== NEVER)
+      this.equate({ old: old.backMemory, new: now.backMemory }, old.back, lines);
   }
 
   /** Of one kind. */
@@ -136,7 +136,7 @@ export class Obligations {
     for (const side of SIDES) for (const { condition } of this.gained(side, 'branches')) tested[side].add(condition);
     const lines = both((side) => {
       const { branches } = traces[side];
-      const others = tested[side === 'old' ? 'new' : 'old'];
+      const others = tested[otherThan(side)];
       while (lone[side] < branches.length && others.has(branches[lone[side]]!.condition)) lone[side]++;
       return branches[lone[side]]?.line;
     });

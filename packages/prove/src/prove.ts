@@ -1,4 +1,4 @@
-import { type Both, Budget, both, OutOfSteps, type Side } from '@asmgold/base';
+import { type Both, Budget, both, OutOfSteps, otherThan, type Side } from '@asmgold/base';
 import type { PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import { Attempt, type Findings, onSide, Refusal, type Strategy, type Subjects } from './attempt.js';
 import { Edits } from './edits.js';
@@ -58,7 +58,7 @@ function numbersOfFailure({ programs, keyOf }: Subjects, { strategy, traces }: A
   if (!hidesChurn(programs, traces, numbers)) return numbers;
   const attempt = new Attempt(
     budget,
-    { programs: exchanged(programs), keyOf: (symbol, side) => keyOf(symbol, side === 'old' ? 'new' : 'old') },
+    { programs: exchanged(programs), keyOf: (symbol, side) => keyOf(symbol, otherThan(side)) },
     { ...strategy, ground: { ...strategy.ground, sides: exchanged(strategy.ground.sides) } },
     (memory) => new Edits(memory, programs, sourcesOfShared(traces.old, numbers)),
   );
@@ -110,8 +110,8 @@ function proveWithin(
   return { ...unproved(partings, tuning), values: numbersOfFailure(subjects, attempt, budget) };
 }
 
-function stepsFor({ old, new: fresh }: Both<PtxFunction>, { budget }: ProveOptions): number {
-  return Math.min(budget ?? BASE_STEPS + STEPS_PER_STATEMENT * (old.body!.length + fresh.body!.length), MOST_STEPS);
+function stepsFor({ old, new: now }: Both<PtxFunction>, { budget }: ProveOptions): number {
+  return Math.min(budget ?? BASE_STEPS + STEPS_PER_STATEMENT * (old.body!.length + now.body!.length), MOST_STEPS);
 }
 
 /** The failure of the one place where two long functions differ, if there is such a place and it fails. */

@@ -77,14 +77,13 @@ function whereTheyMeet(
   loads: Both<Term>,
   when: Condition,
 ): Condition {
-  const { old, new: fresh } = both((side) => memory.accessOf(loads[side])!.address);
-  const now = <Result>(task: Task<Result>) => run(task, () => false)!.result;
-  const cases: [Term, Condition][] =
-    old.width === fresh.width ? [[graph.apply('sub', old.width, [old, fresh]), when]] : [];
+  const { old, new: now } = both((side) => memory.accessOf(loads[side])!.address);
+  const finish = <Result>(task: Task<Result>) => run(task, () => false)!.result;
+  const cases: [Term, Condition][] = old.width === now.width ? [[graph.apply('sub', old.width, [old, now]), when]] : [];
   let meeting = NEVER;
   for (const [whole, condition] of cases) {
-    const distance = now(narrowing.narrow(whole, condition));
-    const choice = cases.length < MOST_CASES ? now(narrowing.choiceIn(distance)) : undefined;
+    const distance = finish(narrowing.narrow(whole, condition));
+    const choice = cases.length < MOST_CASES ? finish(narrowing.choiceIn(distance)) : undefined;
     const simplest = choice ? distance : assuming(graph, distance, condition);
     if (isConstant(simplest) && simplest.constant === 0n) meeting = graph.conditions.or(meeting, condition);
     for (const [each] of choice ? alternativesOf(choice) : []) {

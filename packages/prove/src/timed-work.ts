@@ -7,9 +7,9 @@ import type { Parting } from './parting.js';
 export function movedWork(work: Both<readonly Work[]>): Parting | undefined {
   const first = both((side) => new Map<Term, Work>(work[side].toReversed().map((each) => [each.value, each])));
   for (const { value } of work.new) {
-    const [old, fresh] = [first.old.get(value), first.new.get(value)!];
-    if (old && old.period !== fresh.period)
-      return { detail: 'work moves across a read of a clock', oldLine: old.line, newLine: fresh.line };
+    const [old, now] = [first.old.get(value), first.new.get(value)!];
+    if (old && old.period !== now.period)
+      return { detail: 'work moves across a read of a clock', oldLine: old.line, newLine: now.line };
   }
   return undefined;
 }

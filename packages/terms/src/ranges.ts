@@ -1,4 +1,5 @@
 // What values a sum can take.
+import { fitted } from '@asmgold/base';
 import { bitLength, mask, power, signed, trailingZeros, wrap } from './numbers.js';
 import { type ExactForm, type Field, type Part, type Term, viewsOf } from './term.js';
 
@@ -34,7 +35,7 @@ export function fieldsOf(term: Term): readonly Field[] {
       max: end === top ? atomMax >> BigInt(shift) : mask(end - shift),
     });
   }
-  views.fields = fields.slice();
+  views.fields = fitted(fields);
   return views.fields;
 }
 

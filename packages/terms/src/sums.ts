@@ -11,6 +11,7 @@
 //
 //   (x + y) >> 4                    (s >> 4), where s is the term x + y
 //   (256·x + (y & 255)) >> 4        16·x + (y >> 4) − 16·(y >> 8) less what x lost, since no carry can run
+import { fitted } from '@asmgold/base';
 import {
   above,
   atomOf,
@@ -60,8 +61,7 @@ function collected(width: number, parts: Part[]): Part[] {
     if (factor === 0n || (shift > 0 && maxOf(atom) < power(shift))) continue;
     result.push(factor === part.factor ? part : { atom, shift, factor });
   }
-  // A list that has grown has room for seventeen, and a copy has none to spare.
-  return result.slice();
+  return fitted(result);
 }
 
 /** What a part stands for, where its atom is a sum that need not stay whole. */

@@ -27,11 +27,11 @@ export class Lockstep implements Matcher {
         const state = states[side];
         return state.done ? undefined : state.value;
       });
-      const { old, new: fresh } = arrivals;
-      const areApart = old && fresh && this.graph.conditions.and(old.edge.condition, fresh.edge.condition) === NEVER;
+      const { old, new: now } = arrivals;
+      const areApart = old && now && this.graph.conditions.and(old.edge.condition, now.edge.condition) === NEVER;
       // The arms of a branch may come in another order.
-      if (areApart && !postponed.has(fresh.loop)) {
-        postponed.add(fresh.loop);
+      if (areApart && !postponed.has(now.loop)) {
+        postponed.add(now.loop);
         resume('new', { kind: 'later' });
         continue;
       }

@@ -3,7 +3,7 @@
 // Most loops match as they stand. For the rest, one side's loop is put in other shapes until it fits: rotated, peeled,
 // or with several trips taken as one. Failing that it may be unrolled to its end. Every shape runs the same
 // instructions in the same order as the loop itself, so a wrong choice costs a proof and never makes one.
-import { type Both, both, cached, SIDES, type Side } from '@asmgold/base';
+import { type Both, both, cached, otherThan, SIDES, type Side } from '@asmgold/base';
 import type { Loop } from '@asmgold/ir';
 import { isConstant, NEVER, type Term } from '@asmgold/terms';
 import { passAlone, travelAlone } from '../evaluate/evaluate.js';
@@ -18,7 +18,7 @@ import {
 import { absorb, type Trace } from '../evaluate/trace.js';
 import type { Arrival, Edge, Passing, Walk } from '../evaluate/walk.js';
 import { TRIP_WIDTH } from './counts.js';
-import { copying, MOST_COPIES, MOST_PEELED, ONE_FOR_ONE, otherThan, type Plan, planByCounts } from './pace.js';
+import { copying, MOST_COPIES, MOST_PEELED, ONE_FOR_ONE, type Plan, planByCounts } from './pace.js';
 import { type Entrant, type History, type Matcher, noHistory, type Pairing, pairLoops } from './pairing.js';
 import { copiesToEnd, type Leftover, type Survey, survey } from './survey.js';
 
@@ -63,8 +63,8 @@ export class Meeting {
   }
 
   private choose(): Decision {
-    const { old, new: fresh } = this.arrivals;
-    if (!old || !fresh) return this.unroll(old ? 'old' : 'new') ?? this.passAlone(old ? 'old' : 'new');
+    const { old, new: now } = this.arrivals;
+    if (!old || !now) return this.unroll(old ? 'old' : 'new') ?? this.passAlone(old ? 'old' : 'new');
 
     const shapes = both((side) => this.asItStands(side));
     const plan = this.planOneForOne(shapes);
@@ -141,10 +141,10 @@ export class Meeting {
     return undefined;
   }
 
-  private planOneForOne({ old, new: fresh }: Both<Shape>): Plan | undefined {
+  private planOneForOne({ old, new: now }: Both<Shape>): Plan | undefined {
     const { condition } = old.arrival.edge;
-    if (condition !== fresh.arrival.edge.condition) return undefined;
-    const [total, other] = [old.survey.count?.total, fresh.survey.count?.total];
+    if (condition !== now.arrival.edge.condition) return undefined;
+    const [total, other] = [old.survey.count?.total, now.survey.count?.total];
     if (!total || !other) return ONE_FOR_ONE;
     return this.matcher.equality.mismatch(total, other, condition, GUESS_STEPS) ? undefined : { ...ONE_FOR_ONE, total };
   }
@@ -163,10 +163,10 @@ export class Meeting {
   }
 
   private planByCounts(shapes: Both<Shape>, fine: Side): Plan | undefined {
-    const [old, fresh] = [shapes.old.survey.count, shapes.new.survey.count];
-    if (!old || !fresh || old.total === fresh.total) return undefined;
+    const [old, now] = [shapes.old.survey.count, shapes.new.survey.count];
+    if (!old || !now || old.total === now.total) return undefined;
     const work = both((side) => workOf(shapes[side].walk.program, shapes[side].arrival.loop));
-    return planByCounts(this.matcher.graph, { old, new: fresh }, fine, work[otherThan(fine)] / work[fine]);
+    return planByCounts(this.matcher.graph, { old, new: now }, fine, work[otherThan(fine)] / work[fine]);
   }
 
   private attempt(shapes: Both<Shape>, plan: Plan | undefined): Decision | undefined {
@@ -210,9 +210,9 @@ export class Meeting {
   }
 
   private fits(pairing: Pairing): boolean {
-    const { old, new: fresh } = both((side) => pairing.finishes[side].run);
+    const { old, new: now } = both((side) => pairing.finishes[side].run);
     const isKept = (state: Term, index: number) =>
-      !this.matcher.equality.mismatch(state, fresh.backMemory[index]!, old.back);
+      !this.matcher.equality.mismatch(state, now.backMemory[index]!, old.back);
     return isInStep(pairing) && !pairing.hasStrangers && old.backMemory.every(isKept);
   }
 
@@ -225,7 +225,7 @@ export class Meeting {
       return { kind: 'passed', exits: front ? [...front.exits, ...exits] : exits, again: again[side] };
     });
     const isRolled = both((side) => isKeptRolled(this.walks[side].program, shapes[side].arrival.loop));
-    const { old, new: fresh } = plan.copies;
+    const { old, new: now } = plan.copies;
     const { loop } = shapes.new.arrival;
     const isShort = (side: Side) => {
       const { count } = shapes[side].survey;
@@ -234,8 +234,8 @@ export class Meeting {
     // A loop that may make many trips is no remainder, and its differences are its own.
     this.trail.expectsRemainders &&= SIDES.some(isShort);
     if (isRolled.old !== isRolled.new) this.note(loop, `${isRolled.new ? 'gains' : 'loses'} .pragma "nounroll"`);
-    if (old !== fresh) this.note(loop, old > 1 ? `is unrolled ${old} times as far` : `is unrolled 1/${fresh} as far`);
-    this.trail.expectsRemainders = old !== fresh;
+    if (old !== now) this.note(loop, old > 1 ? `is unrolled ${old} times as far` : `is unrolled 1/${now} as far`);
+    this.trail.expectsRemainders = old !== now;
     return passings;
   }
 
@@ -279,8 +279,8 @@ export class Meeting {
   }
 }
 
-function isInStep({ finishes: { old, new: fresh } }: Pairing): boolean {
-  return old.run.condition === fresh.run.condition && old.run.back === fresh.run.back;
+function isInStep({ finishes: { old, new: now } }: Pairing): boolean {
+  return old.run.condition === now.run.condition && old.run.back === now.run.back;
 }
 
 /** For a loop that was unrolled with a test after each copy. */

@@ -5,7 +5,7 @@
 //
 // One joint trip is one of the new loop and four copies of the old body. The counts show that the old loop cannot end
 // between those copies, and that it has `n & 3` trips left over when the new one ends.
-import { type Both, both, SIDES, type Side } from '@asmgold/base';
+import { type Both, both, otherThan, SIDES, type Side } from '@asmgold/base';
 import { ALWAYS, type Condition, type Graph, maxOf, type Term } from '@asmgold/terms';
 import { sealedCondition } from '../evaluate/sealed.js';
 import type { Copies } from '../evaluate/walk.js';
@@ -29,8 +29,6 @@ export interface Plan {
 }
 
 export const ONE_FOR_ONE: Plan = { copies: { old: 1, new: 1 } };
-
-export const otherThan = (side: Side): Side => (side === 'old' ? 'new' : 'old');
 
 export const copying = (fine: Side, copies: number): Both<number> => both((side) => (side === fine ? copies : 1));
 

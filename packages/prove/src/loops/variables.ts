@@ -178,10 +178,9 @@ export class LoopVariables {
     });
   }
 
-  private stayEqual({ variable: old }: Member, { variable: fresh }: Member, back: Condition): boolean {
+  private stayEqual({ variable: old }: Member, { variable: now }: Member, back: Condition): boolean {
     const { equality } = this;
-    const isNextEqual =
-      old.next && fresh.next ? !equality.mismatch(old.next, fresh.next, back) : old.next === fresh.next;
-    return isNextEqual && !equality.mismatch(old.initial, fresh.initial, this.entry);
+    const isNextEqual = old.next && now.next ? !equality.mismatch(old.next, now.next, back) : old.next === now.next;
+    return isNextEqual && !equality.mismatch(old.initial, now.initial, this.entry);
   }
 }

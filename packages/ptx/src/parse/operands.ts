@@ -1,3 +1,4 @@
+import { fitted } from '@asmgold/base';
 import { isSpecialRegister } from '@asmgold/isa';
 import type { Operand } from '../syntax.js';
 import { checkNesting, readConstant, readInteger } from './constants.js';
@@ -35,8 +36,7 @@ export class OperandReader {
     const operands = [this.operand(0)];
     this.inDestination = false;
     while (lexer.accept(',')) operands.push(this.operand(0));
-    // A list that has grown has room for seventeen, and a copy has none to spare.
-    return SCALAR_OR_VECTOR.has(opcode) ? operands.map(withoutLoneBraces) : operands.slice();
+    return SCALAR_OR_VECTOR.has(opcode) ? operands.map(withoutLoneBraces) : fitted(operands);
   }
 
   guard(): Mention & { negated: boolean } {
