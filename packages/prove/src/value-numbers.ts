@@ -7,6 +7,8 @@ import type { ValueNumbers } from './proof.js';
 /** A second evaluation pays where it may spare a review more statements than these, and so many for each edit. */
 const FEW = 20;
 const RESPELLED_PER_EDIT = 8;
+/** Where more of the statements without an equal are spelt differently, they are other code. */
+const MOST_RESPELLED = 3 / 4;
 
 export function valueNumbers(
   programs: Both<Program>,
@@ -48,16 +50,19 @@ function countEdits(traces: Both<Trace>, numbers: ValueNumbers, shared: Set<numb
 export function hidesChurn(programs: Both<Program>, traces: Both<Trace>, numbers: ValueNumbers): boolean {
   const shared = sharedNumbers(numbers);
   const surplus = new Map<string, number>();
+  let lone = 0;
   for (const side of SIDES) {
     for (const [position, number] of numbers[side].entries()) {
       const statement = programs[side].body[position]!;
       if (number === 0 || shared.has(number) || statement.kind !== 'instruction') continue;
+      lone++;
       const spelling = `${statement.opcode} ${statement.modifiers}`;
       surplus.set(spelling, (surplus.get(spelling) ?? 0) + (side === 'old' ? 1 : -1));
     }
   }
   const respelled = [...surplus.values()].reduce((total, count) => total + Math.abs(count), 0);
-  return respelled > FEW && respelled >= RESPELLED_PER_EDIT * countEdits(traces, numbers, shared);
+  if (respelled <= FEW || respelled > MOST_RESPELLED * lone) return false;
+  return respelled >= RESPELLED_PER_EDIT * countEdits(traces, numbers, shared);
 }
 
 export const countShared = (numbers: ValueNumbers) => sharedNumbers(numbers).size;

@@ -27,7 +27,7 @@ const isTelling = (segment: Segment) => segment.differs && !isRenumberable(segme
 function editCause(edit: Edit): Cause {
   const key = edit.map(({ segments, why }) => [
     why,
-    segments.flatMap((it) => (isTelling(it) || it.role === 'opcode' ? it.text : [])),
+    segments.filter((it) => it.role === 'opcode' || isTelling(it)).map(({ text }) => text),
   ]);
   const [from, to] = edit.map((row) => {
     const operands = row.segments.filter((it) => isTelling(it) && it.role !== 'opcode' && it.role !== 'modifier');

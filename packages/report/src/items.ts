@@ -36,8 +36,11 @@ export const hasChangedItem = (file: FileDiff): boolean => itemsOf(file).some((i
 /** A file of which there is nothing to say. */
 export const isQuiet = ({ verdict, notes }: FileDiff): boolean => verdict === 'identical' && notes.length === 0;
 
-export const markedRows = (hunks: readonly Hunk[]): Row[] =>
-  hunks.flatMap(({ rows }) => rows.filter(({ mark }) => mark !== ' '));
+export function markedRows(hunks: readonly Hunk[]): Row[] {
+  const marked: Row[] = [];
+  for (const { rows } of hunks) for (const row of rows) if (row.mark !== ' ') marked.push(row);
+  return marked;
+}
 
 export const rowText = (row: Row): string => row.segments.reduce((whole, { text }) => whole + text, '');
 

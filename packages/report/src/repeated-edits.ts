@@ -19,26 +19,27 @@ const isOperation = ({ role }: Segment) => role === 'opcode' || role === 'modifi
 
 /** That an operand became a register, or another one, says too little to call two edits the same. */
 export function swapsRegister(rows: Row[]): boolean {
-  const [removed, added] = ['-', '+'].map((side) =>
-    rows
-      .flatMap(({ mark, segments }) => (mark === side ? segments : []))
-      .filter((each) => each.differs && !isOperation(each) && /[^\s,]/.test(each.text)),
-  );
-  return removed!.length > 0 && added!.length > 0 && removed!.concat(added!).some(isRenumberable);
+  const isEditedOperand = (each: Segment) => each.differs && !isOperation(each) && /[^\s,]/.test(each.text);
+  const hasOne = (side: Row['mark']) =>
+    rows.some(({ mark, segments }) => mark === side && segments.some(isEditedOperand));
+  const isSwapped = (each: Segment) => isRenumberable(each) && isEditedOperand(each);
+  return rows.some(({ segments }) => segments.some(isSwapped)) && hasOne('-') && hasOne('+');
 }
 
 /** `red.shared.add.u32` */
 export const operationOf = ({ segments }: Row): string =>
-  segments.flatMap((each) => (isOperation(each) ? each.text : [])).join('');
+  segments.reduce((whole, each) => (isOperation(each) ? whole + each.text : whole), '');
 
 /** The statements that were edited in place, among rows whose partners are adjacent. */
 export function editsIn(rows: Row[]): Edit[] {
-  return rows.flatMap((row, index) => {
-    const next = rows[index + 1];
-    if (row.mark !== '-' || next?.mark !== '+') return [];
-    const edit: Edit = [row, next];
-    return edit.every((each) => operationOf(each) !== '') && edit.some(isEdited) && !swapsRegister(edit) ? [edit] : [];
+  const edits: Edit[] = [];
+  rows.forEach((row, index) => {
+    if (row.mark !== '-' || rows[index + 1]?.mark !== '+') return;
+    const edit: Edit = [row, rows[index + 1]!];
+    if (edit.every(({ segments }) => segments.some(isOperation)) && edit.some(isEdited) && !swapsRegister(edit))
+      edits.push(edit);
   });
+  return edits;
 }
 
 const editKey = (edit: Edit) =>
@@ -83,7 +84,8 @@ export function withoutRepeats(all: readonly Hunk[]): { hunks: Hunk[]; repeats: 
 export function withoutTwins(all: readonly Hunk[]): { hunks: Hunk[]; twins: Hunk[][] } {
   const keyOf = (hunk: Hunk) => {
     const rows = markedRows([hunk]);
-    if (rows.length < FEWEST_ROWS_OF_TWIN || swapsRegister(rows) || rows.some(({ feeds }) => feeds)) return hunk;
+    if (all.length === 1 || rows.length < FEWEST_ROWS_OF_TWIN || swapsRegister(rows) || rows.some(({ feeds }) => feeds))
+      return hunk;
     const numberOf = numbering<string>();
     const spell = (segment: Segment) => (isRenumberable(segment) ? numberOf(segment.text) : segment.text);
     return JSON.stringify(rows.map(({ mark, segments }) => [mark, segments.map(spell)]));
