@@ -4,8 +4,9 @@ import { InputError } from '@asmgold/base';
 import type { Job, Judgement } from './job.js';
 import { judge } from './judge.js';
 
-/** A worker takes a while to start and to warm up, so one is used only after this long, with five times as much to go. */
-const TRIAL_MS = 300;
+/** A worker takes a while to start and to warm up, so one is used only after this long, and with this much to go. */
+const TRIAL_MS = 150;
+const WORTH_A_WORKER_MS = 1200;
 /** A longer text may take seconds, in which this thread must go on hearing Ctrl-C and showing progress. */
 const LONG_ASSEMBLY = 3 << 20;
 /** A worker holds its next job, since this thread may be busy with one of its own when that is due. */
@@ -71,7 +72,7 @@ export async function inLanes<T>(
     // On a busy machine the clock would run on, and a worker would gain nothing.
     judgingMs += process.cpuUsage(start).user / 1000;
     judged++;
-    workersPay ||= judgingMs > TRIAL_MS && (judgingMs / judged) * (items.length - judged) > 5 * TRIAL_MS;
+    workersPay ||= judgingMs > TRIAL_MS && (judgingMs / judged) * (items.length - judged) > WORTH_A_WORKER_MS;
     // Lets a signal be heard before anything is written.
     await setImmediate();
     return judgement;
