@@ -36,12 +36,12 @@ export function align(items: Both<Item>, options: FlowOptions): Alignment {
   let inOrder = isLong ? tryInOrder() : undefined;
   if (inOrder && (!language.steps || isPlain(inOrder))) return inOrder;
 
-  const isExact = language.steps !== undefined;
-  const byFlow = alignByFlow(items, { ...options, isExact });
+  const namesOneToOne = language.steps !== undefined;
+  const byFlow = alignByFlow(items, { ...options, namesOneToOne });
   if (headerOnly || !language.steps || byFlow.cost <= ONE_EDIT) return byFlow;
   // A small edit can upset the flow widely, as when a branch gets another target. The text then tells it better.
   if (!isLong) inOrder = tryInOrder();
   if (!inOrder || byFlow.cost <= inOrder.cost) return byFlow;
-  const byText = alignByFlow(items, { ...options, language: {}, values: undefined, isExact });
+  const byText = alignByFlow(items, { ...options, language: {}, values: undefined, namesOneToOne });
   return byText.cost <= byFlow.cost ? byText : byFlow;
 }

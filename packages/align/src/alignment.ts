@@ -18,7 +18,9 @@ export interface Aligned {
   hasMarkedUser?: boolean;
 }
 
-/** Both sides as one listing: without its additions it is the old side, and without its removals it reads as the new. */
+/**
+ * Both sides as one listing: without its additions it is the old side, and without its removals it reads as the new.
+ */
 export interface Alignment {
   listing: Aligned[];
   /** The old local by whose name each new one is shown. */

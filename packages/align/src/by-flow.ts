@@ -1,5 +1,6 @@
 // Aligns by dataflow and control flow, in three stages. Matching guesses which statements stand for each other; the
-// audits mark every statement that a guess does not account for; and mending makes what is shown read as correct code.
+// audits mark every statement that a guess does not account for; and settling marks more, until the listing reads as
+// the new side.
 import { type Both, SIDES } from '@asmgold/base';
 import type { Item, Local } from '@asmgold/languages';
 import type { Alignment } from './alignment.js';
@@ -8,17 +9,16 @@ import { DataAudit } from './audit/data.js';
 import { Marks } from './audit/marks.js';
 import { mend } from './audit/mend.js';
 import { cancelledNegations } from './audit/negation.js';
-import { type FlowGraph, type GraphOptions, graphsOf } from './graph/graph.js';
-import type { FlowNode } from './graph/nodes.js';
+import { type FlowGraph, type GraphOptions, graphsOf, isNew } from './graph/graph.js';
 import { listingOf, type Placement } from './listing/placement.js';
 import { Settler } from './listing/settle.js';
 import { match } from './match/match.js';
-import { nameInsertionsInPlace, oldLocalsOf, pairCopiesByName } from './match/naming.js';
+import { nameInsertionsInPlace, oldLocalsOf, pairCopiesByName, readsAlike } from './match/naming.js';
 import { skeletonOf } from './match/skeleton.js';
 
 export interface FlowOptions extends GraphOptions {
-  /** No two locals may share a name, unless the listing can be checked. */
-  isExact?: boolean;
+  /** Where the listing is not checked, as without steps, no two locals may share a name. */
+  namesOneToOne?: boolean;
   /** Where the verdict came from: the line of each side, or else the index of the first statements that differ. */
   parting?: { lines: Both<number | undefined>; index: number };
 }
@@ -34,14 +34,12 @@ function showParting(graphs: Both<FlowGraph>, { lines, index }: NonNullable<Flow
 }
 
 /** A marked statement that reads like its partner needs a reason, and layout alone says little: both cost more. */
-function costOf({ marks, sequence }: Placement, oldLocals: Map<Local, Local>): number {
-  const readsAlike = ({ statement, partner }: FlowNode) =>
-    statement!.tokens.every(({ text, local }, at) => {
-      const other = partner?.statement?.tokens[at];
-      return other?.local ? oldLocals.get(other.local) === local : other?.text === text;
-    });
+function costOf(graphs: Both<FlowGraph>, { marks, sequence }: Placement, oldLocals: Map<Local, Local>): number {
   let cost = 0;
-  for (const node of sequence) if (marks.has(node)) cost += 1 + (readsAlike(node) ? 2 : 0) + (node.run ? 0 : 1);
+  for (const node of sequence.filter((it) => marks.has(it))) {
+    const needsReason = node.partner && !isNew(node, graphs) && readsAlike(node, node.partner, oldLocals);
+    cost += 1 + (needsReason ? 2 : 0) + (node.run ? 0 : 1);
+  }
   return cost;
 }
 
@@ -52,7 +50,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
   const cancelled = cancelledNegations(graphs.old, skeleton.reversed);
   const oldLocals = oldLocalsOf(graphs, skeleton.labels, (oldLocal, newLocal) => oldLocal.width === newLocal.width);
   pairCopiesByName(graphs, oldLocals);
-  if (!graphs.old.ordered || !options.isExact) nameInsertionsInPlace(graphs.old, oldLocals);
+  if (!graphs.old.ordered || !options.namesOneToOne) nameInsertionsInPlace(graphs.old, oldLocals);
   const marks = Marks.none(graphs.old.nodes.length + graphs.new.nodes.length);
   const control = new ControlAudit(graphs, skeleton, cancelled, marks);
   control.run();
@@ -64,7 +62,7 @@ export function alignByFlow(items: Both<Item>, options: FlowOptions): Alignment 
     showParting(graphs, options.parting, settler);
     placement = settler.settle();
   }
-  return { listing: listingOf(graphs, placement), oldLocals, cost: costOf(placement, oldLocals) };
+  return { listing: listingOf(graphs, placement), oldLocals, cost: costOf(graphs, placement, oldLocals) };
 }
 
 /** The old locals whose names the new ones can take, one to one and without a change of type. */

@@ -3,9 +3,12 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../../test/soundness/random.js';
 import { normalize } from '../src/index.js';
+import { MUTATIONS, mutate } from './mutations.js';
 import { applied, diff, fixture, kernel, ptxModule } from './support.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 150);
+const FIRST_SEED = Number(process.env.FUZZ_SEED ?? 1);
+const COMPILERS = ['clang-19', 'clang-23', 'nvrtc-12.0', 'nvrtc-13.3'];
 const VARIABLES = ['%r1', '%r2', '%r3'];
 const LABELS = ['A', 'B', 'C'];
 const START = ['mov.u32 %r1, %tid.x;', 'mov.u32 %r2, 0;', 'mov.u32 %r3, 0;'];
@@ -108,7 +111,7 @@ function interpret(text, thread) {
 
 test('code with jumps, loops and reused registers, edited at random, stores what the new side does', () => {
   let compared = 0;
-  for (let seed = Number(process.env.FUZZ_SEED ?? 1), run = 0; run < RUNS; seed++, run++) {
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
     const [oldText, newText] = pairOf(seed);
     const [changed] = diff(oldText, newText, { run: false, census: false }).functions;
     if (changed.verdict !== 'changed') continue;
@@ -123,21 +126,33 @@ test('code with jumps, loops and reused registers, edited at random, stores what
   expect(compared).toBeGreaterThan(RUNS);
 }, 0);
 
-test.each(['arithmetic', 'control', 'memory'])('%s by another compiler is proved from its hunks', (name) => {
-  const [oldText, newText] = ['clang-19', 'nvrtc-13.3'].map((compiler) => normalize(fixture(`${compiler}/${name}`)));
-  const options = { run: false, census: false };
-  const ownCode = ({ reasons }) => reasons.some(({ kind }) => kind === 'code');
-  const changed = diff(oldText, newText, options).functions.filter(ownCode);
-  expect(changed).not.toEqual([]);
-  const shown = applied(oldText, { hunks: changed.flatMap(({ hunks }) => hunks) })
-    .replace(/^\t\.reg .*<\d+>;$/gm, '')
-    .replace(
-      /^\{$/gm,
-      '{ .reg .pred %p<999>; .reg .b16 %rs<999>; .reg .b32 %r<999>, %f<999>; .reg .b64 %rd<999>, %fd<999>;',
-    );
-  expect(
-    diff(shown, newText, options)
-      .functions.filter(ownCode)
-      .map(({ name }) => name),
-  ).toEqual([]);
-});
+const REGISTERS = '.reg .pred %p<999>; .reg .b16 %rs<999>; .reg .b32 %r<999>, %f<999>; .reg .b64 %rd<999>, %fd<999>;';
+const hasOtherCode = ({ reasons }) => reasons.some(({ kind }) => kind === 'code');
+
+test('a fixture from another compiler, mutated, is proved from its hunks', () => {
+  const changedIn = (oldText, newText) =>
+    diff(oldText, newText, { run: false, census: false }).functions.filter(hasOtherCode);
+  let checked = 0;
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + RUNS / 15; seed++) {
+    const random = new Random(seed);
+    const name = random.pick(['arithmetic', 'control', 'memory', 'showcase']);
+    const [oldText, compiled] = random
+      .permute(COMPILERS)
+      .slice(0, 2)
+      .map((compiler) => normalize(fixture(`${compiler}/${name}`)));
+    // Another target can give a loop two entries, which the prover refuses.
+    const mutation = random.pick(Object.keys(MUTATIONS).filter((it) => it !== 'target'));
+    const newText =
+      mutate(compiled, mutation, (choices) => choices[random.below(choices.length || 1)])?.mutant ?? compiled;
+    const changed = changedIn(oldText, newText);
+    const shown = applied(oldText, { hunks: changed.flatMap(({ hunks }) => hunks) })
+      .replace(/^\t\.reg .*<\d+>;$/gm, '')
+      .replace(/^\{$/gm, `{ ${REGISTERS}`);
+    expect(
+      changedIn(shown, newText).map((it) => it.name),
+      `seed ${seed}`,
+    ).toEqual([]);
+    checked += changed.length;
+  }
+  expect(checked).toBeGreaterThan(RUNS / 15);
+}, 0);

@@ -44,8 +44,10 @@ export function applied(text, { hunks }) {
   const lines = text.split('\n').map((line) => [line]);
   for (const { oldStart, rows } of hunks) {
     let at = oldStart - 1;
-    for (const { mark, oldLine, segments } of rows) {
+    for (const { mark, oldLine, segments, inHeader } of rows) {
       at = oldLine ?? at;
+      // A body's first statement follows its brace.
+      if (mark === '+' && !inHeader && lines[at]?.[0] === '{') at++;
       if (mark === '-') lines[at - 1][0] = '';
       if (mark === '+') lines[at - 1].push(segments.map(({ text }) => text).join(''));
     }

@@ -1,5 +1,5 @@
-// Makes the edits in the old side too, so that what comes after one is compared on the new values. This proves nothing: it
-// only tells a review which later statements are mere churn.
+// Makes the edits in the old side too, so that what comes after one is compared on the new values. This proves nothing:
+// it only tells a review which later statements are mere churn.
 //
 //   old: add.s32 x, a, 1;  shl.b32 y, x, 3        new: add.s32 x, a, 2;  mul.lo.s32 y, x, 8
 //

@@ -18,7 +18,9 @@ export type Outcome =
    * change no result. A function is `equivalent` only where both are empty.
    */
   | { outcome: 'equivalent'; rules: string[]; assumes: string[]; tuning: string[] }
-  /** Not proved, which is not the same as proved different. It is the first of its `partings`, one an unmet obligation. */
+  /**
+   * Not proved, which is not the same as proved different. It is the first of its `partings`, one an unmet obligation.
+   */
   | ({ outcome: 'unproved'; partings: Parting[]; tuning: string[] } & Parting)
   | { outcome: 'budget'; detail: string };
 
@@ -31,8 +33,8 @@ export interface ValueNumbers {
   old: Int32Array;
   new: Int32Array;
   /**
-   * For each old statement, the number of the value that its users were given. Where that is not its own, it is an edit:
-   * the later numbers hold only with the new statement in its place.
+   * For each old statement, the number of the value that its users were given. Where that is not its own, it is an
+   * edit: the later numbers hold only with the new statement in its place.
    */
   handedOn?: Int32Array;
 }

@@ -67,7 +67,10 @@ export function hidesChurn(programs: Both<Program>, traces: Both<Trace>, numbers
 
 export const countShared = (numbers: ValueNumbers) => sharedNumbers(numbers).size;
 
-/** The old statements from which a value of both sides is computed. One that differs is part of a respelling, and no edit. */
+/**
+ * The old statements from which a value of both sides is computed. One that differs is part of a respelling, and no
+ * edit.
+ */
 export function sourcesOfShared({ computations }: Trace, numbers: ValueNumbers): Set<number> {
   const shared = sharedNumbers(numbers);
   const [needed, positions] = [new Set<Term>(), new Set<number>()];

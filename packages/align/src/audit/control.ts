@@ -40,7 +40,9 @@ function endingOf(stop: Run | FlowNode): number | undefined {
 }
 
 export class ControlAudit {
-  /** The points of both sides from which control goes elsewhere, so that they say nothing about where a statement is. */
+  /**
+   * The points of both sides from which control goes elsewhere, so that they say nothing about where a statement is.
+   */
   readonly redirected = new Set<Point>();
   /** The paired effects of both sides that have kept their place. */
   private readonly kept = new Set<FlowNode>();

@@ -10,7 +10,9 @@ import type { Point, Skeleton } from '../match/skeleton.js';
 import type { ControlAudit } from './control.js';
 import type { Marks } from './marks.js';
 
-/** How many merges deep the cause of a merge is looked for, and how many rivals one of its operands is compared with. */
+/**
+ * How many merges deep the cause of a merge is looked for, and how many rivals one of its operands is compared with.
+ */
 const MAX_SEARCH = 16;
 
 const REWIRED = 'dataflow: an operand has another source';

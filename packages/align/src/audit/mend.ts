@@ -5,7 +5,7 @@
 //   + add %r2, %r1, %r9
 //     add %r3, %r2, %r9       the new side has `add %r3, %r2, 8192`
 //
-// Mending keeps the old `%r2` as context, and then drops the new one, which nothing in sight reads. Where the old
+// Mending keeps the old `%r2` as context, so that the new one, which nothing in sight reads, is dropped. Where the old
 // operands cannot be kept, it marks the reader instead.
 import type { Both } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';

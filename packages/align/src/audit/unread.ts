@@ -1,5 +1,5 @@
-// A respelling leaves statements that nothing in the listing reads: on the new side while its reader is unmarked, and on
-// the old side once that reader is marked.
+// A respelling leaves statements that nothing in the listing reads: on the new side while its reader is unmarked, and
+// on the old side once that reader is marked.
 import type { Both } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import type { FlowGraph } from '../graph/graph.js';

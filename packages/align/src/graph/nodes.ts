@@ -98,3 +98,5 @@ export class Value {
     this.isVariable = name !== undefined;
   }
 }
+
+export const isMerge = ({ writer }: Value) => writer?.kind === 'merge';

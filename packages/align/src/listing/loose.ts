@@ -1,5 +1,5 @@
-// Where the marked statements of the new side are shown: each has a place, the index of the old statement that it
-// follows. The sides may be scheduled differently, so places are then adjusted until a value is shown before its use.
+// Places each addition beside its partner or its neighbours', whatever the layout of the two sides' blocks. They may be
+// scheduled differently too, so places are then adjusted until a value is shown before its use. The result is a guess.
 import { type Both, SIDES } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import type { Marks } from '../audit/marks.js';

@@ -9,8 +9,10 @@ import { type Both, cached } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import { reaches } from '../graph/control-flow.js';
 import type { FlowGraph } from '../graph/graph.js';
-import type { Edge, FlowNode, Run, Value } from '../graph/nodes.js';
+import { type MemoryState, memoryOfLoads, memoryOnEntry } from '../graph/memory.js';
+import { type Edge, type FlowNode, isMerge, type Value } from '../graph/nodes.js';
 import { operandsLike, provedEqual, respelled, sameOperation } from '../match/correspondence.js';
+import { hasSameValue, mergesSameValues } from '../match/same-value.js';
 import { isFlipped, type Shown } from './shown.js';
 
 export interface Misreadings {
@@ -19,11 +21,6 @@ export interface Misreadings {
   /** Locals of the new side whose name, where it is read, holds something else. */
   locals: Set<Local>;
 }
-
-/** How many merges are compared to tell whether an old one has kept its value, and how many operands of each. */
-const MOST_MERGES = 16;
-
-const isMerge = ({ writer }: Value) => writer?.kind === 'merge';
 
 /** The new side's value that a value of the listing claims to be. */
 const twinOf = (value: Value) => value.writer?.partner?.writes[value.slot];
@@ -34,71 +31,6 @@ function isCrossed({ kind, step, run, partner }: FlowNode, wanted: Value[]): boo
   return step.selects === true && wanted !== partner!.reads;
 }
 
-/** Whether a value of the old side is one of the new side. */
-function hasSameValue(oldValue: Value, newValue: Value): boolean {
-  const { writer } = oldValue;
-  if (oldValue === newValue || provedEqual(oldValue, newValue)) return true;
-  if (!writer || !newValue.writer) return !writer && !newValue.writer && !oldValue.constant && !newValue.constant;
-  return oldValue.number === 0 && newValue.number === 0 && writer.partner?.writes[oldValue.slot] === newValue;
-}
-
-/** The edge of a branch, or the join, from which control comes to an edge. */
-function originOf(edge: Edge): Edge | Run {
-  const { from } = edge;
-  return from.last ? edge : from.incoming.length === 1 ? from.incoming[0]! : from;
-}
-
-/** Whether an old merge and its partner get the same value by each way. */
-function mergesSameValues(first: Value): boolean {
-  const merges = new Set([first]);
-  for (const { writer, partner } of merges) {
-    const other = partner?.writer;
-    if (merges.size > MOST_MERGES || other?.kind !== 'merge' || writer!.run!.partner !== other.run) return false;
-    const ways = other.run!.incoming;
-    if (ways.length !== writer!.reads.length || ways.length > MOST_MERGES) return false;
-    for (const [slot, edge] of writer!.run!.incoming.entries()) {
-      const value = writer!.reads[slot]!.root;
-      const brought = other.reads[ways.findIndex((way) => originOf(way) === originOf(edge).partner)];
-      if (!brought || !hasSameValue(value, brought.root)) return false;
-      if (isMerge(value)) merges.add(value);
-    }
-  }
-  return true;
-}
-
-/** For each run, by index: the last effect on every way there, or else the join at which several meet. */
-function memoryOnEntry({ runs }: FlowGraph): (FlowNode | Run)[] {
-  const lastEffects = runs.map(({ effects }) => effects.at(-1));
-  const states: (FlowNode | Run)[] = [runs[0]!];
-  for (let isSettled = false; !isSettled; ) {
-    isSettled = true;
-    for (const run of runs) {
-      if (states[run.index] === run) continue;
-      let state: FlowNode | Run | undefined;
-      for (const { index } of run.predecessors) {
-        const brought = lastEffects[index] ?? states[index];
-        if (brought && brought !== state) state = state ? run : brought;
-      }
-      if (states[run.index] !== state) isSettled = false;
-      states[run.index] = state!;
-    }
-  }
-  return states;
-}
-
-/** For each load, the effect or join that it comes after. */
-function memoryOfLoads({ runs }: FlowGraph, onEntry: (FlowNode | Run)[]): Map<FlowNode, FlowNode | Run> {
-  const states = new Map<FlowNode, FlowNode | Run>();
-  for (const run of runs) {
-    let state = onEntry[run.index]!;
-    for (const node of run.nodes) {
-      if (node.kind === 'effect') state = node;
-      else if (node.kind === 'load') states.set(node, state);
-    }
-  }
-  return states;
-}
-
 class ReadCheck {
   readonly found: Misreadings = { statements: new Set(), locals: new Set() };
   /** The old statements that are kept for their readers' sake, and have lost their value. */
@@ -106,7 +38,8 @@ class ReadCheck {
   /** Merges that were taken to be equal, to be compared way by way. */
   private readonly assumed: { value: Value; wanted: Value; reader: FlowNode }[] = [];
   private readonly compared = new Map<Value, Set<Value>>();
-  private oldMemory: Map<FlowNode, FlowNode | Run> | undefined;
+  private oldMemory: Map<FlowNode, MemoryState> | undefined;
+  /** The statement that is being checked. */
   private reader!: FlowNode;
 
   constructor(
@@ -150,7 +83,7 @@ class ReadCheck {
   }
 
   /** The prover saw the load past what it moved across, and it is still where the old side has it. */
-  private seesOldMemory(load: FlowNode, state: FlowNode | Run): boolean {
+  private seesOldMemory(load: FlowNode, state: MemoryState): boolean {
     const [source, twin] = [this.sourceOf(load), load.partner!];
     if (source === twin || !respelled(source, twin)) return false;
     this.oldMemory ??= memoryOfLoads(this.graphs.old, memoryOnEntry(this.graphs.old));

@@ -1,6 +1,6 @@
 // The audits choose what to mark, and nothing that they do is trusted here. A listing is laid out, read as code, and
-// held against the new side. What it gets wrong is made exact, that is, shown as the new side has it, and the listing is
-// laid out again: first loosely, then strictly, and at last with every statement exact, which needs no check.
+// held against the new side. What it gets wrong is made exact, that is, shown as the new side has it, and the listing
+// is laid out again: first loosely, then strictly, and at last with every statement exact, which needs no check.
 import { append, type Both } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import type { Marks } from '../audit/marks.js';

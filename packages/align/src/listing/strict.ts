@@ -1,6 +1,6 @@
 // Places the additions in the new side's own order. Labels, jumps, branches and effects then stand as the new side has
-// them, and so does each statement that is to be exact: one that cannot stay where it is, or reads otherwise, is marked.
-// Where all are exact, the listing is the new side under a renaming.
+// them, and so does each statement that is to be exact: one that cannot stay where it is, or reads otherwise, is
+// marked. Where all are exact, the listing is the new side under a renaming.
 import { append, type Both } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import type { Marks } from '../audit/marks.js';

@@ -5,7 +5,9 @@ import { longestRising } from '../sequence.js';
 
 export const isComputation = ({ kind }: FlowNode) => kind === 'pure' || kind === 'copy';
 
-/** Tells whether a paired statement lies on its partner's path: their runs start alike, or share more than computations. */
+/**
+ * Tells whether a paired statement lies on its partner's path: their runs start alike, or share more than computations.
+ */
 export function placeTest({ code }: FlowGraph): (node: FlowNode) => boolean {
   const alike = new Map<Run | undefined, Set<Run | undefined>>();
   let last: FlowNode | undefined;
@@ -22,7 +24,9 @@ export function placeTest({ code }: FlowGraph): (node: FlowNode) => boolean {
   };
 }
 
-/** Where the old side has the middle one of a block's paired statements that count. Those that cannot float come first. */
+/**
+ * Where the old side has the middle one of a block's paired statements that count. Those that cannot float come first.
+ */
 function oldPlaceOf(block: FlowNode[], counts: ((node: FlowNode) => boolean) | undefined): number | undefined {
   const pinned: number[] = [];
   const pure: number[] = [];
@@ -36,7 +40,9 @@ function oldPlaceOf(block: FlowNode[], counts: ((node: FlowNode) => boolean) | u
 
 const isRising = (numbers: number[]) => numbers.every((number, at) => at === 0 || numbers[at - 1]! <= number);
 
-/** The new side's statements with its blocks in the order in which the old side has the partners of those that count. */
+/**
+ * The new side's statements with its blocks in the order in which the old side has the partners of those that count.
+ */
 export function inOldOrder({ nodes, blocks }: FlowGraph, counts?: (node: FlowNode) => boolean): FlowNode[] {
   let place = -1;
   const places = blocks.map((block, index) => {

@@ -1,4 +1,5 @@
-// Guesses which statements stand for each other. Nothing here can hide a change: the audits check every guess.
+// Guesses which statements stand for each other. Nothing here can hide a change: the audits and the listing check every
+// guess.
 //
 //   ld  %r1, [a]       ld  %r5, [a]      paired by signature: no other statement has these operands and users
 //   mul %r2, %r1, 3    mul %r6, %r5, 4   paired by place: the one `mul` between two pairs

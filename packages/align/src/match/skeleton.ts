@@ -61,7 +61,10 @@ function displaced(join: Run, other: Run, { dominators }: FlowGraph): number {
   return join.nodes.filter((node) => isPinned(node) && leadsThere(node.partner?.run)).length;
 }
 
-/** For each edge of a branch, the edge of its partner that leads to the same code. In doubt, that is the one in its place. */
+/**
+ * For each edge of a branch, the edge of its partner that leads to the same code. In doubt, that is the one in its
+ * place.
+ */
 function matchEdges(olds: Edge[], news: Edge[], counterparts: Map<Run, Run | undefined>): (Edge | undefined)[] {
   // Nearly every branch has two edges, and each leads where its counterpart does.
   const isInPlace = (edge: Edge, index: number) => counterparts.get(edge.to) === news[index]!.to;

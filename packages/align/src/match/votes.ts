@@ -4,7 +4,9 @@ import type { Value } from '../graph/nodes.js';
 /** The vote of a parameter or result for its counterpart, which no number of uses may outweigh. */
 export const DECLARED = 1e9;
 
-/** A ballot on values, or on their names, that spares most of them the count: those whose link nothing speaks against. */
+/**
+ * A ballot on values, or on their names, that spares most of them the count: those whose link nothing speaks against.
+ */
 export class Votes<Key> {
   readonly ballot = new Ballot<Key>();
   /** By the `id` of an old value: the votes for its link, and whether there are others for it or its partner. */

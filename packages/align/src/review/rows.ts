@@ -24,7 +24,9 @@ export interface Row {
   why?: string;
   /** It is part of the item's interface. */
   inHeader?: boolean;
-  /** In a function that differs: it computes the differing value, or it is an access, an address or a branch on the way. */
+  /**
+   * In a function that differs: it computes the differing value, or it is an access, an address or a branch on the way.
+   */
   feeds?: 'value' | 'place';
 }
 
