@@ -1,7 +1,6 @@
 // Marks the statements that compute something else than their partners, or from other operands.
 
 import type { Both } from '@asmgold/base';
-import { groupBy } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import type { FlowGraph } from '../graph/graph.js';
 import type { Edge, FlowNode, Value } from '../graph/nodes.js';
@@ -10,9 +9,7 @@ import type { Point, Skeleton } from '../match/skeleton.js';
 import type { ControlAudit } from './control.js';
 import type { Marks } from './marks.js';
 
-/**
- * How many merges deep the cause of a merge is looked for, and how many rivals one of its operands is compared with.
- */
+/** How many merges deep the cause of a merge is looked for, and along how many ways into each. */
 const MAX_SEARCH = 16;
 
 const REWIRED = 'dataflow: an operand has another source';
@@ -43,7 +40,6 @@ export class DataAudit {
     newGraph.values.forEach(
       (value) => void (value.writer && !value.partner?.writer && this.checkLink(value.partner, value)),
     );
-    for (const merge of oldGraph.merges) if (merge.partner) this.checkMerge(merge, merge.partner);
   }
 
   private checkOperands(oldNode: FlowNode, newNode: FlowNode): void {
@@ -136,28 +132,5 @@ export class DataAudit {
 
   private originsOf(edge: Edge): Point[] {
     return edge.partner || edge.imagined ? [edge] : this.skeleton.originsOf(edge.from);
-  }
-
-  /** Each way into a join must bring the value that it brought before. */
-  private checkMerge(oldNode: FlowNode, newNode: FlowNode): void {
-    if (oldNode.run!.partner !== newNode.run) return;
-    const inputsOf = ({ run, reads }: FlowNode) =>
-      run!.incoming.flatMap((edge, index) => this.originsOf(edge).map((origin) => ({ origin, value: reads[index]! })));
-    const rivalsFrom = groupBy(inputsOf(newNode), ({ origin }) => origin.partner);
-    for (const { origin, value } of inputsOf(oldNode)) {
-      const rivals = rivalsFrom
-        .get(origin)
-        ?.slice(0, MAX_SEARCH)
-        .map((rival) => rival.value);
-      if (!rivals || this.control.redirected.has(origin) || rivals.some((rival) => correspond(value, rival))) continue;
-      if ([value, ...rivals].some((it) => this.isExplained(it) || this.isExplained(it.root))) continue;
-      const [rival] = rivals as [Value];
-      if (!value.root.writer && !rival.root.writer && !value.root.constant && !rival.root.constant) continue;
-      // Of two writes, the later is the one that came between.
-      const writers = [value.writer?.partner, rival.writer].filter((node) => node?.statement) as FlowNode[];
-      const culprit = writers.sort((a, b) => b.order - a.order)[0];
-      if (culprit) this.marks.addMoved(culprit, 'dataflow: the result reaches other paths');
-      else this.markUsers(oldNode.writes[0]!);
-    }
   }
 }

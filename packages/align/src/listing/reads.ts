@@ -31,16 +31,21 @@ function isCrossed({ kind, step, run, partner }: FlowNode, wanted: Value[]): boo
   return step.selects === true && wanted !== partner!.reads;
 }
 
+/** A merge of the listing that a statement, or another merge, takes for one of the new side. */
+interface Assumption {
+  value: Value;
+  wanted: Value;
+  by: FlowNode | Assumption[];
+}
+
 class ReadCheck {
   readonly found: Misreadings = { statements: new Set(), locals: new Set() };
   /** The old statements that are kept for their readers' sake, and have lost their value. */
   private readonly spoilt = new Set<FlowNode>();
-  /** Merges that were taken to be equal, to be compared way by way. */
-  private readonly assumed: { value: Value; wanted: Value; reader: FlowNode }[] = [];
-  private readonly compared = new Map<Value, Set<Value>>();
+  private readonly assumed: Assumption[] = [];
   private oldMemory: Map<FlowNode, MemoryState> | undefined;
-  /** The statement that is being checked. */
-  private reader!: FlowNode;
+  /** What is being checked. */
+  private subject!: Assumption['by'];
 
   constructor(
     private readonly shown: Shown,
@@ -56,7 +61,7 @@ class ReadCheck {
       let state = onEntry[run.partner.index]!;
       for (const node of run.nodes) {
         const twin = node.partner;
-        this.reader = node;
+        this.subject = node;
         if (!twin) {
           if (!this.readsOldValues(node)) this.spoilt.add(node);
           continue;
@@ -146,7 +151,7 @@ class ReadCheck {
       return root === goal || (!root.writer && !goal.writer && this.isNamed(goal, root));
     if (isMerge(root) || isMerge(goal)) {
       if (!isMerge(root) || !isMerge(goal) || root.writer.run!.partner !== goal.writer.run) return false;
-      this.assumed.push({ value: root, wanted: goal, reader: this.reader });
+      this.assumed.push({ value: root, wanted: goal, by: this.subject });
       return true;
     }
     const twin = twinOf(root)?.root;
@@ -182,23 +187,34 @@ class ReadCheck {
   private compareMerges(): void {
     const slots = new Map<Edge, number>();
     for (const { incoming } of this.graphs.new.runs) incoming.forEach((edge, slot) => void slots.set(edge, slot));
-    for (const { value, wanted, reader } of this.assumed) {
-      const known = cached(this.compared, value, () => new Set());
-      if (known.has(wanted)) continue;
-      known.add(wanted);
-      this.reader = reader;
+    // Those about one pair of merges stand or fall together.
+    const groups = new Map<Value, Map<Value, Assumption[]>>();
+    const failed = new Set<Assumption[]>();
+    for (const assumption of this.assumed) {
+      const { value, wanted } = assumption;
+      const group = cached(
+        cached(groups, value, () => new Map()),
+        wanted,
+        (): Assumption[] => [],
+      );
+      if (group.push(assumption) > 1) continue;
+      this.subject = group;
       const agrees = value.writer!.run!.incoming.every(({ partner }, slot) => {
-        const [brought, other] = [value.writer!.reads[slot]!, partner && wanted.writer!.reads[slots.get(partner)!]!];
+        const brought = value.writer!.reads[slot]!;
+        const other = partner && wanted.writer!.reads[slots.get(partner)!]!;
         // Anything will do for a name that the new side has not written.
-        return (
-          !other ||
-          (!other.writer && !other.constant) ||
-          (this.standsFor(brought, other) && !this.holdsOpposite(brought))
-        );
+        if (!other || (!other.writer && !other.constant)) return true;
+        return this.standsFor(brought, other) && !this.holdsOpposite(brought);
       });
-      if (agrees) continue;
-      if (this.isNamed(wanted, value) || !reader.partner) this.found.locals.add(wanted.local!);
-      else this.found.statements.add(reader.partner);
+      if (!agrees) failed.add(group);
+    }
+    for (const group of failed) {
+      for (const { value, wanted, by } of group) {
+        if (this.isNamed(wanted, value)) this.found.locals.add(wanted.local!);
+        else if (Array.isArray(by)) failed.add(by);
+        else if (by.partner) this.found.statements.add(by.partner);
+        else this.found.locals.add(wanted.local!);
+      }
     }
   }
 }
