@@ -11,10 +11,10 @@ import type { FlowNode } from '../graph/nodes.js';
 import { readsAlike } from '../match/naming.js';
 import { markLayout, placeLoosely } from './loose.js';
 import { followsSamePaths } from './paths.js';
-import type { Placement } from './placement.js';
+import { type Placement, placementOf } from './placement.js';
 import { type Misreadings, misreadingsOf } from './reads.js';
 import { resolveShown, shownOf } from './shown.js';
-import { placeStrictly, strictBackbone } from './strict.js';
+import { strictPlaces } from './strict.js';
 
 const LOOSE_ROUNDS = 2;
 const MOST_ROUNDS = 10;
@@ -74,19 +74,16 @@ export class Settler {
 
   private placeStrictly(): Placement {
     const marks = this.marks.copy();
-    const backbone = strictBackbone(this.graphs, this.oldLocals, marks, this.isExact);
+    const places = strictPlaces(this.graphs, this.oldLocals, marks, this.isExact);
     dropUnread(this.graphs, this.oldLocals, marks, this.isExact);
-    return placeStrictly(this.graphs, backbone, marks);
+    return placementOf(this.graphs.old, this.graphs.new.nodes, marks, places);
   }
 
   private placeExactly(): Placement {
     const { graphs, marks } = this;
     for (const node of graphs.old.code) this.markUnlessAlike(node);
-    return placeStrictly(
-      graphs,
-      strictBackbone(graphs, this.oldLocals, marks, () => true),
-      marks,
-    );
+    const places = strictPlaces(graphs, this.oldLocals, marks, () => true);
+    return placementOf(graphs.old, graphs.new.nodes, marks, places);
   }
 
   private check(placement: Placement): Misreadings & { strays?: boolean } {

@@ -9,7 +9,7 @@ import { type FlowNode, labelOf } from '../graph/nodes.js';
 import { pair, unpair } from '../match/correspondence.js';
 import { extendedBackbone } from '../match/layout.js';
 import { hasSameTargets } from '../match/naming.js';
-import { type Placement, placementOf } from './placement.js';
+import type { Places } from './placement.js';
 
 const isLayout = ({ run }: FlowNode) => !run;
 
@@ -39,8 +39,8 @@ function pairJumps(graphs: Both<FlowGraph>, oldLocals: Map<Local, Local>, backbo
   }
 }
 
-/** Marks what cannot keep its place, and gives the new side's statements that do. */
-export function strictBackbone(
+/** The new side's statements that keep their places. */
+function strictBackbone(
   graphs: Both<FlowGraph>,
   oldLocals: Map<Local, Local>,
   marks: Marks,
@@ -74,12 +74,35 @@ export function strictBackbone(
   return backbone;
 }
 
-export function placeStrictly(graphs: Both<FlowGraph>, backbone: Set<FlowNode>, marks: Marks): Placement {
+/** Marks the operands that the old side computes below an addition that needs them, which spares the check a round. */
+function raiseOperands({ nodes }: FlowGraph, backbone: Set<FlowNode>, places: Places, marks: Marks): void {
+  const isNeeded = new Uint8Array(nodes.length);
+  for (let index = nodes.length - 1; index >= 0; index--) {
+    const node = nodes[index]!;
+    if (!marks.has(node) || (!node.partner && node.floats && !isNeeded[index])) continue;
+    for (const { writer } of node.reads) {
+      if (!writer?.statement || writer.index > index) continue;
+      isNeeded[writer.index] = 1;
+      const isLate = writer.partner && !backbone.has(writer) && writer.partner.index > places[index]!;
+      if (isLate && writer.run) marks.add(writer);
+    }
+  }
+}
+
+/** Marks what cannot keep its place, and places every statement of the new side. */
+export function strictPlaces(
+  graphs: Both<FlowGraph>,
+  oldLocals: Map<Local, Local>,
+  marks: Marks,
+  isExact: (node: FlowNode) => boolean,
+): Places {
+  const backbone = strictBackbone(graphs, oldLocals, marks, isExact);
   const places = new Int32Array(graphs.new.nodes.length);
   let place = -1;
   graphs.new.nodes.forEach((node, index) => {
     if (backbone.has(node)) place = node.partner!.index;
     places[index] = place;
   });
-  return placementOf(graphs.old, graphs.new.nodes, marks, places);
+  raiseOperands(graphs.new, backbone, places, marks);
+  return places;
 }
