@@ -149,6 +149,8 @@ describe('agreement is not enough', () => {
   test('where a member mask leaves out lanes that take part', () => {
     const shuffled = (mask) => map(`shfl.sync.bfly.b32 %f2, %f1, 1, 31, ${mask}`);
     expect(behaviourOf(shuffled(-1), shuffled(1)).why).toContain('member mask');
+    const synced = (mask) => map(`mov.u32 %r3, ${mask}; bar.warp.sync %r3; ${DOUBLE}`);
+    expect(behaviourOf(synced(-1), synced(-2)).why).toContain('member mask');
   });
 
   test('where a register may now be left unwritten', () => {
@@ -317,6 +319,25 @@ test('an index that becomes unsigned is found with rows that go backwards', () =
       'setp.ge.s32 %p1, %r2, 16',
     );
   expect(behaviourOf(strided('s'), strided('u')).needs).toEqual(['a negative integer']);
+});
+
+test('a loop counter that is cut to 16 bits is found', () => {
+  const counting = (cut) =>
+    map(
+      `mov.u32 %r3, 0; LOOP: add.s32 %r3, %r3, 1; ${cut}; setp.lt.u32 %p2, %r4, %r1; @%p2 bra LOOP; cvt.rn.f32.s32 %f2, %r3`,
+    );
+  const behaviour = behaviourOf(counting('mov.u32 %r4, %r3'), counting('cvt.s32.s16 %r4, %r3'));
+  expect(behaviour.kind).toBe('differs');
+});
+
+test('a change that needs a block of one odd depth, or the widest, is found', () => {
+  const shaped = (test, value) =>
+    map(
+      `mov.u32 %r3, %tid.y; mov.u32 %r4, %tid.z; mov.u32 %r5, %ntid.z; mov.u32 %r6, %ntid.x; or.b32 %r3, %r3, %r4;
+      setp.ne.u32 %p3, %r3, 0; @%p3 bra DONE; ${test}; selp.f32 %f2, ${value}, %f1, %p2`,
+    );
+  for (const test of ['rem.u32 %r5, %r5, 4; setp.eq.u32 %p2, %r5, 3', 'setp.gt.u32 %p2, %r6, 512'])
+    expect(behaviourOf(shaped(test, '1.0'), shaped(test, '2.0')).kind).toBe('differs');
 });
 
 test('a parameter of which only half is read is found', () => {

@@ -14,7 +14,7 @@ import { Ledger, UNSTEADY, unknown } from './evidence/ledger.js';
 import { mayHaveOverflowed } from './evidence/overflow.js';
 import { type Landmarks, NEEDS } from './launches/data.js';
 import { Forecast } from './launches/forecast.js';
-import { changedBounds, landmarksOf, narrowsOnOneSide } from './launches/landmarks.js';
+import { changedBounds, landmarksOf, narrowsOnOneSide, shortensOnOneSide } from './launches/landmarks.js';
 import { Proposals } from './launches/proposals.js';
 import { Launcher } from './launches/realise.js';
 import { threadsIn } from './launches/shapes.js';
@@ -33,6 +33,9 @@ const PATIENCE = 120;
 /** A launch that may reach more code is allowed this many steps. */
 const USUAL_STEPS = 3_000_000;
 
+/** Enough for one thread to go round a loop 32,768 times. It is charged for its whole warp. */
+const LONG_LOOP_STEPS = 30_000_000;
+
 /** A launch of up to this many steps takes about as long as setting it up. */
 const CHEAP_STEPS = 100_000;
 
@@ -43,6 +46,8 @@ interface Kept {
   compared: Compared;
   lines: number;
   steps: number;
+  /** It ran some marked statement. */
+  isMarked: boolean;
   /** It was the first to run some marked statement. */
   isFirstToMarked: boolean;
 }
@@ -123,6 +128,10 @@ class Search {
     const longGrids = this.longGridsFrom(start);
     for (const trial of narrowsOnOneSide(subject) ? proposals.pastSixteenBits(small) : [])
       longGrids.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
+    for (const trial of shortensOnOneSide(subject) ? proposals.longLoops(small) : [])
+      this.attempt(trial, LONG_LOOP_STEPS);
+    for (const trial of proposals.widest(small, isSmallEdit(subject)))
+      this.attempt(trial, Math.max(this.allowance, USUAL_STEPS / (isSmallEdit(subject) ? 1 : 4)));
     for (const trial of proposals.farBlocks(small)) longGrids.screen(trial);
 
     const [before, leastSteps] = [runner.spent, VARIATION_SHARE * this.budget * (this.isNeedle ? NEEDLE_FACTOR : 1)];
@@ -140,7 +149,11 @@ class Search {
       if (coverage.isComplete && runner.spent - before > leastSteps) break;
       const { length } = this.kept;
       const { marked, reached } = coverage.figures;
-      const { trial } = this.attempt(proposals.variation(this.kept[proposals.below(length)]!.compared.trial)) ?? {};
+      // Once all has run, a launch that passes the change by has nothing more to show.
+      const useful = this.kept.filter(({ isMarked }) => isMarked || reached < marked);
+      const parents = useful.length > 0 ? useful : this.kept;
+      const parent = parents[proposals.below(parents.length)]!.compared.trial;
+      const { trial } = this.attempt(proposals.variation(parent, reached === marked && this.isNeedle)) ?? {};
       if (trial && coverage.figures.reached > reached) this.attemptAll(proposals.fuller(trial));
       if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - before < leastSteps)
         idle = 0;
@@ -152,9 +165,9 @@ class Search {
       this.attemptAll(proposals.magnifying(compared.trial));
   }
 
-  /** A few lines changed, in code whose paths turn on several sizes. That is likely an edit, and may need them all to fit. */
+  /** A few lines changed, in code whose paths turn on its sizes. That is likely an edit, and may need them all to fit. */
   private get isNeedle(): boolean {
-    return isSmallEdit(this.subject) && this.proposals.integers.length > 1 && this.kept.length > 1;
+    return isSmallEdit(this.subject) && this.proposals.integers.length > 0 && this.kept.length > 1;
   }
 
   /** The most steps for the old side in one more launch. Long launches are worth it only to reach more code. */
@@ -271,9 +284,9 @@ class Search {
     }
     if (isWitness) throw new Found(compared);
     const { reached } = this.ledger.coverage.figures;
-    const lines = this.ledger.record(compared);
+    const ran = this.ledger.record(compared);
     const isFirstToMarked = this.ledger.coverage.figures.reached > reached;
-    if (lines !== undefined) this.kept.push({ compared, lines, steps: results.old.instructions, isFirstToMarked });
+    if (ran) this.kept.push({ compared, ...ran, steps: results.old.instructions, isFirstToMarked });
     return compared;
   }
 

@@ -75,15 +75,24 @@ function countHalfWritten(code: readonly Decoded[]): number {
   return [...writers.values()].filter(([first, second]) => first!.instruction.guard && !second).length;
 }
 
-/** The member masks that are written as numbers, and leave out some lane. A run lets such a lane take part. */
-const partialMasksIn = (code: readonly Decoded[]) =>
-  code.flatMap(({ semantics: { opcode }, instruction: { operands, modifiers } }) => {
-    const mask = operands.at(-1);
-    const hasMask = ['shfl', 'vote', 'match', 'redux'].includes(opcode) && modifiers.includes('sync');
+/** The member masks that are numbers, and leave out some lane. A run lets such a lane take part. */
+function partialMasksIn(code: readonly Decoded[]): bigint[] {
+  const constants = new Map(
+    code.flatMap(({ instruction, writes, sources }) =>
+      instruction.opcode === 'mov' && sources[0]?.kind === 'integer' ? [[writes[0], sources[0]] as const] : [],
+    ),
+  );
+  return code.flatMap(({ semantics: { opcode }, instruction: { operands, modifiers } }) => {
+    const last = operands.at(-1);
+    const hasMask =
+      (['shfl', 'vote', 'match', 'redux'].includes(opcode) || (opcode === 'bar' && modifiers.includes('warp'))) &&
+      modifiers.includes('sync');
+    const mask = last?.kind === 'name' ? constants.get(last.symbol) : last;
     return hasMask && mask?.kind === 'integer' && BigInt.asIntN(32, mask.value) !== -1n
       ? BigInt.asIntN(32, mask.value)
       : [];
   });
+}
 
 const CLOCK = /^%(?:clock|globaltimer|pm\d)/;
 
@@ -126,7 +135,7 @@ export class BlindSpots {
       return 'an index that was unsigned is now signed, and no launch had the 2^31 threads that it may take to show that';
 
     const masks = partialMasksIn(code.old);
-    if (partialMasksIn(markedOn.new).some((mask) => !masks.includes(mask)))
+    if (partialMasksIn(code.new).some((mask) => !masks.includes(mask)))
       return 'a member mask now leaves out lanes, and a run cannot show what happens if they take part';
     const isGuarded = ({ instruction, writes }: Decoded) => instruction.guard && writes.length > 0;
     if (markedOn.new.some(isGuarded) && countHalfWritten(code.old) === 0 && countHalfWritten(code.new) > 0)

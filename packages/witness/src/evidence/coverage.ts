@@ -64,20 +64,21 @@ export class Coverage {
     return this.ran[side].has(line);
   }
 
-  /** Gives how many statements the launch ran, and whether any of them ran for the first time. */
-  add(results: Both<RunResult>): { lines: number; isNews: boolean } {
-    let [lines, isNews] = [0, false];
+  /** Gives how many statements the launch ran, whether any of them ran for the first time, and whether any is marked. */
+  add(results: Both<RunResult>): { lines: number; isNews: boolean; isMarked: boolean } {
+    let [lines, isNews, isMarked] = [0, false, false];
     for (const side of SIDES) {
-      const ran = this.ran[side];
+      const [ran, { marked }] = [this.ran[side], this.subject[side]];
       results[side].forEachExecuted((line) => {
         lines++;
+        isMarked ||= marked.has(line);
         if (ran.has(line)) return;
         isNews = true;
         ran.add(line);
         if (this.unreached[side].delete(line)) this.reachedCount++;
       });
     }
-    return { lines, isNews };
+    return { lines, isNews, isMarked };
   }
 
   /** Stops waiting for what cannot run. It costs about as much as a proof, so it is left until it matters. */

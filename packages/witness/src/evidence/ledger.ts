@@ -105,8 +105,8 @@ export class Ledger {
     );
   }
 
-  /** Takes a launch that is no witness. Gives how many lines it ran, if it agreed and is worth varying. */
-  record(compared: Compared): number | undefined {
+  /** Takes a launch that is no witness. Gives what it ran, if it agreed and is worth varying. */
+  record(compared: Compared): { lines: number; isMarked: boolean } | undefined {
     const { trial, results, comparison, hasEffect } = compared;
     if (!comparison || comparison.unexplained.length > 0) {
       if (!trial.redirected) this.reserve('results differ where the old side has a barrier that not all threads reach');
@@ -133,8 +133,8 @@ export class Ledger {
       this.reserve(whyNotRounding(comparison.explained, this.analysed.inexactness.narrowsAlike));
     for (const { old } of compared.outputs)
       if (old.written && !this.heldNumbers.get(old.name)) this.heldNumbers.set(old.name, !holdsNoNumber(old));
-    const { lines, isNews } = this.coverage.add(results);
-    return isNews || (hasEffect && this.runs === 1) ? lines : undefined;
+    const { isNews, ...ran } = this.coverage.add(results);
+    return isNews || (hasEffect && this.runs === 1) ? ran : undefined;
   }
 
   /** `aligned` are the parameters that only got multiples of 16. */

@@ -42,9 +42,15 @@ function isNarrowing({ semantics: { opcode, types, relation }, sources }: Decode
   return opcode === 'bfe' || (opcode === 'shr' && (constant === 16n || constant === 48n));
 }
 
+const isShortened = (decoded: Decoded) =>
+  isNarrowing(decoded) && decoded.semantics.types.some(({ width }) => width === 16);
+
+/** The same, with a 16-bit type. Masks and fields are common in code that narrows nothing. */
+export const shortensOnOneSide = (subject: Subject): boolean => narrowsOnOneSide(subject, isShortened);
+
 /** Only one side's marked statements narrow an integer, which shows only past 16 bits. */
-export function narrowsOnOneSide(subject: Subject): boolean {
-  const { old, new: now } = both((side) => markedIn(subject[side]).some(isNarrowing));
+export function narrowsOnOneSide(subject: Subject, narrows = isNarrowing): boolean {
+  const { old, new: now } = both((side) => markedIn(subject[side]).some(narrows));
   return old !== now;
 }
 

@@ -32,6 +32,7 @@ const UNUSUAL_DATA: Data[] = [
   'rarely special',
 ];
 const MAGNIFYING_DATA: Data[] = ['outliers', 'outliers', 'outliers', 'large', 'far below', 'tiny'];
+const BOLD_DATA: Data[] = ['large', 'large', 'wide', 'outliers'];
 /** The edges of only so many scalars and buffers are tried in turn. The rest are left to chance. */
 const MOST_IN_TURN = 8;
 /** Far enough to pass 16 bits twice, and near enough that a witness can be run whole. */
@@ -181,7 +182,7 @@ export class Proposals {
     for (const block of base.given ? [] : blocks.filter((it) => it !== base.block).slice(0, 4))
       yield { ...base, block };
     // The far end of a tile is touched only by the largest block, with sizes that keep all of it busy.
-    const largest = blocks.reduce((a, b) => (threadsIn(b) > threadsIn(a) ? b : a));
+    const largest = blocks.reduce((a, b) => (threadsIn(b) > threadsIn(a) && b[1] !== 1 ? b : a));
     if (largest.length > 1 && !base.given) yield { ...sized(() => 64), block: largest, grid: this.shapes.grid([1]) };
     for (const input of this.inTurn) yield this.set(base, input, 0);
     if (!base.given) yield { ...base, grid: this.shapes.grid([3, 3, 2]) };
@@ -222,6 +223,24 @@ export class Proposals {
     const size = 2 ** 16 + 1040;
     yield* this.inTurn.slice(0, 4).map((input) => this.set(small, input, size));
     yield* this.covering(small, size);
+  }
+
+  /** A loop that counts past a signed 16 bits, in as few threads as may be. */
+  *longLoops(small: Trial): Generator<Trial> {
+    const block = this.shapes.blocks.reduce((a, b) => (threadsIn(b) < threadsIn(a) ? b : a));
+    for (const input of small.given ? [] : this.inTurn.slice(0, 4))
+      yield { ...this.set(small, input, 2 ** 15 + 16), block, grid: this.shapes.grid([1]) };
+  }
+
+  /** The last warps of a reduction have something to add only in the widest block, with work for all of it. */
+  *widest(small: Trial, isThorough: boolean): Generator<Trial> {
+    const block = this.shapes.blocks.reduce((a, b) => (threadsIn(b) > threadsIn(a) ? b : a));
+    if (small.given || this.shapes.blocks.length === 1) return;
+    for (const input of this.inTurn.slice(0, isThorough ? 4 : 1)) {
+      const trial = { ...this.set(small, input, 2 * threadsIn(block)), block, grid: this.shapes.grid([1]) };
+      yield trial;
+      if (isThorough) for (const data of ['wide', 'outliers'] as const) yield withData(trial, data);
+    }
   }
 
   /** With a thread for each of so many elements, and each likely size in turn at that. */
@@ -326,9 +345,10 @@ export class Proposals {
     if (!base.given) yield* this.redirections(small);
   }
 
-  /** One or two random steps from a trial. */
-  variation(from: Trial): Trial {
+  /** One or two random steps from a trial. `isBold` mixes in data that plain numbers would hide a change from. */
+  variation(from: Trial, isBold: boolean): Trial {
     let trial = { ...from, seed: from.seed + 1 + this.below(1000) };
+    if (isBold && !trial.given && this.below(2) === 0) trial = withData(trial, this.pick(BOLD_DATA));
     for (let steps = 1 + this.below(2) + this.below(2); steps > 0; steps--) trial = this.step(trial);
     return trial;
   }
@@ -372,6 +392,12 @@ export class Proposals {
         Math.min(this.pick([32, 32, 32, 1]) * (1 + this.below(32)), Math.max(...this.shapes.blocks.map(threadsIn))),
       ],
     }));
+    add(!trial.given && this.shapes.freeAxes.length > 0 ? 3 : 0, () => {
+      const axis = this.pick(this.shapes.freeAxes);
+      const block = trial.block.map((size, at) => (at === axis ? 1 + this.below(this.pick([8, 32])) : size));
+      const fits = threadsIn(block) % 32 === 0 && this.shapes.blocks.some((it) => threadsIn(it) >= threadsIn(block));
+      return fits ? { ...trial, block } : trial;
+    });
     add(trial.given ? 0 : 1, () => ({
       ...trial,
       grid: this.shapes.grid([1 + this.below(this.pick([5, 5, 40])), 1 + this.below(3), 1 + this.below(2)]),

@@ -25,6 +25,8 @@ const SHAPES = {
     [8, 8, 8],
     [32, 2, 2],
     [4, 4, 4],
+    // Cooperative groups read every axis, and are mostly launched on one.
+    [1024, 1, 1],
     [1, 1, 1],
   ],
 };
@@ -50,6 +52,8 @@ export class Shapes {
   readonly blocks: number[][];
   /** It works out the width of its block, and has no other axis. */
   readonly takesAnyWidth: boolean;
+  /** The axes along which a block of several may have any size, since the code reads that. */
+  readonly freeAxes: number[];
   /** For each axis of the grid, whether it is read. */
   private readonly axes: boolean[];
   private readonly cluster: number[];
@@ -88,6 +92,8 @@ export class Shapes {
     );
     this.blocks = required.length > 0 ? [required[0]!] : isFixed ? [most] : most && !y ? [...fitting, most] : fitting;
     this.takesAnyWidth = this.blocks.length > 1 && step === 1 && !y && !z && axesOf('%ntid')[0]!;
+    const isFree = this.blocks.length > 1 && step === 1 && (y || z);
+    this.freeAxes = [x, y, z].flatMap((isRead, axis) => (isFree && isRead && axesOf('%ntid')[axis] ? axis : []));
     if (this.blocks.length === 0) this.blocks.push(most!);
   }
 
