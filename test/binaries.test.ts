@@ -1,13 +1,12 @@
 // Binaries are built here by the real compilers and read by the real tools. Each part skips without its own.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { asmgold, scratchFolder, writeFiles } from './support/cli.js';
+import { asmgold, has, scratchFolder, writeFiles } from './support/cli.js';
 
-const has = (...programs) => programs.every((program) => !spawnSync(program, ['--version']).error);
 const cwd = mkdtempSync(join(tmpdir(), 'asmgold-binaries-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
 

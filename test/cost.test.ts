@@ -1,11 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { occupancyOf } from '@asmgold/census/ptxas';
 import { describe, expect, test } from 'vitest';
-import { asmgold, scratchFolder, writeFiles } from './support/cli.js';
+import { asmgold, has, scratchFolder, writeFiles } from './support/cli.js';
 
-const has = (program) => !spawnSync(program, ['--version']).error;
 const HEAD = '.version 8.0\n.target sm_80\n.address_size 64\n';
 const each = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n');
 

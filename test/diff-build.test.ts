@@ -3,11 +3,9 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { CLI, scratchFolder, writeFiles } from './support/cli.js';
+import { CLI, has, scratchFolder, writeFiles } from './support/cli.js';
 import { diffIn, ENV, repository } from './support/git.js';
 import { BASE } from './support/kernel.js';
-
-const has = (tool) => spawnSync(tool, ['--version']).status === 0;
 
 /** A C compiler that notes each source which it compiles, and a cache of its own. */
 function toolchain(flags = '') {

@@ -27,3 +27,6 @@ export function scratchFolder(files = {}) {
   writeFiles(folder, files);
   return folder;
 }
+
+/** Whether all these programs are installed. */
+export const has = (...programs) => programs.every((program) => !spawnSync(program, ['--version']).error);

@@ -1,11 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { has } from '../../../test/support/cli.js';
 import { init } from '../src/index.js';
 import { planner } from '../src/planner.js';
 import { gnu, project, ptx, statuses } from './support.js';
-
-const has = (tool) => spawnSync(tool, ['--version']).status === 0;
 
 /** Stands for every compiler: it copies the source, with the architecture and the value that it was given. */
 const COMPILER = `#!${process.execPath}

@@ -5,7 +5,7 @@ import { type Condition, choose, conditionOf, type Graph, type Memory, NEVER, ty
 import type { Equality, Mismatch } from './equality.js';
 import type { Program } from './evaluate/program.js';
 import type { Ending, LoopRun, Trace, UniformBranch } from './evaluate/trace.js';
-import { doubtfulFusion } from './hidden-constants.js';
+import { doubtfulFusion } from './fusion-doubts.js';
 import type { Parting } from './parting.js';
 import { newFault } from './reads.js';
 import { movedWork } from './timed-work.js';
@@ -52,10 +52,8 @@ export class Obligations {
     const moved = movedWork(both((side) => traces[side].work));
     for (const parting of [newFault(graph, memory, equality, traces), this.newPromise(), moved])
       if (parting) partings.push(parting);
-    for (const side of SIDES) {
-      const doubt = partings.length === 0 && doubtfulFusion(this.programs[side], traces[side], side);
-      if (doubt) partings.push(doubt);
-    }
+    const doubt = partings.length === 0 && doubtfulFusion(this.programs, traces);
+    if (doubt) partings.push(doubt);
     // One cause often fails several obligations.
     return [
       ...new Map(

@@ -101,7 +101,9 @@ function proveWithin(
   const tuning = tuningOf(programs, result);
   const partings = locals.parting ? [...result.partings, locals.parting] : result.partings;
   // Accesses that were cut into pieces would mislead a caller about the code.
-  if (sides.old.accesses === EACH_AS_WRITTEN) options.onEvaluated?.(both((side) => attempt.evaluation(side)));
+  // So would excerpts that leave the whole to be proved.
+  if (sides.old.accesses === EACH_AS_WRITTEN && (!inputs || partings.length > 0))
+    options.onEvaluated?.(both((side) => attempt.evaluation(side)));
   if (partings.length === 0) {
     // Only a function that is still `changed` is shown.
     const values = assumes.length + tuning.length > 0 ? valueNumbers(programs, attempt.traces) : undefined;

@@ -1,6 +1,6 @@
 // How two functions differ outside their bodies, and whether the same code then gives the same results.
-import { type Both, both, groupBy, listed } from '@asmgold/base';
-import { commonBlock } from '@asmgold/prove';
+import { type Both, both, groupBy, listed, SIDES, Unsupported } from '@asmgold/base';
+import { codeOf, commonBlock, productAcrossLoop } from '@asmgold/prove';
 import {
   type Declaration,
   type Directive,
@@ -54,6 +54,17 @@ function directiveChanges(functions: Both<PtxFunction>): string[] {
 /** These bound the launches or steer ptxas. Any other directive may change what the code means. */
 const TUNING = /^\.(?:maxntid|reqntid|minnctapersm|maxnctapersm|maxnreg|maxclusterrank|pragma "nounroll"$)/;
 
+/** A function's pragma keeps all its loops rolled, and a product that passes one may then lose its sum. */
+function mayFuseOtherwise(functions: Both<PtxFunction>): boolean {
+  const isRolled = both((side) => functions[side].directives.some(({ name }) => name === 'pragma'));
+  try {
+    return isRolled.old !== isRolled.new && SIDES.some((side) => productAcrossLoop(codeOf(functions[side])));
+  } catch (error) {
+    if (error instanceof Unsupported) return true;
+    throw error;
+  }
+}
+
 export function compareInterfaces(functions: Both<PtxFunction>): InterfaceChanges {
   const differing = (read: (fn: PtxFunction) => string | undefined) =>
     change(both((side) => read(functions[side]))) ?? [];
@@ -72,6 +83,7 @@ export function compareInterfaces(functions: Both<PtxFunction>): InterfaceChange
       directiveChanges(functions),
     ].flat(),
     // A proof about the launches that both sides accept would be empty without one.
-    allowsProof: binding.length + meaningful.length === 0 && commonBlock(functions) !== undefined,
+    allowsProof:
+      binding.length + meaningful.length === 0 && commonBlock(functions) !== undefined && !mayFuseOtherwise(functions),
   };
 }

@@ -12,19 +12,27 @@
 //   mul.f32 t, x, y;  or.b32 u, t, 0;  add.f32 r, u, z        it sees through some such copies, and not others
 //   mul.f32 t, x, 3;  @q st [p], x;  add.f32 r, t, z          a constant factor takes a product across branches
 //   add.f32 r, t, u;  sub.f32 s, u, t                         of products that share sums, it picks by count and order
+import type { Block } from '@asmgold/ir';
 import { type Decoded, isInteger, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
 import type { Code } from './code.js';
-import { branches, findConstants, findSettled, type IsSettled, stretchesOf } from './stretches.js';
+import { LiveCode } from './live-code.js';
+import { isPrivateStore, Obstacles } from './obstacles.js';
+import { findConstants, findSettled, type IsSettled } from './settled.js';
 
 interface Product {
   isPacked: boolean;
-  hasConstantFactor: boolean;
+  /** Where a factor is constant, the opcode that makes it, since ptxas sees through some and not others. */
+  constantFactor: string | undefined;
   sums: number;
   hasOtherUse: boolean;
+  /** A branch stands between it and some use. */
+  isApart: boolean;
+  /** It passes the start or the end of a loop on its way to a sum. */
+  meetsLoop: boolean;
   doubts: Set<string>;
-  /** How many instructions that may branch had gone by when it was made. */
+  /** When it was made, by the clock of the obstacles. */
   born: number;
 }
 
@@ -41,7 +49,7 @@ interface Carried {
 type Arrivals = (Carried & { turn: number })[];
 
 const NONE: Carried[] = [];
-const CROSSES = 'crosses a branch';
+const LATER = 'may be used later';
 
 /** A longer one is not followed. */
 const LONGEST_ROUTE = 4;
@@ -92,84 +100,99 @@ function stepThrough(
 class Survey {
   readonly products = new Map<Instruction, Product>();
   readonly sums = new Map<Instruction, Arrivals>();
-  /** The registers that some stretch reads before it writes them. */
-  private readonly exposed = new Set<PtxSymbol>();
   private readonly isSettled: IsSettled;
   private readonly isConstant: (register: PtxSymbol) => boolean;
-  /** In the stretch at hand, the products that each register holds. */
-  private held = new Map<PtxSymbol, Carried[]>();
-  /** Those of earlier stretches that ptxas may fuse in this one. */
-  private readonly lasting = new Map<PtxSymbol, Carried[]>();
-  /** For each opcode that may branch, how many such instructions had gone by after its last. */
-  private readonly obstacles = new Map<string, number>();
-  private passed = 0;
+  private readonly live: LiveCode;
+  private readonly obstacles: Obstacles;
+  /** The products that each register holds. */
+  private readonly held = new Map<PtxSymbol, Carried[]>();
+  /** Those of its registers that have other writers, and so are followed only up to a branch. */
+  private readonly passing = new Set<PtxSymbol>();
+  private readonly readBySums: Set<PtxSymbol>;
 
   constructor(code: Code, constants?: ReadonlySet<PtxSymbol>) {
     const [isSettled, isConstant] = [findSettled(code), findConstants(code)];
     this.isSettled = (register) => constants?.has(register) || isSettled(register);
     this.isConstant = (register) => constants?.has(register) || isConstant(register);
-    const writers = new Map<PtxSymbol, number>();
-    const count = (register: PtxSymbol) => writers.set(register, (writers.get(register) ?? 0) + 1);
-    code.instructions.forEach(({ writes }) => void writes.forEach(count));
-    const ends = stretchesOf(code, this.isSettled).map(({ instructions, mayRunOn }) => {
-      this.held = new Map();
+    this.live = new LiveCode(code);
+    this.obstacles = new Obstacles(code, this.live, this.isSettled);
+    const mayAdd = (semantics: Semantics) => isSum(semantics) || isPackedFma(semantics) || semantics.opcode === 'mov';
+    this.readBySums = new Set(code.select(mayAdd).flatMap(({ reads }) => reads));
+    code.blocks.forEach((instructions, block) => {
+      this.obstacles.enter(block);
       instructions.forEach(this.follow, this);
-      const held = new Map<PtxSymbol, Carried[]>();
-      this.held.forEach((all, register) => {
-        if (all.length === 0) return;
-        held.set(register, all);
-        const lasts = all.every(({ product }) => product.hasConstantFactor);
-        if (lasts && writers.get(register) === 1) this.lasting.set(register, all);
-      });
-      return { held, mayRunOn };
+      this.leave(block);
     });
-    for (const { held, mayRunOn } of ends) {
-      for (const [register, all] of held) {
-        for (const { product, route } of this.exposed.has(register) ? all : []) {
-          if (route.length > 0) continue;
-          if (writers.get(register) === 1 && !mayRunOn) product.hasOtherUse = true;
-          else product.doubts.add('may be used later');
-        }
+  }
+
+  private leave(block: Block): void {
+    const { obstacle, meetsLoop } = this.obstacles.leave(block);
+    for (const register of this.passing) {
+      const isRead = this.live.isReadAfter(block, register);
+      for (const { product, route } of isRead && obstacle !== 'none' ? this.held.get(register)! : NONE) {
+        product.meetsLoop ||= meetsLoop && this.readBySums.has(register);
+        if (route.length > 0) continue;
+        if (obstacle === 'branch' && product.constantFactor === undefined) product.isApart = true;
+        else product.doubts.add(LATER);
       }
+      if (!isRead || obstacle === 'branch') this.hold(register, NONE);
     }
   }
 
+  private hold(register: PtxSymbol, products: Carried[]): void {
+    if (products.length > 0) {
+      this.held.set(register, products);
+      if (this.live.writerOf(register) === null) this.passing.add(register);
+    } else if (this.held.delete(register)) this.passing.delete(register);
+  }
+
   private follow(decoded: Decoded): void {
+    if (!this.live.has(decoded)) return;
     const { instruction, semantics, reads, writes, sources } = decoded;
     const registers = instruction.guard ? [...reads, ...writes] : reads;
+    this.obstacles.pass(decoded);
     let used = NONE;
     for (let at = 0; at < registers.length; at++) {
-      const all = this.held.get(registers[at]!) ?? this.fetch(registers[at]!);
-      if (all.length > 0) used = used.concat(all);
+      const all = this.held.get(registers[at]!);
+      if (all) used = used.concat(all.filter(this.arrives, this));
     }
-    if (branches(decoded, this.isSettled) === undefined) this.obstacles.set(semantics.opcode, ++this.passed);
     let results = used.length > 0 ? this.use(decoded, registers, used) : undefined;
     const mayAddZero = isPackedFma(semantics) && this.isKnown(sources[2]);
     if (isProduct(semantics) || mayAddZero) {
       const product = {
         isPacked: semantics.types[0]!.packing > 1,
-        hasConstantFactor: sources.slice(0, 2).some((it) => it.kind !== 'name' || this.isConstant(it.symbol)),
+        constantFactor: this.makerOfConstant(sources[0]) ?? this.makerOfConstant(sources[1]),
         sums: 0,
         hasOtherUse: instruction.guard !== undefined && !this.isSettled(instruction.guard.symbol),
+        isApart: false,
+        meetsLoop: false,
         doubts: new Set(instruction.guard ? ['guarded'] : []),
-        born: this.passed,
+        born: this.obstacles.now,
       };
       this.products.set(instruction, product);
       results = [[{ product, route: [] }]];
     }
-    for (let at = 0; at < writes.length; at++) this.held.set(writes[at]!, results?.[at] ?? NONE);
+    for (let at = 0; at < writes.length; at++) this.hold(writes[at]!, results?.[at] ?? NONE);
   }
 
-  /** For a register that the stretch reads before it writes it. */
-  private fetch(register: PtxSymbol): Carried[] {
-    const all = this.lasting.get(register);
-    if (all === undefined) {
-      this.exposed.add(register);
-      return NONE;
-    }
-    this.held.set(register, all);
-    for (const { product } of all) product.doubts.add(CROSSES);
-    return all;
+  /** Notes what a product has passed on its way to a reader. False where it is followed no further. */
+  private arrives({ product, route }: Carried): boolean {
+    const { lastBranch, doubts } = this.obstacles;
+    if (lastBranch <= product.born) {
+      for (const [opcode, when] of doubts) if (when > product.born) product.doubts.add(`passes ${opcode}`);
+    } else if (product.constantFactor) product.doubts.add(`crosses a branch, times ${product.constantFactor}`);
+    else if (route.length > 0) return false;
+    else product.isApart = true;
+    return true;
+  }
+
+  /** Past any copies. Absent for an operand that is no constant. */
+  private makerOfConstant(operand: Operand | undefined, copies = LONGEST_ROUTE): string | undefined {
+    if (operand?.kind !== 'name') return operand && 'a literal';
+    if (!this.isConstant(operand.symbol)) return undefined;
+    const writer = this.live.writerOf(operand.symbol);
+    const opcode = writer?.semantics.opcode ?? 'a choice';
+    return (opcode === 'mov' && copies > 0 && this.makerOfConstant(writer!.sources[0], copies - 1)) || opcode;
   }
 
   /** Gives what each register that the instruction writes then holds. */
@@ -177,12 +200,13 @@ class Survey {
     const isCopied = isCopy(decoded);
     const copies = isCopied ? this.copied(decoded, used) : undefined;
     if (copies) return copies;
-    for (const { product } of used.filter((it) => !it.product.doubts.has(CROSSES)))
-      for (const [opcode, when] of this.obstacles) if (when > product.born) product.doubts.add(`passes ${opcode}`);
     const mayMultiplyByOne =
       isPackedFma(decoded.semantics) && decoded.sources.slice(0, 2).some((it) => this.isKnown(it));
     if (isSum(decoded.semantics) || mayMultiplyByOne) {
-      for (const { product, route } of used) if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
+      for (const { product, route } of used) {
+        if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
+        product.meetsLoop ||= this.obstacles.lastLoop > product.born;
+      }
       this.sums.set(
         decoded.instruction,
         used.map((carried) => ({ ...carried, turn: carried.product.sums++ })),
@@ -230,9 +254,9 @@ class Survey {
    */
   private mayBeCopy(decoded: Decoded, used: Carried[]): boolean {
     const { instruction, semantics, sources } = decoded;
-    const { effect, opcode, types, space, words } = semantics;
+    const { effect, opcode, types, words } = semantics;
     if (instruction.guard && this.isSettled(instruction.guard.symbol)) return true;
-    if (effect === 'store') return space === 'local' || space?.startsWith('param') === true;
+    if (effect === 'store') return isPrivateStore(decoded);
     if (effect !== 'none' || opcode === 'mov') return false;
     if (opcode === 'cvt' && types[0] === types[1] && words.length === 0) return true;
     const isUsedTwice = new Set(used.map(({ product }) => product)).size < used.length;
@@ -261,13 +285,19 @@ export function findFusions(code: Code, constants?: ReadonlySet<PtxSymbol>): Map
   if (!mayFuse(code)) return fusions;
   const { products, sums } = new Survey(code, constants);
   for (const [instruction, arrivals] of sums) {
-    const rivals = arrivals.filter(({ product }) => !product.hasOtherUse);
+    const rivals = arrivals.filter(({ product }) => !product.hasOtherUse && !product.isApart);
     if (rivals.length < 2 || rivals.every(({ product, route }) => product.sums === 1 && route.length === 0)) continue;
     fusions.set(instruction, `unclear ${rivals.map(({ product, turn }) => `${turn} of ${product.sums}`)}`);
   }
-  for (const [instruction, { sums, hasOtherUse, doubts }] of products) {
-    if (hasOtherUse || sums + doubts.size === 0) continue;
+  for (const [instruction, { sums, hasOtherUse, isApart, doubts }] of products) {
+    if (hasOtherUse || isApart || sums + doubts.size === 0) continue;
     fusions.set(instruction, doubts.size === 0 ? 'fused' : `unclear ${Math.min(sums, 1)} ${[...doubts].sort()}`);
   }
   return fusions;
+}
+
+/** A product that ptxas may fuse or not as it unrolls a loop or not. */
+export function productAcrossLoop(code: Code): Instruction | undefined {
+  const products = mayFuse(code) ? [...new Survey(code).products] : [];
+  return products.find(([, { meetsLoop, hasOtherUse }]) => meetsLoop && !hasOtherUse)?.[0];
 }

@@ -4,15 +4,16 @@
 //   mul.f32 t, x, y;  @p st [a], x;  add.f32 r, t, z       FFMA where p is n == n
 //                                                          FMUL, FADD where p is (n & 240) + (n & 15) == (n & 255)
 //
-// To a proof those guards are one. So where such a constant could decide a fusion, nothing is proved.
-import type { Side } from '@asmgold/base';
+// To a proof those guards are one. So where such a constant could decide a fusion, nothing is proved. Nor is it where
+// the sides' loops are unrolled differently, and a product passes the start or the end of one on its way to a sum.
+import { type Both, SIDES, type Side } from '@asmgold/base';
 import { decode } from '@asmgold/isa';
 import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import { isConstant, type Term } from '@asmgold/terms';
 import type { Program } from './evaluate/program.js';
 import type { Trace } from './evaluate/trace.js';
 import { codeOf } from './ground/code.js';
-import { findFusions, mayFuse, turnsOnConstants } from './ground/fusion.js';
+import { findFusions, mayFuse, productAcrossLoop, turnsOnConstants } from './ground/fusion.js';
 import type { Parting } from './parting.js';
 
 /** The registers that some instruction, each time that it ran, found to hold one constant. */
@@ -45,7 +46,7 @@ function constantRegisters({ body }: Program, { guards, computations }: Trace): 
   return registers;
 }
 
-export function doubtfulFusion(program: Program, trace: Trace, side: Side): Parting | undefined {
+function byConstants(program: Program, trace: Trace, side: Side): Parting | undefined {
   const code = codeOf(program.fn);
   const constants = mayFuse(code) ? constantRegisters(program, trace) : undefined;
   if (!constants?.size) return undefined;
@@ -53,4 +54,24 @@ export function doubtfulFusion(program: Program, trace: Trace, side: Side): Part
   const doubtful = [...assumed.keys(), ...possible.keys()].find((it) => assumed.get(it) !== possible.get(it));
   const detail = 'whether ptxas fuses a product depends on whether it sees that a value never varies';
   return doubtful && { detail, [`${side}Line`]: doubtful.line };
+}
+
+function byUnrolling({ fn }: Program, side: Side): Parting | undefined {
+  const product = productAcrossLoop(codeOf(fn));
+  return (
+    product && {
+      detail: 'whether ptxas fuses a product depends on how a loop is unrolled',
+      [`${side}Line`]: product.line,
+    }
+  );
+}
+
+/** For two sides that are otherwise proved. */
+export function doubtfulFusion(programs: Both<Program>, traces: Both<Trace>): Parting | undefined {
+  const loopsDiffer = SIDES.some((side) => traces[side].tuning.length > 0);
+  for (const side of SIDES) {
+    const doubt = byConstants(programs[side], traces[side], side) ?? (loopsDiffer && byUnrolling(programs[side], side));
+    if (doubt) return doubt;
+  }
+  return undefined;
 }

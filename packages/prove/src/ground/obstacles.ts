@@ -1,0 +1,123 @@
+// What stands between two places in a function, as ptxas sees it. The code is gone through once, in reverse post-order,
+// and a clock ticks at each obstacle:
+//
+//   @p st [a], x                  a branch: it makes one of the guard
+//   @p bra L;  st [a], x;  L:     a branch, and another where the ways join
+//   @p bra L;  mov t, x;  L:      a doubt: the arms may turn out alike, or become a select
+//   @yes st [a], x                a doubt, where `yes` comes from literals: it may know the guard
+import { type Block, successorsOf } from '@asmgold/ir';
+import type { Category, Decoded } from '@asmgold/isa';
+import type { Code } from './code.js';
+import { Landings, type LiveCode } from './live-code.js';
+import type { IsSettled } from './settled.js';
+
+const STRAIGHT = new Set<Category>(['load', 'store', 'atomic', 'barrier', 'warp']);
+const NARROW_INTEGERS = new Set(['s4', 'u4', 'b1']);
+const STRAIGHT_OPCODES = new Set(['mma', 'cp']);
+
+/** It may keep such a variable in registers, or drop it. */
+export const isPrivateStore = ({ semantics: { effect, space } }: Decoded): boolean =>
+  effect === 'store' && (space === 'local' || space?.startsWith('param') === true);
+
+/** Whether ptxas makes a branch or a call of an instruction; absent where we do not know. */
+function branches(decoded: Decoded, isSettled: IsSettled): boolean | undefined {
+  const { instruction, semantics } = decoded;
+  const { opcode, effect, category, rounding, types, words, scope, order, shape } = semantics;
+  if (category === 'division' || opcode === 'sqrt') {
+    if (rounding === undefined) return types[0]?.name === 'u32' ? false : undefined;
+    return rounding !== 'approx' && rounding !== 'full';
+  }
+  // It writes out a routine for these, on some targets.
+  if (opcode === 'bfind' && types[0]?.width === 64) return undefined;
+  if (opcode === 'mma' && (shape === 'm8n8k4' || words.some((word) => NARROW_INTEGERS.has(word)))) return undefined;
+  if (effect === 'none' || effect === 'control') return false;
+  if (opcode === 'membar' || opcode === 'fence')
+    return words.every((word) => word === 'gl' || word === scope || word === order) ? true : undefined;
+  if (instruction.guard) return isSettled(instruction.guard.symbol) || isPrivateStore(decoded) ? undefined : true;
+  return STRAIGHT.has(category) || STRAIGHT_OPCODES.has(opcode) ? false : undefined;
+}
+
+const isLatch = (block: Block) => successorsOf(block).some(({ index }) => index <= block.index);
+const isHeader = (block: Block) => block.predecessors.some(({ index }) => index >= block.index);
+
+/** The blocks whose branch ptxas may drop: it may know the guard, or the arms do nothing that lasts. */
+function findDroppable(code: Code, live: LiveCode, isSettled: IsSettled): Set<Block> {
+  const isQuiet = (decoded: Decoded) =>
+    !live.has(decoded) ||
+    decoded.semantics.opcode === 'bra' ||
+    isPrivateStore(decoded) ||
+    (decoded.semantics.effect === 'none' && !branches(decoded, isSettled));
+  const landings = new Landings();
+  const droppable = new Set<Block>();
+  for (const [block, instructions] of [...code.blocks].reverse()) {
+    const parts = landings.add(block, () => instructions.every(isQuiet));
+    const { exit } = block;
+    if (exit?.guard && (isSettled(exit.guard.symbol) || (exit.opcode === 'bra' && !parts))) droppable.add(block);
+  }
+  return droppable;
+}
+
+export class Obstacles {
+  now = 0;
+  /** The time of the last that is sure to be a branch. */
+  lastBranch = 0;
+  /** The time of the last start or end of a loop. */
+  lastLoop = 0;
+  /** For each opcode that may or may not make a branch, the time of its last. */
+  readonly doubts = new Map<string, number>();
+  private readonly droppable: Set<Block>;
+  /** The arms of droppable branches end before the block with this index, and `lastBranch` was this as they began. */
+  private arms = { end: 0, lastBranch: 0 };
+
+  constructor(
+    code: Code,
+    live: LiveCode,
+    private readonly isSettled: IsSettled,
+  ) {
+    this.droppable = findDroppable(code, live, isSettled);
+  }
+
+  enter(block: Block): void {
+    const { index, predecessors } = block;
+    const { end, lastBranch } = this.arms;
+    // What an arm holds may go with it.
+    if (index === end || (index < end && predecessors.every((each) => each.index !== index - 1)))
+      this.lastBranch = lastBranch;
+    if (predecessors.length > 1) this.tick(this.isSureJoin(block), 'bra');
+    if (isHeader(block)) this.lastLoop = this.now;
+  }
+
+  pass(decoded: Decoded): void {
+    const isBranch = branches(decoded, this.isSettled);
+    if (isBranch !== false) this.tick(isBranch === true, decoded.semantics.opcode);
+  }
+
+  /** What lies on the ways out of a block: nothing, a doubt or a branch, and whether a loop begins or ends there. */
+  leave(block: Block): { obstacle: 'none' | 'doubt' | 'branch'; meetsLoop: boolean } {
+    const { exit } = block;
+    const successors = successorsOf(block);
+    const isDroppable = this.droppable.has(block);
+    if (block.index >= this.arms.end) this.arms = { end: 0, lastBranch: this.lastBranch };
+    if (isDroppable || block.index < this.arms.end)
+      this.arms.end = successors.reduce((end, { index }) => Math.max(end, index), this.arms.end);
+
+    const forks = exit !== undefined && (exit.guard !== undefined || exit.opcode === 'brx');
+    if (forks) this.tick(!isDroppable, 'bra');
+    if (isLatch(block)) this.lastLoop = ++this.now;
+    const join = forks ? undefined : successors.find(({ predecessors }) => predecessors.length > 1);
+    const isSure = join ? this.isSureJoin(join) : !isDroppable;
+    const obstacle = forks || join ? (isSure ? 'branch' : 'doubt') : 'none';
+    return { obstacle, meetsLoop: successors.some(isHeader) };
+  }
+
+  /** ptxas may unroll a loop whose count it knows. */
+  private isSureJoin({ index, predecessors }: Block): boolean {
+    return index > this.arms.end && !predecessors.some((each) => this.droppable.has(each));
+  }
+
+  private tick(isSure: boolean, opcode: string): void {
+    this.now++;
+    if (isSure) this.lastBranch = this.now;
+    else this.doubts.set(opcode, this.now);
+  }
+}

@@ -1,0 +1,96 @@
+// In each pair, ptxas 13.0 fuses the product of one side and not that of the other.
+import { execFileSync } from 'node:child_process';
+import { diffTexts, isAccepted } from '@asmgold/diff';
+import { expect, test } from 'vitest';
+import { textsOf } from './soundness/near-misses.js';
+import { has, scratchFolder, writeFiles } from './support/cli.js';
+
+const WORDS = {
+  MUL: 'mul.f32 t, x, y;',
+  ADD: 'add.f32 r, t, z;',
+  BRANCH: '@p st.global.f32 [a+12], x;',
+  OUT: 'st.global.f32 [a+16], r;',
+  ELEMENT: 'mad.wide.u32 b, i, 4, a; ld.global.f32 z, [b+64];',
+  AGAIN: 'add.u32 i, i, 1; setp.lt.u32 q, i, 4; @q bra L;',
+  ROLLED: '.pragma "nounroll";',
+};
+
+const kernel = (code, directive = '') => `.version 8.0
+.target sm_80
+.address_size 64
+.visible .entry k(.param .u64 pa, .param .u32 pn, .param .f32 ps) ${directive} {
+  .reg .b32 n, i, r, s, t, u, x, y, z; .reg .b64 a, b; .reg .pred p, q; .local .align 4 .b8 stack[4];
+  ld.param.u64 a, [pa]; ld.param.u32 n, [pn]; ld.param.f32 s, [ps]; setp.gt.s32 p, n, 7; mov.u32 i, 0;
+  ld.global.f32 x, [a]; ld.global.f32 y, [a+4]; ld.global.f32 z, [a+8];
+  ${code.replace(/\b[A-Z]{3,}\b/g, (word) => WORDS[word])}
+  ret;
+}`;
+
+function isProved(old, now) {
+  const source = (text) => ({ file: 'k.ptx', text });
+  return isAccepted(diffTexts(source(old), source(now), { review: false }), 'proved');
+}
+
+const bothWays = (code) => {
+  const [old, now] = textsOf(code).map((text) => kernel(text));
+  return [isProved(old, now), isProved(now, old)];
+};
+
+const PAST_LOOP = 'ELEMENT ADD st.global.f32 [b+64], r; AGAIN';
+
+const FUSED_ON_ONE_SIDE = {
+  'an unused guarded load': 'MUL <@p ld.global.f32 u, [a+24]; ADD BRANCH|BRANCH ADD> OUT',
+  'a branch round an unused load': 'MUL <@p bra L; ld.global.f32 u, [a+24]; L: ADD BRANCH|BRANCH ADD> OUT',
+  'an unused load at the product':
+    'MUL <ADD cvt.rzi.u32.f32 i, t; mad.wide.u32 b, i, 4, a; ld.global.f32 u, [b]; BRANCH|BRANCH ADD> OUT',
+  'a dead use whose register is written again':
+    'MUL <abs.f32 u, t; ADD BRANCH|BRANCH ADD> mov.b32 u, y; st.global.f32 [a+20], u; OUT',
+  'a comparison for a branch round nothing':
+    'MUL <setp.gt.f32 q, t, z; ADD @q bra L; mov.b32 u, x; L: BRANCH|BRANCH ADD> OUT',
+  'a guarded store to a local variable': 'MUL @p st.local.f32 [stack], x; <ADD BRANCH|BRANCH ADD> OUT',
+  'arms that make one copy':
+    'MUL <@p bra L; mov.b32 u, z; bra M; L: mov.b32 u, z; M: add.f32 r, t, u; BRANCH|BRANCH ADD> OUT',
+  'a branch after an empty one': 'MUL @p bra L; L: <ADD BRANCH|BRANCH ADD> OUT',
+  'a second sum, where the product has a register that is written again': `MUL ADD
+      <add.f32 u, t, s; BRANCH|BRANCH add.f32 u, t, s;> OUT st.global.f32 [a+24], u;
+      ld.global.f32 t, [a+32]; @p st.global.f32 [a+20], t;`,
+  'a parameter that is negated by its bits': '<neg.f32 u, s|xor.b32 u, s, 0x80000000>; mul.f32 t, x, u; BRANCH ADD OUT',
+  'a loop that holds the sum': `MUL L: <|ROLLED> ${PAST_LOOP}`,
+  'a loop that holds the product': 'L: <|ROLLED> ELEMENT mul.f32 x, x, z; AGAIN add.f32 r, x, y; OUT',
+  'a loop between them': 'MUL L: <|ROLLED> st.volatile.global.f32 [a+12], x; AGAIN ADD OUT',
+  'a loop that carries the product to its next trip': `mov.b32 t, y; mov.b32 r, y;
+      L: <|ROLLED> ELEMENT add.f32 r, r, t; mul.f32 t, x, z; add.u32 i, i, 1; setp.lt.u32 q, i, n; @q bra L; OUT`,
+};
+
+test.each(Object.entries(FUSED_ON_ONE_SIDE))('a fusion that turns on %s is not proved', (_, code) => {
+  expect(bothWays(code)).toEqual([false, false]);
+});
+
+test.skipIf(!has('ptxas', 'cuobjdump', 'nvdisasm'))('ptxas does fuse those pairs differently', () => {
+  const cwd = scratchFolder();
+  const fusions = (text) => {
+    writeFiles(cwd, { 'k.ptx': kernel(text) });
+    execFileSync('ptxas', ['-arch=sm_80', 'k.ptx', '-o', 'k.o'], { cwd });
+    const counts = /\b(?:FFMA|FMUL)\b/g;
+    return String(
+      [...new Set(execFileSync('cuobjdump', ['-sass', 'k.o'], { cwd, encoding: 'utf8' }).match(counts))].sort(),
+    );
+  };
+  const alike = Object.entries(FUSED_ON_ONE_SIDE).filter(([, code]) => new Set(textsOf(code).map(fusions)).size === 1);
+  expect(alike.map(([name]) => name)).toEqual([]);
+});
+
+test("a function's own pragma is tuning only where no product passes a loop", () => {
+  const withPragma = (code) => isProved(kernel(code), kernel(code, WORDS.ROLLED));
+  expect([withPragma(`MUL L: ${PAST_LOOP}`), withPragma(`L: MUL ${PAST_LOOP}`)]).toEqual([false, true]);
+});
+
+test.each([
+  'MUL <abs.f32 u, t;|> ADD OUT BRANCH',
+  'MUL <BRANCH|@!p bra L; st.global.f32 [a+12], x; L:> ADD OUT',
+  'MUL <BRANCH ADD|ADD BRANCH> OUT st.global.f32 [a+20], t;',
+  'L: <|ROLLED> ELEMENT mul.f32 t, x, z; ADD st.global.f32 [b+64], r; AGAIN',
+  'MUL L: <|ROLLED> ELEMENT mul.rn.f32 r, t, z; add.f32 r, r, x; st.global.f32 [b+64], r; AGAIN',
+])('%s is proved', (code) => {
+  expect(bothWays(code)).toEqual([true, true]);
+});
