@@ -95,6 +95,20 @@ describe('a normalized golden with nothing beside it', () => {
   });
 });
 
+test.each([
+  ['stub.s', '_ZTIi\n', '_ZTIl\n'],
+  ['pool.s', 'first 7', 'first 8'],
+  ['distances.s', /(_set_3, LBB0_)3/, '$14'],
+  ['hash.s', '$7', '$$8'],
+  ['handler.s', 'stackalloc 64', 'stackalloc 80'],
+  ['tables.objdump', '07000000', '08000000'],
+  ['relocation.objdump', 'int, long', 'int, char'],
+])('what was stored in another shape still fails on a change: %s', async (name, from, to) => {
+  const p = older();
+  p.edit(`misread/${name}`, from, to);
+  expect(failing(await p.check({ patterns: [name] }))).toEqual([expect.stringContaining(name)]);
+});
+
 test('churn is approved, and a listing that lost an instruction is not', async () => {
   const p = older();
   p.edit('sources/k.ptx', /%r1/g, '%r7');

@@ -3,7 +3,7 @@ import { type DiffOptions, diffTexts, normalize } from '@asmgold/diff';
 import { checkAnalysisMemory, checkMemory } from '@asmgold/host/memory';
 import type { Comparison } from '../result.js';
 import { storedForm } from '../store/golden-file.js';
-import { mended } from './older-normal-form.js';
+import { mended } from './older-misreadings.js';
 import { changed } from './verdict.js';
 
 export interface Code {
@@ -29,7 +29,8 @@ export function compareCode(golden: Code, output: Code, reading: Reading): Compa
 }
 
 export function compareNormalized(golden: Code, output: Code, reading: Reading): Comparison {
-  return compareCode({ ...golden, text: mended(golden.text, output.text) }, output, reading);
+  const texts = mended({ old: golden.text, new: output.text });
+  return compareCode({ ...golden, text: texts.old }, { ...output, text: texts.new }, reading);
 }
 
 /** In the names of the golden that it replaces, so that a small change is a small `git diff`. */

@@ -10,6 +10,7 @@
 // to judge, and these tests do that by their shapes. They may pass a golden, and never call a difference churn.
 import { isDeepStrictEqual } from 'node:util';
 import { type Both, both, groupBy, standardText } from '@asmgold/base';
+import { haveSameMetadata } from './older-misreadings.js';
 
 const RENUMBERED = new RegExp(
   [
@@ -37,16 +38,6 @@ export const shapeOf = (line: string) => codeOf(standardText(line).replace(RENUM
 
 const shapesOf = (text: string) => text.split('\n').map(shapeOf).filter(Boolean);
 
-function metadataOf(text: string): string | undefined {
-  const [start, end] = [text.indexOf('.amdgpu_metadata'), text.indexOf('.end_amdgpu_metadata')];
-  return start === -1 || end < start ? undefined : text.slice(start, end);
-}
-
-function haveSameMetadata(...texts: [string, string]): boolean {
-  const [held, given] = texts.map((text) => metadataOf(text)?.match(/[\w.$]+|\S/g));
-  return isDeepStrictEqual(held, given);
-}
-
 /**
  * For a baseline, which never failed: whether the assembly still has each of its lines, and perhaps more. A line is
  * looked for in today's normal form, and then in the raw text. Data is not, since debug sections hold every number.
@@ -58,6 +49,8 @@ export function isStillHeld(baseline: string, normalized: string, raw: string, a
   const rawLines = groupBy(shapesOf(raw.replace(/^[ \t]*[\w.$]+:/gm, '$&\n')), String);
   return shapesOf(baseline).every((shape) => {
     const [isNormal, isRaw] = [normalLines, rawLines].map((lines) => lines.get(shape)?.pop() !== undefined);
+    // Windows' unwind data had its section named again for each part.
+    if (shape.startsWith('.section.xdata')) return normalLines.has(shape) || rawLines.has(shape);
     return isNormal || (isRaw && !DATA.test(shape)) || (areInstructionsSame && !HIDDEN.test(shape));
   });
 }
@@ -90,22 +83,4 @@ export function mayOnlyLack(texts: Both<string>, raw: string, language: string):
   }
   const given = [texts.new, raw].map((text) => groupBy(wordsOf(text), String));
   return wordsOf(texts.old).every((word) => given.map((words) => words.get(word)?.pop()).includes(word));
-}
-
-/** AMD's YAML was laid out as labels and instructions. Where its words are the output's, it gets that layout back. */
-function withMetadataLaidOut(golden: string, output: string): string {
-  const held = metadataOf(golden);
-  const wasLaidOut = held && !/^ {2,}- /m.test(held) && haveSameMetadata(golden, output);
-  return wasLaidOut ? golden.replace(held, () => metadataOf(output)!) : golden;
-}
-
-/** What was left of nvdisasm's note on the toolkit, once its section was dropped. */
-const TOOLKIT_NOTE = /^\t\.sectionflags @"SHF_NOTE_NV_TKINFO"\n\t\.tkinfo\n(?:\t\.(?:word|string) .*\n)*/gm;
-
-/** Mends what today's readers would misread. A normal form of today is left as it is. */
-export function mended(golden: string, output: string): string {
-  return withMetadataLaidOut(
-    golden.replace(TOOLKIT_NOTE, (note) => note.replace(/.+/g, '')),
-    output,
-  );
 }

@@ -7,7 +7,8 @@ import { launchHints } from '@asmgold/host/hints';
 import { detectLanguage } from '@asmgold/languages';
 import { type Code, compareCode, compareNormalized, normalizeLike, type Reading } from '../compare/code.js';
 import { linePatch } from '../compare/line-patch.js';
-import { hidesTheSame, isStillHeld, LACKS_EVIDENCE, mayOnlyLack, mended } from '../compare/older-normal-form.js';
+import { mended } from '../compare/older-misreadings.js';
+import { hidesTheSame, isStillHeld, LACKS_EVIDENCE, mayOnlyLack } from '../compare/older-normal-form.js';
 import { changed, isChanged, isChurn, passes } from '../compare/verdict.js';
 import { lazy } from '../lazy.js';
 import type { Comparison } from '../result.js';
@@ -58,7 +59,7 @@ function compareOlderBaseline(
   // Read again, it also loses what only today's reader drops.
   const forms = [
     baseline.text,
-    normalizeLike({ ...baseline, text: mended(baseline.text, output.text) }, reading, undefined),
+    normalizeLike({ ...baseline, text: mended({ old: baseline.text, new: output.text }).old }, reading, undefined),
   ];
   return {
     ...comparison,

@@ -27,6 +27,8 @@ export interface Block {
   address: bigint | undefined;
   section: string | undefined;
   rows: Row[];
+  /** Where its padding began, if that was dropped though code may lead there. */
+  end?: bigint;
 }
 
 export interface Line {

@@ -122,8 +122,11 @@ export function dropPadding(blocks: Block[], targets: Map<Row, Target>, patched:
 
 /** For a comparison with a listing that has no addresses, and so cannot tell these things. */
 export function forgetPlaces(blocks: Block[]): void {
-  for (const { rows } of blocks) {
-    rows.length = rows.findLastIndex(({ text }) => !isPadding(text)) + 1 || rows.length;
+  for (const block of blocks) {
+    const { rows } = block;
+    const kept = rows.findLastIndex(({ text }) => !isPadding(text)) + 1 || rows.length;
+    block.end = rows[kept]?.address;
+    rows.length = kept;
     for (const row of rows) {
       if (row.kind === 'relocation') row.text = row.text.replace(/ at -?\d+$/, '');
       else if (row.text.startsWith(`${ZEROS} +`)) row.text = ZEROS;

@@ -44,7 +44,7 @@ export function bodyOf(
 
   function destination({ address, symbol, offset, base }: Target): Token[] {
     const isInside = offset !== '' && symbol === block.name && base === block.address && address !== undefined;
-    if (isInside && starts.has(address))
+    if (isInside && (starts.has(address) || address === block.end))
       return [mention(cached(placed, address, () => ({ name: `.L${address - base!}`, type: 'label' })))];
     return [written.has(symbol) ? named(symbol) : reference(nameAt(symbol, base))].concat(
       offset === '' ? [] : plain(offset),
@@ -94,6 +94,8 @@ export function bodyOf(
     if (label) labelled.push({ line, tokens: [mention(label, true), plain(':')] });
     labelled.push(statements[index]!);
   });
+  const last = placed.get(block.end);
+  if (last) labelled.push({ line: block.rows.at(-1)!.line, tokens: [mention(last, true), plain(':')] });
   // A label that was placed here is used.
   return written.size === 0 ? labelled : withoutUnusedLabels(labelled);
 }
