@@ -72,6 +72,18 @@ test.each([
      st.global.u32 [%rd3], %r9; add.s32 %r2, %r2, 2; add.s64 %rd3, %rd3, 12; setp.lt.s32 %p1, %r2, %r9; @%p1 bra LOOP;`,
     7,
   ],
+  [
+    'the same where the branch was turned round, which stays unmarked',
+    `mov.u32 %r2, %r1;
+     LOOP:
+     mul.wide.s32 %rd2, %r2, 4; add.s64 %rd3, %rd1, %rd2; st.global.u32 [%rd3], %r9; add.s32 %r2, %r2, 2; setp.lt.s32 %p1, %r2, %r9; @%p1 bra LOOP;`,
+    `mov.u32 %r2, %r1; mul.wide.s32 %rd2, %r1, 4; add.s64 %rd3, %rd1, %rd2;
+     LOOP:
+     st.global.u32 [%rd3], %r9; add.s32 %r2, %r2, 2; add.s64 %rd3, %rd3, 12; setp.ge.s32 %p1, %r2, %r9; @%p1 bra OUT; bra.uni LOOP;
+     OUT:
+`,
+    7,
+  ],
 ])('%s', (_, oldCode, newCode, mostLines) => {
   const [oldText, newText] = [oldCode, newCode].map((code, side) =>
     program(`${code} st.global.u32 [%rd1+8], ${side};`),

@@ -8,6 +8,7 @@ import { dropUnread } from '../audit/unread.js';
 import type { ControlFlow } from '../graph/control-flow.js';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode } from '../graph/nodes.js';
+import { placeTest } from '../match/layout.js';
 import { readsAlike } from '../match/naming.js';
 import { markLayout, placeLoosely } from './loose.js';
 import { followsSamePaths } from './paths.js';
@@ -111,7 +112,13 @@ export class Settler {
       if (owners.has(name) && owners.get(name)![0] !== local) oldLocals.delete(local);
 
     for (const node of statements) exact.add(node);
-    for (const node of graphs.new.code) if (node.step.writes.some((local) => locals.has(local))) exact.add(node);
+    const isInPlace = this.isStrict ? () => true : placeTest(graphs.new);
+    for (const node of graphs.new.code.filter(({ step }) => step.writes.some((local) => locals.has(local)))) {
+      exact.add(node);
+      // Where only one side writes a name again, as when a loop steps an address, the place of the write counts.
+      if (node.partner && node.floats !== node.partner.floats && !isInPlace(node))
+        this.marks.addMoved(node, 'order: moved');
+    }
     for (const node of graphs.old.code) {
       if (!exact.has(node) && !exact.has(node.partner!) && !node.step.writes.some((name) => owners.has(name))) continue;
       if (node.partner) exact.add(node.partner);
