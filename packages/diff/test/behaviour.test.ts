@@ -166,6 +166,17 @@ describe('agreement is not enough', () => {
     expect(behaviourOf(old, edited(old, '@%p1 bra DONE', '@%p1 bra TEST')).why).toContain('before it writes it');
   });
 
+  test('where the old side races on all the launches that would differ', () => {
+    const racy = (factor) =>
+      map(
+        `setp.lt.u32 %p2, %r2, 40; @!%p2 st.shared.f32 [cell], %f1; selp.f32 %f3, 1.0, ${factor}, %p2; setp.lt.s32 %p3, %r1, 42;
+        @%p3 mov.f32 %f3, 1.0; mul.rn.f32 %f2, %f1, %f3; @%p3 mov.f32 %f2, %f1`,
+        { above: '.shared .f32 cell;', tuning: '.reqntid 64' },
+      );
+    const options = { hints: { old: { multiples: [16, 16, 16] } } };
+    expect(behaviourOf(racy('2.0'), racy('3.0'), options).why).toContain('the old side races');
+  });
+
   test('where every result is NaN', () => {
     const root = (limit) => map(`min.f32 %f3, %f1, ${limit}; sqrt.rn.f32 %f2, %f3`);
     expect(behaviourOf(root('-1.0'), root('-2.0')).why).toContain('only NaN');

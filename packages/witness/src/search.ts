@@ -158,6 +158,8 @@ class Search {
       if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - before < leastSteps)
         idle = 0;
     }
+    for (const { compared } of isSmallEdit(subject) ? this.kept.filter((it) => it.isFirstToMarked).slice(-2) : [])
+      for (const trial of proposals.busy(compared.trial)) this.attemptBusy(trial);
     // Sides that round differently also overflow and underflow at different points, which is no news.
     if (this.ledger.roundsAlike) this.attemptAll(proposals.extremes(this.brief(start)));
     // Bits that differ under the same kinds of operation are suspect, so each path gets the data that magnifies a slip.
@@ -199,6 +201,20 @@ class Search {
       weigh: (outcome) => this.weigh(outcome),
     };
     return new LongGrids(searcher, compared.trial, steps);
+  }
+
+  /** A race in shared memory is the kernel's own, and may rule out every launch that would show the change. */
+  private attemptBusy(trial: Trial): void {
+    const outcome = this.compareOnce(
+      trial,
+      Math.min(Math.max(this.allowance, USUAL_STEPS), this.budget),
+      this.ledger.runs,
+    );
+    if (outcome?.kind === 'compared') this.weigh(outcome);
+    const problem =
+      outcome?.kind === 'discarded' && outcome.result.status === 'race' ? problemOf(outcome.result) : undefined;
+    if (problem?.address?.space === 'shared')
+      this.ledger.reserve(`the old side races where all its threads have work: ${problem.message}`);
   }
 
   /** The user's launch is never set aside in silence. */

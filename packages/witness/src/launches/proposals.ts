@@ -203,6 +203,14 @@ export class Proposals {
     if (!trial.given) for (const data of ['plain', 'positive', 'large'] as const) yield withData(trial, data);
   }
 
+  /** The same block with work for its last warps too, which a reduction may have lost. */
+  *busy(trial: Trial): Generator<Trial> {
+    for (const input of trial.given ? [] : this.inTurn.slice(0, 4)) {
+      const size = Math.max(Number(trial.values.get(input) ?? 0), 0) + 2 * threadsIn(trial.block);
+      yield { ...withData(this.set(trial, input, size), 'plain'), grid: this.shapes.grid([1]) };
+    }
+  }
+
   /** Compilers test `n - 1 < 3` for `n < 4`, so a bound's neighbours are tried too. */
   *around(small: Trial, bounds: number[]): Generator<Trial> {
     for (const bound of bounds.slice(0, 2))
