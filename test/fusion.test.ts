@@ -55,6 +55,13 @@ const FUSED_ON_ONE_SIDE = {
       <add.f32 u, t, s; BRANCH|BRANCH add.f32 u, t, s;> OUT st.global.f32 [a+24], u;
       ld.global.f32 t, [a+32]; @p st.global.f32 [a+20], t;`,
   'a parameter that is negated by its bits': '<neg.f32 u, s|xor.b32 u, s, 0x80000000>; mul.f32 t, x, u; BRANCH ADD OUT',
+  'the else arm of a real branch within a loop that is counted': `L: setp.ge.u32 q, i, 4; @q bra E; ELEMENT <mul.f32 t, x, z;|> @p bra M; st.global.f32 [b+64], x; bra N;
+    M: <|mul.f32 t, x, z;> ADD st.global.f32 [b+128], r; N: add.u32 i, i, 1; bra L; E:`,
+  'the form of the branch that closes a loop':
+    'MUL L: ELEMENT ADD st.global.f32 [b+64], r; add.u32 i, i, 1; <setp.ne.u32 q, i, 4; @q bra L;|setp.eq.u32 q, i, 4; @q bra E; bra.uni L; E:>',
+  'a pragma late in the header': 'MUL L: ELEMENT <|ROLLED> ADD st.global.f32 [b+64], r; AGAIN',
+  'a guard on the counter':
+    'L: <|ROLLED> ELEMENT mul.f32 t, x, z; setp.eq.u32 q, i, 9; @q st.global.f32 [a+12], x; ADD st.global.f32 [b+64], r; AGAIN',
   'a loop that holds the sum': `MUL L: <|ROLLED> ${PAST_LOOP}`,
   'a loop that holds the product': 'L: <|ROLLED> ELEMENT mul.f32 x, x, z; AGAIN add.f32 r, x, y; OUT',
   'a loop between them': 'MUL L: <|ROLLED> st.volatile.global.f32 [a+12], x; AGAIN ADD OUT',

@@ -5,11 +5,12 @@
 //                                                          FMUL, FADD where p is (n & 240) + (n & 15) == (n & 255)
 //
 // To a proof those guards are one. So where such a constant could decide a fusion, nothing is proved. Nor is it where
-// the sides' loops are unrolled differently, and a product passes the start or the end of one on its way to a sum.
+// the sides' loops may be unrolled differently, and unrolling could bring a product to its sum.
 import { type Both, SIDES, type Side } from '@asmgold/base';
 import { decode } from '@asmgold/isa';
 import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import { isConstant, type Term } from '@asmgold/terms';
+import { strayPragmas } from './evaluate/loop-shapes.js';
 import type { Program } from './evaluate/program.js';
 import type { Trace } from './evaluate/trace.js';
 import { codeOf } from './ground/code.js';
@@ -56,6 +57,12 @@ function byConstants(program: Program, trace: Trace, side: Side): Parting | unde
   return doubtful && { detail, [`${side}Line`]: doubtful.line };
 }
 
+/** ptxas unrolls a loop that ends in `@p bra L`, and not one that ends in `@!p bra E; bra L`. */
+function formOfLoops(program: Program): string {
+  const forms = program.loops.map(({ latches }) => latches.map(({ exit }) => Number(!exit?.guard)).sort());
+  return `${forms.sort().join(' ')} ${strayPragmas(program)}`;
+}
+
 function byUnrolling({ fn }: Program, side: Side): Parting | undefined {
   const product = productAcrossLoop(codeOf(fn));
   return (
@@ -68,7 +75,8 @@ function byUnrolling({ fn }: Program, side: Side): Parting | undefined {
 
 /** For two sides that are otherwise proved. */
 export function doubtfulFusion(programs: Both<Program>, traces: Both<Trace>): Parting | undefined {
-  const loopsDiffer = SIDES.some((side) => traces[side].tuning.length > 0);
+  const loopsDiffer =
+    SIDES.some((side) => traces[side].tuning.length > 0) || formOfLoops(programs.old) !== formOfLoops(programs.new);
   for (const side of SIDES) {
     const doubt = byConstants(programs[side], traces[side], side) ?? (loopsDiffer && byUnrolling(programs[side], side));
     if (doubt) return doubt;

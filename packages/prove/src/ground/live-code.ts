@@ -8,8 +8,8 @@ import type { Decoded } from '@asmgold/isa';
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Code } from './code.js';
 
-/** Of registers that are live on entry to a block, for each instruction. */
-const MOST_ENTRIES = 64;
+/** Of blocks, times the registers with several writers that pass between them. */
+const MOST_ENTRIES = 1 << 26;
 
 const isRemovable = ({ semantics: { effect, writesCarry, opcode } }: Decoded) =>
   effect === 'load' || (effect === 'none' && !writesCarry) || opcode === 'bra';
@@ -37,11 +37,10 @@ export class LiveCode {
   private readonly lastWriters = new Map<Block, Map<PtxSymbol, Decoded>>();
   /** Those that an instruction reads, each with its writer earlier in the block if it has one. */
   private readonly sources = new Map<Decoded, [PtxSymbol, Decoded | undefined][]>();
-  private readonly entering = new Map<Block, Set<PtxSymbol>>();
-  private entriesLeft: number;
+  /** By the index of a block: 1 where the register is live on entry. */
+  private readonly entering = new Map<PtxSymbol, Uint8Array>();
 
   constructor(private readonly code: Code) {
-    this.entriesLeft = MOST_ENTRIES * (code.instructions.length + 1000);
     const { writers } = this;
     code.instructions.forEach((decoded) => {
       decoded.writes.forEach((register) => void writers.set(register, writers.has(register) ? null : decoded));
@@ -66,7 +65,7 @@ export class LiveCode {
 
   /** For a register with several writers. */
   isReadAfter(block: Block, register: PtxSymbol): boolean {
-    return successorsOf(block).some((successor) => this.entering.get(successor)?.has(register));
+    return successorsOf(block).some(({ index }) => this.entering.get(register)?.[index]);
   }
 
   private link(instructions: Decoded[], block: Block): void {
@@ -104,12 +103,14 @@ export class LiveCode {
 
   /** Adds the writers whose values of the register reach the start of a block. */
   private enter(start: Block, register: PtxSymbol, writers: Decoded[]): void {
+    const { size } = this.code.blocks;
+    const entering = cached(this.entering, register, () => new Uint8Array(size));
+    if (this.entering.size * size > MOST_ENTRIES)
+      throw new Unsupported('too many values pass too many branches', this.code.fn.line);
     const blocks = [start];
     for (let block = blocks.pop(); block; block = blocks.pop()) {
-      const entering = cached(this.entering, block, () => new Set<PtxSymbol>());
-      if (entering.has(register)) continue;
-      if (--this.entriesLeft < 0) throw new Unsupported('too many values pass too many branches', this.code.fn.line);
-      entering.add(register);
+      if (entering[block.index]) continue;
+      entering[block.index] = 1;
       for (const predecessor of block.predecessors) {
         const writer = this.lastWriters.get(predecessor)!.get(register);
         if (writer) writers.push(writer);

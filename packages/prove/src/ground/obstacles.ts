@@ -40,7 +40,7 @@ function branches(decoded: Decoded, isSettled: IsSettled): boolean | undefined {
 const isLatch = (block: Block) => successorsOf(block).some(({ index }) => index <= block.index);
 const isHeader = (block: Block) => block.predecessors.some(({ index }) => index >= block.index);
 
-/** The blocks whose branch ptxas may drop: it may know the guard, or the arms do nothing that lasts. */
+/** The blocks whose branch ptxas may drop: it may know the guard, or its arms or its loop do nothing that lasts. */
 function findDroppable(code: Code, live: LiveCode, isSettled: IsSettled): Set<Block> {
   const isQuiet = (decoded: Decoded) =>
     !live.has(decoded) ||
@@ -49,25 +49,40 @@ function findDroppable(code: Code, live: LiveCode, isSettled: IsSettled): Set<Bl
     (decoded.semantics.effect === 'none' && !branches(decoded, isSettled));
   const landings = new Landings();
   const droppable = new Set<Block>();
-  for (const [block, instructions] of [...code.blocks].reverse()) {
-    const parts = landings.add(block, () => instructions.every(isQuiet));
-    const { exit } = block;
-    if (exit?.guard && (isSettled(exit.guard.symbol) || (exit.opcode === 'bra' && !parts))) droppable.add(block);
+  /** By index: the last block up to that one which does something that lasts. */
+  const lastLoud: number[] = [];
+  code.blocks.forEach((instructions, { index }) => {
+    lastLoud[index] = instructions.every(isQuiet) ? (lastLoud[index - 1] ?? -1) : index;
+  });
+  for (const block of [...code.blocks.keys()].reverse()) {
+    const { exit, index } = block;
+    const parts = landings.add(block, () => lastLoud[index] !== index);
+    const endsQuietLoop = successorsOf(block).some(
+      (header) => header.index <= index && header.index > lastLoud[index]!,
+    );
+    if (exit?.guard && (isSettled(exit.guard.symbol) || (exit.opcode === 'bra' && !parts) || endsQuietLoop))
+      droppable.add(block);
   }
   return droppable;
 }
 
 export class Obstacles {
   now = 0;
-  /** The time of the last that is sure to be a branch. */
+  /** The time of the last that is sure to be a branch, on every way here. */
   lastBranch = 0;
   /** The time of the last start or end of a loop. */
   lastLoop = 0;
   /** For each opcode that may or may not make a branch, the time of its last. */
   readonly doubts = new Map<string, number>();
+  /** How many branches that ptxas may drop have gone by. */
+  droppableCount = 0;
+  isInLoop = false;
   private readonly droppable: Set<Block>;
-  /** The arms of droppable branches end before the block with this index, and `lastBranch` was this as they began. */
-  private arms = { end: 0, lastBranch: 0 };
+  /** By index, as each block was left. */
+  private readonly lastBranches: number[] = [];
+  /** The indices of the block at which the arms of droppable branches end, and of the last block of the loops so far. */
+  private armsEnd = 0;
+  private loopsEnd = -1;
 
   constructor(
     code: Code,
@@ -79,10 +94,13 @@ export class Obstacles {
 
   enter(block: Block): void {
     const { index, predecessors } = block;
-    const { end, lastBranch } = this.arms;
-    // What an arm holds may go with it.
-    if (index === end || (index < end && predecessors.every((each) => each.index !== index - 1)))
-      this.lastBranch = lastBranch;
+    const ways = predecessors.flatMap((each) => this.lastBranches[each.index] ?? []);
+    this.lastBranch = ways.reduce((first, way) => Math.min(first, way), ways[0] ?? 0);
+    this.loopsEnd = predecessors.reduce(
+      (end, each) => (each.index < index ? end : Math.max(end, each.index)),
+      this.loopsEnd,
+    );
+    this.isInLoop = index <= this.loopsEnd;
     if (predecessors.length > 1) this.tick(this.isSureJoin(block), 'bra');
     if (isHeader(block)) this.lastLoop = this.now;
   }
@@ -97,12 +115,13 @@ export class Obstacles {
     const { exit } = block;
     const successors = successorsOf(block);
     const isDroppable = this.droppable.has(block);
-    if (block.index >= this.arms.end) this.arms = { end: 0, lastBranch: this.lastBranch };
-    if (isDroppable || block.index < this.arms.end)
-      this.arms.end = successors.reduce((end, { index }) => Math.max(end, index), this.arms.end);
+    if (isDroppable) this.droppableCount++;
+    if (isDroppable || block.index < this.armsEnd)
+      this.armsEnd = successors.reduce((end, { index }) => Math.max(end, index), this.armsEnd);
 
     const forks = exit !== undefined && (exit.guard !== undefined || exit.opcode === 'brx');
     if (forks) this.tick(!isDroppable, 'bra');
+    this.lastBranches[block.index] = this.lastBranch;
     if (isLatch(block)) this.lastLoop = ++this.now;
     const join = forks ? undefined : successors.find(({ predecessors }) => predecessors.length > 1);
     const isSure = join ? this.isSureJoin(join) : !isDroppable;
@@ -112,7 +131,7 @@ export class Obstacles {
 
   /** ptxas may unroll a loop whose count it knows. */
   private isSureJoin({ index, predecessors }: Block): boolean {
-    return index > this.arms.end && !predecessors.some((each) => this.droppable.has(each));
+    return index > this.armsEnd && !predecessors.some((each) => this.droppable.has(each));
   }
 
   private tick(isSure: boolean, opcode: string): void {

@@ -1,0 +1,280 @@
+// Follows each unrounded product to its uses, and notes what it passes on the way.
+import { append } from '@asmgold/base';
+import type { Block } from '@asmgold/ir';
+import { type Decoded, isInteger, type Semantics } from '@asmgold/isa';
+import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
+import type { Code } from './code.js';
+import { LiveCode } from './live-code.js';
+import { isPrivateStore, Obstacles } from './obstacles.js';
+import { findConstants, findSettled, type IsSettled } from './settled.js';
+
+export interface Product {
+  isPacked: boolean;
+  /** Where a factor is constant, the opcode that makes it, since ptxas sees through some and not others. */
+  constantFactor: string | undefined;
+  sums: number;
+  hasOtherUse: boolean;
+  /** A branch stands between it and some use. */
+  isApart: boolean;
+  /** No obstacle stands before that other use, so no unrolling can take it away. */
+  hasOtherUseNearby: boolean;
+  /** It is made in a loop, or passes the start or the end of one. */
+  meetsLoop: boolean;
+  /** A sum may read it where it is not followed. */
+  mayReachSum: boolean;
+  doubts: Set<string>;
+  /** When it was made, by the clock of the obstacles. */
+  born: number;
+  droppableBefore: number;
+}
+
+/** A product on its way to a sum. */
+interface Carried {
+  product: Product;
+  /** The instructions that it went through, of those that may or may not be copies to ptxas. */
+  route: readonly string[];
+  /** Its place in a register that packs several values, as `1 of 2`. */
+  lane?: string;
+}
+
+/** What reaches a sum, each with the number of sums that it reached before. */
+type Arrivals = (Carried & { turn: number })[];
+
+const NONE: Carried[] = [];
+const LATER = 'may be used later';
+
+/** A longer one is not followed. */
+const LONGEST_ROUTE = 4;
+
+const isFloat = ({ types }: Semantics) => types[0]?.format !== undefined;
+const isPairOfSingles = ({ types }: Semantics) => types[0]?.name === 'f32x2';
+const mayContract = (semantics: Semantics) =>
+  isPairOfSingles(semantics) || (semantics.rounding === undefined && isFloat(semantics));
+
+/** An approximate quotient ends in a multiplication, and so does a reciprocal that keeps subnormals. */
+export function isProduct(semantics: Semantics): boolean {
+  const { opcode, rounding, words } = semantics;
+  if (opcode === 'mul') return mayContract(semantics);
+  if (rounding !== 'approx' && rounding !== 'full') return false;
+  return opcode === 'div' || (opcode === 'rcp' && !words.includes('ftz'));
+}
+
+export const isSum = (semantics: Semantics) =>
+  (semantics.opcode === 'add' || semantics.opcode === 'sub') && mayContract(semantics);
+
+/** ptxas makes a product of one that adds −0, and a sum of one that multiplies by 1. */
+export const isPackedFma = (semantics: Semantics) => semantics.opcode === 'fma' && isPairOfSingles(semantics);
+
+const isNegation = (semantics: Semantics) => semantics.opcode === 'neg' && isFloat(semantics);
+
+/** It negates `bf16` by arithmetic. */
+const isCopy = ({ instruction, semantics }: Decoded) =>
+  instruction.guard === undefined &&
+  (semantics.opcode === 'mov' || (isNegation(semantics) && semantics.types[0]!.format !== 'bf16'));
+
+const itemsOf = (operand: Operand | undefined) => (operand?.kind === 'vector' ? operand.items : undefined);
+const registerOf = (operand: Operand) => (operand.kind === 'name' ? operand.symbol : undefined);
+
+/** `or.b32 d,*,0`, where the star is the product. */
+function stepThrough(
+  { instruction: { opcode, modifiers, operands } }: Decoded,
+  from: PtxSymbol,
+  to: PtxSymbol,
+): string {
+  const spell = (operand: Operand, register: PtxSymbol): string => {
+    if (operand.kind === 'vector') return `{${operand.items.map((item) => spell(item, register))}}`;
+    return operand.kind === 'integer' ? String(operand.value) : registerOf(operand) === register ? '*' : '_';
+  };
+  const name = opcode === 'mov' ? opcode : [opcode, ...modifiers].join('.');
+  return `${name} ${operands.map((operand, at) => spell(operand, at === 0 ? to : from))}`;
+}
+
+export class Survey {
+  readonly products = new Map<Instruction, Product>();
+  readonly sums = new Map<Instruction, Arrivals>();
+  private readonly isSettled: IsSettled;
+  private readonly isConstant: (register: PtxSymbol) => boolean;
+  private readonly live: LiveCode;
+  private readonly obstacles: Obstacles;
+  /** The products that each register holds. */
+  private readonly held = new Map<PtxSymbol, Carried[]>();
+  /** Those of its registers that have other writers, and so are followed only up to a branch. */
+  private readonly passing = new Set<PtxSymbol>();
+  /** What those held as each block was left. */
+  private readonly leaving = new Map<Block, [PtxSymbol, Carried[]][]>();
+  private readonly readBySums: Set<PtxSymbol>;
+
+  constructor(code: Code, constants?: ReadonlySet<PtxSymbol>) {
+    const [isSettled, isConstant] = [findSettled(code), findConstants(code)];
+    this.isSettled = (register) => constants?.has(register) || isSettled(register);
+    this.isConstant = (register) => constants?.has(register) || isConstant(register);
+    this.live = new LiveCode(code);
+    this.obstacles = new Obstacles(code, this.live, this.isSettled);
+    const mayAdd = (semantics: Semantics) =>
+      isSum(semantics) || isPackedFma(semantics) || isNegation(semantics) || semantics.opcode === 'mov';
+    this.readBySums = new Set(code.select(mayAdd).flatMap(({ reads }) => reads));
+    code.blocks.forEach((instructions, block) => {
+      this.enter(block);
+      instructions.forEach(this.follow, this);
+      this.leave(block);
+    });
+  }
+
+  private enter(block: Block): void {
+    this.obstacles.enter(block);
+    for (const [register, all] of block.predecessors.flatMap((each) => this.leaving.get(each) ?? []))
+      this.hold(register, [...new Set([...(this.held.get(register) ?? NONE), ...all])]);
+  }
+
+  private leave(block: Block): void {
+    const { obstacle, meetsLoop } = this.obstacles.leave(block);
+    for (const register of this.passing) {
+      const all = this.live.isReadAfter(block, register) ? this.held.get(register)! : NONE;
+      for (const { product, route } of obstacle === 'none' ? NONE : all) {
+        product.meetsLoop ||= meetsLoop;
+        product.mayReachSum ||= this.readBySums.has(register);
+        if (route.length > 0) continue;
+        if (obstacle === 'branch' && product.constantFactor === undefined) product.isApart = true;
+        else product.doubts.add(LATER);
+      }
+      if (all.length > 0 && obstacle !== 'branch') append(this.leaving, block, [register, all]);
+      this.hold(register, NONE);
+    }
+  }
+
+  private hold(register: PtxSymbol, products: Carried[]): void {
+    if (products.length > 0) {
+      this.held.set(register, products);
+      if (this.live.writerOf(register) === null) this.passing.add(register);
+    } else if (this.held.delete(register)) this.passing.delete(register);
+  }
+
+  private follow(decoded: Decoded): void {
+    if (!this.live.has(decoded)) return;
+    const { instruction, semantics, reads, writes, sources } = decoded;
+    const registers = instruction.guard ? [...reads, ...writes] : reads;
+    this.obstacles.pass(decoded);
+    let used = NONE;
+    for (let at = 0; at < registers.length; at++) {
+      const all = this.held.get(registers[at]!);
+      if (all) used = used.concat(all.filter(this.arrives, this));
+    }
+    let results = used.length > 0 ? this.use(decoded, registers, used) : undefined;
+    const mayAddZero = isPackedFma(semantics) && this.isKnown(sources[2]);
+    if (isProduct(semantics) || mayAddZero) {
+      const product = {
+        isPacked: semantics.types[0]!.packing > 1,
+        constantFactor: this.makerOfConstant(sources[0]) ?? this.makerOfConstant(sources[1]),
+        sums: 0,
+        hasOtherUse: instruction.guard !== undefined && !this.isSettled(instruction.guard.symbol),
+        isApart: false,
+        hasOtherUseNearby: false,
+        meetsLoop: this.obstacles.isInLoop,
+        mayReachSum: false,
+        doubts: new Set(instruction.guard ? ['guarded'] : []),
+        born: this.obstacles.now,
+        droppableBefore: this.obstacles.droppableCount,
+      };
+      this.products.set(instruction, product);
+      results = [[{ product, route: [] }]];
+    }
+    for (let at = 0; at < writes.length; at++) this.hold(writes[at]!, results?.[at] ?? NONE);
+  }
+
+  /** Notes what a product has passed on its way to a reader. False where it is followed no further. */
+  private arrives({ product, route }: Carried): boolean {
+    const { lastBranch, lastLoop, doubts, droppableCount } = this.obstacles;
+    product.meetsLoop ||= lastLoop > product.born;
+    if (lastBranch <= product.born) {
+      for (const [opcode, when] of doubts) if (when > product.born) product.doubts.add(`passes ${opcode}`);
+      if (droppableCount > product.droppableBefore + 1)
+        product.doubts.add(`passes ${droppableCount - product.droppableBefore} branches`);
+    } else if (product.constantFactor) product.doubts.add(`crosses a branch, times ${product.constantFactor}`);
+    else if (route.length > 0) return false;
+    else product.isApart = true;
+    return true;
+  }
+
+  /** Past any copies. Absent for an operand that is no constant. */
+  private makerOfConstant(operand: Operand | undefined, copies = LONGEST_ROUTE): string | undefined {
+    if (operand?.kind !== 'name' || this.isSettled(operand.symbol)) return operand && 'a literal';
+    if (!this.isConstant(operand.symbol)) return undefined;
+    const writer = this.live.writerOf(operand.symbol);
+    const opcode = writer?.semantics.opcode ?? 'a choice';
+    return (opcode === 'mov' && copies > 0 && this.makerOfConstant(writer!.sources[0], copies - 1)) || opcode;
+  }
+
+  /** Gives what each register that the instruction writes then holds. */
+  private use(decoded: Decoded, registers: readonly PtxSymbol[], used: Carried[]): Carried[][] {
+    const isCopied = isCopy(decoded);
+    const copies = isCopied ? this.copied(decoded, used) : undefined;
+    if (copies) return copies;
+    const mayMultiplyByOne =
+      isPackedFma(decoded.semantics) && decoded.sources.slice(0, 2).some((it) => this.isKnown(it));
+    if (isSum(decoded.semantics) || mayMultiplyByOne) {
+      for (const { product, route } of used) if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
+      this.sums.set(
+        decoded.instruction,
+        used.map((carried) => ({ ...carried, turn: carried.product.sums++ })),
+      );
+      return [];
+    }
+    if (!isCopied && !this.mayBeCopy(decoded, used)) {
+      for (const { product } of used.filter(({ route }) => route.length === 0)) {
+        product.hasOtherUse = true;
+        product.hasOtherUseNearby ||= product.born === this.obstacles.now;
+      }
+      return [];
+    }
+    for (const { product } of used) product.doubts.add('may be copied');
+    return decoded.writes.map((to) => {
+      const onward = registers.flatMap((from) =>
+        (this.held.get(from) ?? [])
+          .filter(({ route }) => route.length < LONGEST_ROUTE)
+          .map(({ product, route, lane = '' }) => ({
+            product,
+            route: [...route, stepThrough(decoded, from, to) + lane],
+          })),
+      );
+      return [...new Map(onward.map((carried) => [carried.product, carried])).values()];
+    });
+  }
+
+  /** Absent where a product is cut up, or packed in a way that ptxas may not undo. */
+  private copied({ destination, sources: [source], writes }: Decoded, used: Carried[]): Carried[][] | undefined {
+    const [packed, unpacked] = [itemsOf(source), itemsOf(destination)];
+    if (!packed && !unpacked) return [used];
+    if (packed) {
+      if (unpacked || used.some(({ product, lane }) => lane || product.isPacked)) return undefined;
+      const inLane = (item: Operand, at: number) =>
+        (this.held.get(registerOf(item)!) ?? []).map((it) => ({ ...it, lane: ` ${at} of ${packed.length}` }));
+      return [packed.flatMap(inLane)];
+    }
+    if (!used.every(({ lane }) => lane?.endsWith(` of ${unpacked!.length}`))) return undefined;
+    return writes.map((register) => {
+      const at = unpacked!.findIndex((item) => registerOf(item) === register);
+      return used.flatMap(({ product, route, lane }) => (lane!.startsWith(` ${at} `) ? { product, route } : []));
+    });
+  }
+
+  /**
+   * ptxas may find that integer arithmetic, a conversion or a choice gives its operand back, or that a guard never holds.
+   * It may inline a call, or keep a local variable in a register.
+   */
+  private mayBeCopy(decoded: Decoded, used: Carried[]): boolean {
+    const { instruction, semantics, sources } = decoded;
+    const { effect, opcode, types, words } = semantics;
+    if (instruction.guard && this.isSettled(instruction.guard.symbol)) return true;
+    if (effect === 'store') return isPrivateStore(decoded);
+    if (effect !== 'none' || opcode === 'mov') return false;
+    if (opcode === 'cvt' && types[0] === types[1] && words.length === 0) return true;
+    const isUsedTwice = new Set(used.map(({ product }) => product)).size < used.length;
+    if (opcode === 'selp' || opcode === 'slct') return isUsedTwice || this.isKnown(sources[2]);
+    if (isFloat(semantics) && (opcode === 'min' || opcode === 'max')) return isUsedTwice;
+    return isNegation(semantics) ? instruction.guard === undefined : types.every(isInteger);
+  }
+
+  private isKnown(operand: Operand | undefined): boolean {
+    return operand?.kind === 'name' ? this.isSettled(operand.symbol) : operand?.kind !== 'special';
+  }
+}
