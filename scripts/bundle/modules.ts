@@ -17,9 +17,6 @@ export async function bundleModules(): Promise<Metafile> {
     outdir: 'dist',
     bundle: true,
     splitting: true,
-    // V8 scans all that a command loads. Names are kept, for stack traces.
-    minifyWhitespace: true,
-    minifySyntax: true,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
