@@ -3,8 +3,10 @@ import { countNewlines, InputError } from '@asmgold/base';
 import { estimateMemory, MOST_BYTES_PER_CHARACTER } from '@asmgold/languages';
 
 const MB = 2 ** 20;
-/** Of the heap's limit, what the young generation and the program itself take. */
-const RESERVED = 56 * MB;
+/** The heap's limit counts the young generation, which holds nothing for long. It grew with Node 24. */
+const YOUNG_GENERATION = (Number.parseInt(process.versions.v8, 10) < 13 ? 48 : 192) * MB;
+/** That, and what the program itself takes. */
+const RESERVED = YOUNG_GENERATION + 8 * MB;
 /** Measured on one kernel of 100,000 instructions, of which none match. */
 const HEAP_BYTES_PER_STATEMENT = 6000;
 

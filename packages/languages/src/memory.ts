@@ -18,7 +18,7 @@ const IR: Costs = { statement: 500, word: 130, comma: 600, item: 3200, itemStart
 const COSTS: Record<string, Costs> = {
   ptx: { statement: 330, word: 40, comma: 140, item: 7000, itemStart: /\.(?:entry|func)\s|^\.[^;]*;/ },
   llvm: IR,
-  mlir: IR,
+  mlir: { ...IR, statement: 800 },
 };
 /** No text takes more for a character, so a short one need not be looked at. */
 export const MOST_BYTES_PER_CHARACTER = 1000;

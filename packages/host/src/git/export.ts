@@ -1,6 +1,6 @@
 // Writes the files of a revision, of the index or of the working tree to another folder. It changes none of the three.
-import { constants, cpSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { constants, copyFileSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { follow } from '../compare/source.js';
 import { fileError } from '../files.js';
 import { listUntracked } from './changes.js';
@@ -49,9 +49,12 @@ export function exportWorkTree(root: string, folder: string): void {
     if (path === '') continue;
     try {
       const stats = lstatSync(from, { throwIfNoEntry: false });
-      if (!stats?.isDirectory()) {
-        if (stats) cpSync(from, to, { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
-      } else if (follow(join(from, '.git'))) exportWorkTree(from, to);
+      if (!stats) continue;
+      mkdirSync(dirname(to), { recursive: true });
+      // Not `cpSync`, which looks through a link on Node 24.
+      if (stats.isSymbolicLink()) symlinkSync(readlinkSync(from), to);
+      else if (!stats.isDirectory()) copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      else if (follow(join(from, '.git'))) exportWorkTree(from, to);
     } catch (error) {
       throw fileError(error, from);
     }
