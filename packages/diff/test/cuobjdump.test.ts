@@ -32,6 +32,7 @@ test.each([
 test.each([
   ['7weightsE[4] = {1, 2, 3, 4}', '7weightsE[4] = {1, 2, 3, 5}', 'changed'],
   ['4flagE[1]', '4flagE[2]', 'changed'],
+  ['4cuda3__414invalid_streamE', '4cuda3std3__45__cpo3endE[1]', 'renamed'],
   ['4cuda3std3__45__cpo5beginE[1]', '4cuda3std3__45__cpo3endE[1]', 'identical'],
 ])("an internal variable that no code names counts unless it is the toolkit's: %s", (old, now, verdict) => {
   const source = (rest) => ({

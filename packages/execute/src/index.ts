@@ -9,4 +9,5 @@ export { LaunchError } from './launch/values.js';
 export { differingElements } from './output.js';
 export type * from './result.js';
 export { type RunPtxOptions, runPtx } from './run.js';
+export { dividesIntegers } from './steps/pure.js';
 export { UnsupportedInstruction } from './unsupported.js';

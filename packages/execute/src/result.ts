@@ -116,7 +116,10 @@ export interface RunResult {
   outputs: Map<string, Output>;
   /** The lines of the statements that some thread ran with a true guard. */
   lines(): Set<number>;
-  /** Calls `visit` for each of those statements, with how many threads ran it, and in how many it set a predicate. */
+  /**
+   * Calls `visit` for each of those statements, with how many threads ran it, and in how many it set a predicate or
+   * divided an integer by zero.
+   */
   forEachExecuted(visit: (line: number, threads: number, held: number) => void): void;
   /** The same statements, with their counts. */
   statements(): StatementCounts[];

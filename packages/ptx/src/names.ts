@@ -79,7 +79,10 @@ function isToolkitConstant({ name, declaration, initializer }: PtxSymbol): boole
   const prefix = /^_ZN(\d+)(?=_INTERNAL_)/.exec(name);
   if (!prefix) return false;
   const rest = name.slice(prefix[0].length + Number(prefix[1]));
-  const isEmpty = declaration?.type === 'b8' && String(declaration.dimensions) === '1' && !initializer;
+  const isEmpty =
+    ['b8', 'u8'].includes(declaration?.type ?? '') &&
+    declaration!.dimensions.every((it) => Number(it) === 1) &&
+    !initializer;
   return rest.startsWith('2nv6target') || (isEmpty && /^(?:4cuda|6thrust|3cub|4cute|7cutlass|6ignoreE)/.test(rest));
 }
 

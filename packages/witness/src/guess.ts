@@ -4,7 +4,7 @@ import { type ParseOptions, parsePtx, symbolsOf } from '@asmgold/ptx';
 import { Runner } from './compare/runner.js';
 import { landmarksOf } from './launches/landmarks.js';
 import { Proposals } from './launches/proposals.js';
-import { Launcher, sizedTo } from './launches/realise.js';
+import { Launcher } from './launches/realise.js';
 import { signatureOf } from './roles/signature.js';
 import type { Subject, Version } from './subject.js';
 
@@ -58,8 +58,9 @@ export function guessLaunch(text: string, options: GuessOptions = {}): Launch {
     const launch = launcher.launchOf(trial, 'old');
     const result = runner.run('old', launch, { maxSteps: MOST_STEPS });
     const stores = [...result.outputs.values()].some(({ written }) => written);
-    if (result.status === 'finished' && stores && result.problems.length === 0) return sizedTo(launch, result);
-    first ??= sizedTo(launch, result);
+    if (result.status === 'finished' && stores && result.problems.length === 0)
+      return launcher.sizedTo(trial, launch, result);
+    first ??= launcher.sizedTo(trial, launch, result);
     if (runner.isSpent) break;
   }
   return first!;

@@ -11,7 +11,7 @@ import type { Behaviour, Differs, Unknown } from './behaviour.js';
 import { type Compared, type Outcome, Runner, readsUnwritten } from './compare/runner.js';
 import { costsOf, differenceOf, launchText, problemOf } from './evidence/findings.js';
 import { Ledger, UNSTEADY, unknown } from './evidence/ledger.js';
-import { mayHaveOverflowed } from './evidence/overflow.js';
+import { mayHaveOverflowed, zeroDivisorIn } from './evidence/undefined.js';
 import { type Landmarks, NEEDS } from './launches/data.js';
 import { Forecast } from './launches/forecast.js';
 import { changedBounds, landmarksOf, narrowsOnOneSide, shortensOnOneSide } from './launches/landmarks.js';
@@ -125,6 +125,7 @@ class Search {
     const base = this.brief(best);
     this.attemptAll(proposals.data(base));
     this.attemptAll(proposals.edges(base, small, this.brief(start)));
+    for (const trial of proposals.remainders(base)) if (!coverage.isComplete) this.attempt(trial);
     const longGrids = this.longGridsFrom(start);
     for (const trial of narrowsOnOneSide(subject) ? proposals.pastSixteenBits(small) : [])
       longGrids.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
@@ -294,6 +295,13 @@ class Search {
       this.ledger.assumesNoOverflow = true;
       return compared;
     }
+    const division = isWitness ? zeroDivisorIn(compared, this.subject) : undefined;
+    if (division) {
+      // A size of zero is ours to take back. Other zeros may lie in lanes whose quotients are never used.
+      if (trial.given || !this.proposals.integers.some((input) => trial.values.get(input) === 0))
+        this.ledger.reserve(`the sides differ on a launch where the old side divides by zero, at line ${division}`);
+      return compared;
+    }
     if (isWitness && isTooLargeToSave(compared)) {
       this.ledger.reserve(`the sides differ on a launch whose results are too large to save: ${launchText(compared)}`);
       return compared;
@@ -314,6 +322,7 @@ class Search {
         readsUnwritten(outcome.results.old) <= readsUnwritten(found.results.old) &&
         !isTooLargeToSave(outcome) &&
         !mayHaveOverflowed(outcome, this.landmarks) &&
+        !zeroDivisorIn(outcome, this.subject) &&
         this.ledger.witnessIn(outcome)
         ? outcome
         : undefined;

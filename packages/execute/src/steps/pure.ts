@@ -27,7 +27,7 @@ function joined<Value>(builder: Builder<Value>, { slots, width, isSum }: Parts, 
   return isSum ? builder.integer('add', parts[0]!, parts[1]!) : builder.concat(parts);
 }
 
-function shapeOf(meaning: Meaning, sources: Parts[], destinations: Parts[], isSigned: boolean): Shape {
+function shapeOf(meaning: Meaning, sources: Parts[], destinations: Parts[], isSigned: boolean, divides = false): Shape {
   const storages = (operands: Parts[]) => operands.flatMap(({ slots }) => slots.map(({ storage }) => storage));
   return {
     reads: storages(sources),
@@ -35,6 +35,7 @@ function shapeOf(meaning: Meaning, sources: Parts[], destinations: Parts[], isSi
     compute(builder, stored) {
       const values = sources.map((source) => joined(builder, source, stored));
       const results = compute(meaning, builder, values);
+      if (divides) results.unshift(builder.compare('eq', values[1]!, builder.constant(sources[1]!.width, 0n)));
       return destinations.flatMap(({ slots, width }, index) =>
         slots.map(({ storage }, part) => {
           const result = required(results[index], 'it has too many destinations');
@@ -67,6 +68,9 @@ function meaningForRuns({ semantics, sources, instruction }: Decoded): Meaning {
     semantics.entry.forRuns?.({ ...semantics, sources: sources.length, isPair: false }, instruction.operands),
   );
 }
+
+export const dividesIntegers = ({ semantics: { opcode, types } }: Decoded): boolean =>
+  (opcode === 'div' || opcode === 'rem') && !types[0]?.format;
 
 export const pure: Lower = (lowering) => {
   const { operands, semantics, types, instruction } = lowering;
@@ -105,6 +109,9 @@ export const pure: Lower = (lowering) => {
 
   const sources = lowering.sources.map((source, index) => read(source, types[index + 1]));
   if (semantics.readsCarry) sources.push(carry());
+  // A first result that is a predicate is counted, and so a run can say where a divisor was zero.
+  const divides = dividesIntegers(lowering);
+  const byZero = divides ? [partsOf([operands.scratch('sink', 1)], PRED)] : [];
   const destination = operands.writable(lowering.destination!);
   const destinations =
     destination.kind === 'pair'
@@ -114,7 +121,9 @@ export const pure: Lower = (lowering) => {
   required(all.length <= MOST_OPERANDS, 'it has too many operands');
   const isSigned = types[0]?.kind === 'signed';
   return {
-    routine: routineFor(key, () => computing(shapeOf(meaning, sources, destinations, isSigned))),
+    routine: routineFor(key, () =>
+      computing(shapeOf(meaning, sources, [...byZero, ...destinations], isSigned, divides)),
+    ),
     operands: all,
   };
 };

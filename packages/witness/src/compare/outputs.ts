@@ -133,7 +133,9 @@ export function compareOutputs(pairs: Both<Output>[], rerun: Rerun, isSteady: bo
       round + 1 < 2 * (isSteady && moved.size === 0 ? 1 : ROUNDS)
         ? []
         : open.filter((suspect) => excessOf(suspect) > CLOSE_CALL);
-    if (clear.length > 0) return { ...comparison, unexplained: clear };
+    // A nudge leaves a result as it was half the time, so of many elements that only round, some sit still for long.
+    if (clear.length > comparison.explained.length * 2 ** (ROUNDS + 2 - round / 2))
+      return { ...comparison, unexplained: clear };
   }
   if (open.length > 0 || comparison.explained.length === 0) return { ...comparison, unexplained: open };
   const again = rerun('new', { seed: JUNK_SEEDS[0] });

@@ -2,7 +2,7 @@
 import { type Both, SIDES, type Side } from '@asmgold/base';
 import { differingElements, type Launch, type Output, type RunOptions, type RunResult } from '@asmgold/execute';
 import type { Decoded } from '@asmgold/isa';
-import { type Launcher, sizedTo } from '../launches/realise.js';
+import type { Launcher } from '../launches/realise.js';
 import { threadsIn } from '../launches/shapes.js';
 import type { Trial } from '../launches/trial.js';
 import { instructionsOf, type Subject } from '../subject.js';
@@ -99,7 +99,7 @@ export class Runner {
     if (old.status === 'limit') this.unfinished.push(key);
     if (old.status !== 'finished') return { kind: 'discarded', side: 'old', result: old };
 
-    const sized = trial.given ? boundless : sizedTo(boundless, old);
+    const sized = trial.given ? boundless : this.launcher.sizedTo(trial, boundless, old);
     const launches = { old: sized, new: this.launcher.launchOf(trial, 'new', sized.buffers) };
     return this.against(trial, launches, old, readsUnwritten(old) ? 0 : junk);
   }

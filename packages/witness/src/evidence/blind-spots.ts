@@ -4,6 +4,7 @@ import { type Both, both, groupBy, SIDES, type Side } from '@asmgold/base';
 import { type Decoded, departureOf, SCOPES } from '@asmgold/isa';
 import type { Signature } from '../roles/signature.js';
 import { instructionsOf, isSmallEdit, markedIn, type Subject } from '../subject.js';
+import { readsClock } from './clocks.js';
 import { countUnwritten } from './paths.js';
 import { Tally } from './tally.js';
 
@@ -93,16 +94,6 @@ function partialMasksIn(code: readonly Decoded[]): bigint[] {
       : [];
   });
 }
-
-const CLOCK = /^%(?:clock|globaltimer|pm\d)/;
-
-/** The results hold readings of a clock, which no two runs share. */
-export const readsClock = (subject: Subject): boolean =>
-  SIDES.some((side) =>
-    instructionsOf(subject[side]).some(
-      ({ readsVarying, sources }) => readsVarying && sources.some((it) => it.kind === 'special' && CLOCK.test(it.name)),
-    ),
-  );
 
 export class BlindSpots {
   readonly tally: Tally;

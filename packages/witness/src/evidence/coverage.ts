@@ -5,6 +5,7 @@ import { decode, type Instruction, type PtxSymbol } from '@asmgold/isa';
 import { evaluateAlone } from '@asmgold/prove';
 import type { PtxFunction, Statement } from '@asmgold/ptx';
 import type { Subject } from '../subject.js';
+import { idlingIn } from './clocks.js';
 import { ifModelled, onCleanPaths, pastOverflow, STEPS_PER_STATEMENT } from './paths.js';
 
 const linesOf = (statements: Statement[]) =>
@@ -22,7 +23,8 @@ function impossibleLines(fn: PtxFunction): Set<number> {
 
 /** The marked instructions, and those that store or pass on what they compute: until then, a change cannot show. */
 function wantedIn(fn: PtxFunction, marked: ReadonlySet<number>): number[] {
-  const instructions = onCleanPaths(fn);
+  const idling = idlingIn(fn);
+  const instructions = onCleanPaths(fn).filter((it) => !idling.has(it));
   const readers = new Map<PtxSymbol, Instruction[]>();
   for (const instruction of instructions)
     for (const register of decode(instruction).reads) append(readers, register, instruction);

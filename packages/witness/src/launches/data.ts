@@ -26,6 +26,8 @@ interface Kind {
   float(type: ElementType, landmarks: () => Landmarks): Draw;
   integer(type: ElementType, landmarks: () => Landmarks): Draw;
   index?(type: ElementType, landmarks: () => Landmarks): Draw;
+  /** For an index that is only made from its bits. */
+  key?: Kind['index'];
   /** What makes it unusual as floats, as integers, and as indices. */
   needs?: [string?, string?, string?];
 }
@@ -58,7 +60,8 @@ export function extremesOf(type: ElementType): number[] {
 function between(min: number, max: number): (type: ElementType) => Draw {
   return (type) => {
     const [least, greatest] = FLOAT_LIMITS[type] ? [-Infinity, Infinity] : rangeOf(type);
-    return { min: Math.max(min, least), max: Math.max(Math.min(max, greatest), least) };
+    const fitted = (bound: number) => Math.min(Math.max(bound, least), greatest);
+    return { min: fitted(min), max: fitted(max) };
   };
 }
 
@@ -119,6 +122,8 @@ export const DATA = {
     index: (type) => ({ ...indices(type), special: { share: 0.2, values: fitting(type, [-1]) } }),
     needs: [undefined, undefined, NEEDS.negative],
   },
+  /** A digit or a hash of a key is an index, and yet all its bits count. */
+  keys: { float: nearOne, integer: anyBits, key: anyBits, needs: [undefined, NEEDS.large, NEEDS.large] },
   /** One NaN would spoil a whole row's sum. */
   'rarely special': { float: salted(0.01), integer: between(0, 2 ** 12), needs: [NEEDS.special, NEEDS.large] },
   /** Any other order of operations overflows elsewhere on these. */
@@ -129,10 +134,17 @@ export type Data = keyof typeof DATA;
 
 const ASCENDING = Array.from({ length: 256 }, (_, index) => index);
 
-export function fillOf({ kind, type }: Role, data: Data, seed: number, landmarks: () => Landmarks): Contents {
-  const { float, integer, index = indices }: Kind = DATA[data];
+export function fillOf({ kind, type, isKey }: Role, data: Data, seed: number, landmarks: () => Landmarks): Contents {
+  const { float, integer, index = indices, key = index }: Kind = DATA[data];
   if (kind === 'index' && data === 'positive') return { type, repeat: ASCENDING };
-  const draw = { float, index, integer, bits: anyBits, flag: between(0, 1), pointer: between(0, 0) }[kind];
+  const draw = {
+    float,
+    index: isKey ? key : index,
+    integer,
+    bits: anyBits,
+    flag: between(0, 1),
+    pointer: between(0, 0),
+  }[kind];
   // A range of numbers cannot cover 64 bits, so those are drawn in halves.
   const drawn = draw === anyBits && bytesOfType(type) === 8 ? 's32' : type;
   return { type: drawn, random: { seed, ...draw(drawn, landmarks) } };

@@ -11,7 +11,7 @@ import {
   type Scalar,
 } from '@asmgold/execute';
 import { sizeOf } from '@asmgold/prove';
-import { type Input, type Region, roleOf, signedType } from '../roles/regions.js';
+import { type Input, type Region, roleOf, signedType, structBytesOf } from '../roles/regions.js';
 import type { Signature } from '../roles/signature.js';
 import type { Subject } from '../subject.js';
 import { DATA, type Data, extremesOf, type Landmarks, NEEDS, rangeOf, SPECIAL_FLOATS } from './data.js';
@@ -330,11 +330,18 @@ export class Proposals {
       yield { ...small, grid: this.shapes.grid(sizes) };
   }
 
+  /** A loop over the inner points of a size, or over the blocks, leaves other remainders than the usual launches give. */
+  *remainders(base: Trial): Generator<Trial> {
+    for (const input of this.inTurn.slice(0, 4)) yield this.set(base, input, Number(base.values.get(input) ?? 16) + 2);
+    if (!base.given) yield { ...base, grid: this.shapes.grid([31, 1, 1]) };
+  }
+
   /** Each needs something unusual. `brief` is `small`, perhaps with fewer blocks. */
   *edges(base: Trial, small: Trial, brief: Trial): Generator<Trial> {
     yield* this.unusualData(base);
-    const hasIndices = [...this.signature.buffers.keys()].some((region) => contentRole(region).kind === 'index');
-    if (hasIndices && !base.given) yield withData(base, 'sentinels');
+    const roles = base.given ? [] : [...this.signature.buffers.keys()].map(contentRole);
+    if (roles.some(({ kind }) => kind === 'index')) yield withData(base, 'sentinels');
+    if (roles.some(({ isKey }) => isKey)) yield withData(base, 'keys');
     for (const input of this.inTurn) {
       const size = Number(base.values.get(input) ?? 16);
       for (const value of [size - 1, size + 1]) yield this.set(base, input, value);
@@ -470,7 +477,7 @@ export class Proposals {
     for (const { region, to } of pairs.slice(0, MOST_IN_TURN)) {
       const offset = Math.max(
         bytesOfType(contentRole(to).type),
-        ...[region, to].map((it) => this.alignments.get(it) ?? 1),
+        ...[region, to].flatMap((it) => [this.alignments.get(it) ?? 1, structBytesOf(it)]),
       );
       for (const redirected of [
         { region, to, offset: 0 },

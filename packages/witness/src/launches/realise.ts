@@ -16,7 +16,7 @@ import {
 } from '@asmgold/execute';
 import { sizeOf } from '@asmgold/prove';
 import { type PtxSymbol, symbolsOf } from '@asmgold/ptx';
-import { type Input, type Region, roleOf, signedType } from '../roles/regions.js';
+import { type Input, type Region, roleOf, signedType, structBytesOf } from '../roles/regions.js';
 import { isStruct, type Signature } from '../roles/signature.js';
 import type { Subject } from '../subject.js';
 import { fillOf, type Landmarks } from './data.js';
@@ -31,6 +31,10 @@ const MOST_SHARED_BYTES = 227 * 1024;
 /** The pointers in a table lead this far apart. */
 const ROW_BYTES = 4096;
 const ROWS = 16;
+/** No allocation is finer than this. */
+const GRAIN_BYTES = 16;
+
+const roundedUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
 
 function scalarOf(type: ElementType, value: Scalar): Argument {
   const wrap = type[0] === 's' ? BigInt.asIntN : BigInt.asUintN;
@@ -91,6 +95,34 @@ export class Launcher {
     };
   }
 
+  /**
+   * Each buffer ends where the old side stopped touching it, so that an access beyond that is a fault. Its last struct is
+   * whole, since a compiler may load a member that this launch does not need.
+   */
+  sizedTo(trial: Trial, launch: Launch, { outputs }: RunResult): Launch {
+    const pointers = Array.from(this.signature.buffers.keys(), (region) => ({
+      ...this.pointerTo(region, trial),
+      size: structBytesOf(region),
+    }));
+    const buffers = Object.entries(launch.buffers!).map(([name, contents]) => {
+      const { read, written } = outputs.get(name)!;
+      const touched = Math.max(
+        1,
+        read?.end ?? 0,
+        written?.end ?? 0,
+        ...(contents.fields ?? []).map(({ at }) => at! + 8),
+      );
+      const ends = pointers.map(({ buffer, offset = 0, size }) =>
+        buffer === name ? offset + roundedUp(touched - offset, size) : 0,
+      );
+      return [
+        name,
+        { ...contents, length: roundedUp(Math.max(touched, ...ends), GRAIN_BYTES) / bytesOfType(contents.type) },
+      ];
+    });
+    return { ...launch, buffers: Object.fromEntries(buffers) };
+  }
+
   /** Sides that are each written for one size of block get their own. */
   private blockOf({ block }: Trial, side: Side): number[] {
     const { required, most } = this.declared[side];
@@ -131,16 +163,26 @@ export class Launcher {
       // The sides may declare an integer at different widths.
       if (kind !== 'float' && kind !== 'pointer') return scalarOf(signedType(bytes), trial.values.get(first)!);
     }
-    const each = region.element && roleOf(region.element);
-    const step = each ? bytesOfType(each.type) : bytes;
-    const elements = Array.from({ length: each ? Math.floor(bytes / step) : 0 }, (_, at) => ({
-      ...(each!.kind === 'pointer'
-        ? this.pointerTo(each!.pointee, trial, at * ROW_BYTES)
-        : scalarOf(each!.type, (at + trial.seed) % 5)),
-      at: at * step,
-    }));
-    const struct = [...elements, ...this.fieldsOf(region, trial, bytes)];
+    const struct = [...this.arraysOf(region, trial, bytes), ...this.fieldsOf(region, trial, bytes)];
     return struct.length > 0 ? { struct } : unread(symbol);
+  }
+
+  /** Each runs up to the next that is no member of the same struct. */
+  private arraysOf({ arrays }: Region, trial: Trial, bytes: number): Field[] {
+    const starts = [...arrays.keys()].sort((a, b) => a - b);
+    return starts.flatMap((start) => {
+      const { input, stride } = arrays.get(start)!;
+      const role = roleOf(input);
+      const end = Math.min(starts.find((it) => it >= start + stride) ?? bytes, bytes);
+      // What is only compared is a size, and may need to pass a block or an unrolled loop.
+      const unit = role.kind === 'integer' && input.bytes > 1 ? 67 : 1;
+      return Array.from({ length: Math.floor((end - start - input.bytes) / stride) + 1 }, (_, at) => ({
+        ...(role.kind === 'pointer'
+          ? this.pointerTo(role.pointee, trial, at * ROW_BYTES)
+          : scalarOf(role.type, unit * ((at + trial.seed + start) % 5))),
+        at: start + at * stride,
+      }));
+    });
   }
 
   private valueOf(input: Input, trial: Trial): Argument {
@@ -201,18 +243,4 @@ export class Launcher {
 function unread({ declaration }: PtxSymbol): Argument {
   const bytes = sizeOf(declaration!)!;
   return [1, 2, 4, 8].includes(bytes) ? scalarOf(signedType(bytes), 0) : { hex: '00' };
-}
-
-/** No allocation is finer than this. */
-const GRAIN_BYTES = 16;
-
-/** Each buffer ends where the old side stopped touching it, so that an access beyond that is a fault. */
-export function sizedTo(launch: Launch, { outputs }: RunResult): Launch {
-  const buffers = Object.entries(launch.buffers!).map(([name, contents]) => {
-    const { read, written } = outputs.get(name)!;
-    const fieldEnds = (contents.fields ?? []).map(({ at }) => at! + 8);
-    const end = Math.max(1, read?.end ?? 0, written?.end ?? 0, ...fieldEnds);
-    return [name, { ...contents, length: (Math.ceil(end / GRAIN_BYTES) * GRAIN_BYTES) / bytesOfType(contents.type) }];
-  });
-  return { ...launch, buffers: Object.fromEntries(buffers) };
 }

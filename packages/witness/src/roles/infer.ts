@@ -9,6 +9,7 @@ import { cached, type Side } from '@asmgold/base';
 import { type Decoded, forEachName, type Operand, type PtxSymbol } from '@asmgold/isa';
 import type { PtxFunction } from '@asmgold/ptx';
 import { instructionsOf } from '../subject.js';
+import { gcd, type Place, Places } from './places.js';
 import { Input, Region } from './regions.js';
 import { emptyTrail, joined, NOTHING, type Trail, Trails } from './trails.js';
 
@@ -20,6 +21,7 @@ const MOST_DEPTH = 3;
 
 const COPIES = new Map(Object.entries({ mov: 1, cvta: 1, selp: 2, slct: 2, shfl: 1, movmatrix: 1 }));
 const BIT_OPERATIONS = new Set(['and', 'or', 'xor', 'not', 'lop3', 'shl', 'shr', 'shf', 'bfe', 'bfi', 'prmt']);
+const CUTTING = new Set(['and', 'shr', 'shf', 'bfe', 'prmt', 'rem']);
 const WRAPPING = new Set(['add', 'sub', 'mul', 'mad', 'shl', 'neg']);
 const SCALING = new Set(['mul', 'mad', 'shl', 'div']);
 /** The sources that an address may be based on. */
@@ -39,6 +41,8 @@ export class Inference {
   /** How many inputs have been through a whole pass, so that it is known whether they are multiplied. */
   private settled = 0;
   private side: Side = 'old';
+  /** Of the function in hand. */
+  private places!: Places;
 
   constructor(
     private readonly parameters: Map<PtxSymbol, Region>,
@@ -48,12 +52,21 @@ export class Inference {
   }
 
   run(code: { side: Side; functions: readonly PtxFunction[] }[]): void {
+    const parts = code.flatMap(({ side, functions }) =>
+      functions.map((fn) => ({
+        side,
+        functions,
+        instructions: instructionsOf({ reach: [fn] }),
+        places: new Places(fn),
+      })),
+    );
     for (let pass = 0; pass === 0 || (pass < MOST_PASSES && this.trails.hasChanged); pass++) {
       this.trails.hasChanged = this.settled < this.trails.inputs.length;
       this.settled = this.trails.inputs.length;
-      for (const { side, functions } of code) {
+      for (const { side, functions, instructions, places } of parts) {
         this.side = side;
-        for (const decoded of instructionsOf({ reach: functions })) this.follow(decoded, functions);
+        this.places = places;
+        for (const decoded of instructions) this.follow(decoded, functions);
       }
     }
   }
@@ -109,6 +122,7 @@ export class Inference {
     const isTest = relation !== undefined || (opcode === 'and' && (other === 1n || other === 255n));
     for (const input of this.trails.inputsIn(trail.held | trail.distant)) {
       if (isTest) input.isCompared = true;
+      if (CUTTING.has(opcode)) input.isCut = true;
       if (!isTest || (other !== undefined && other > 1n && relation)) input.isComputedWith = true;
     }
     if (SCALING.has(opcode) && !isAddend) {
@@ -169,13 +183,19 @@ export class Inference {
         continue;
       }
       const isField = isExact && !writes && routine === undefined;
-      const pieces = destination && isField && lanes > 1 ? itemsOf(destination) : [destination];
+      const { offset, stride } = this.places.of(address);
+      const isInArray = !isField && this.parameterRegions.has(region);
+      region.stride = gcd(region.stride, stride);
+      const pieces = destination && (isField || isInArray) && lanes > 1 ? itemsOf(destination) : [destination];
       for (const [lane, piece] of pieces.entries()) {
-        const input = this.inputAt(region, isField ? Number(address.offset) + lane * bytes : undefined, bytes);
+        const input = isInArray
+          ? this.arrayAt(region, { offset: offset + lane * bytes, stride }, bytes)
+          : this.inputAt(region, isField ? Number(address.offset) + lane * bytes : undefined, bytes);
         if (type.format) input.formats.add(type.format);
         if (lanes > 1 || (input.pieceBytes ?? bytes) < bytes) this.trails.noteVectorMask(mask);
         if (category === 'atomic' && !type.format) input.isComputedWith = true;
         if (piece) this.trails.addTo(piece, this.trails.trailOfInput(input));
+        if (category === 'atomic' && type.format && stored) this.trails.noteFormat(this.trailOf(stored), type.format);
         if (writes && stored) this.trails.noteStored(input, this.trailOf(stored));
       }
       region.isWritten ||= writes;
@@ -237,6 +257,16 @@ export class Inference {
     input.bytes = Math.min(input.bytes, bytes);
     input.mostBytes = Math.max(input.mostBytes, bytes);
     return input;
+  }
+
+  private arrayAt({ arrays }: Region, { offset, stride }: Place, bytes: number): Input {
+    const step = Math.max(stride, bytes);
+    // An index that counts from 1 puts the constant before the start.
+    const start = offset < 0 ? ((offset % step) + step) % step : offset;
+    const array = cached(arrays, start, () => ({ input: new Input(bytes), stride: step }));
+    array.stride = gcd(array.stride, step);
+    this.depthOf.set(array.input, 0);
+    return array.input;
   }
 
   private trailOf(operand: Operand): Trail {

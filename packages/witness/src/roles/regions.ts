@@ -22,6 +22,8 @@ export class Input {
   mayWrap = false;
   /** An address depends on it. */
   isIndex = false;
+  /** Some of its bits are taken. */
+  isCut = false;
   /** It decides the guard of an access to several elements at once. */
   masksVectors = false;
   /** It is taken apart into pieces of this many bytes. */
@@ -41,6 +43,10 @@ export class Region {
   readonly fields = new Map<number, Input>();
   /** What is read at a computed offset, and all that is written. */
   element: Input | undefined;
+  /** In a parameter: what is read at a computed offset, by the offset at which each array seems to start. */
+  readonly arrays = new Map<number, { input: Input; stride: number }>();
+  /** What all computed offsets are multiples of, constants aside: the size of a struct, in an array of them. */
+  stride = 0;
   isWritten = false;
   isRead = false;
   /** The pointer to it is compared with something. */
@@ -49,11 +55,21 @@ export class Region {
   readonly isReadOnly: Both<boolean> = { old: false, new: false };
 }
 
-export type Role =
+export type Role = (
   | { kind: 'pointer'; type: 'u64'; pointee: Region }
   | { kind: 'float'; type: ElementType }
   /** A `flag` is a byte that is only tested, as a C `bool` is. `bits` are only moved. */
-  | { kind: 'index' | 'integer' | 'flag' | 'bits'; type: ElementType };
+  | { kind: 'index' | 'integer' | 'flag' | 'bits'; type: ElementType }
+) & {
+  /** An index is made from just some of its bits, or from comparing it, so any value may be valid. */
+  isKey?: boolean;
+};
+
+/** A longer stride is likelier that of rows. */
+const MOST_STRUCT_BYTES = 256;
+
+/** The size of the structs that a buffer is an array of, or else 1. */
+export const structBytesOf = ({ stride }: Region): number => (stride > 0 && stride <= MOST_STRUCT_BYTES ? stride : 1);
 
 export const signedType = (bytes: number) => `s${8 * Math.min(bytes, 8)}` as ElementType;
 
@@ -72,7 +88,7 @@ export function roleOf(input: Input): Role {
   const float = floatType(input, input.formats) ?? (isIndex ? undefined : floatType(input, input.distantFormats));
   if (float) return { kind: 'float', type: float };
   const type = bytes === 1 ? 'u8' : signedType(bytes);
-  if (isIndex) return { kind: 'index', type };
+  if (isIndex) return { kind: 'index', type, isKey: input.isCut || bytes === 1 || !isComputedWith };
   if (isComputedWith) return { kind: 'integer', type };
   return { kind: isCompared ? (bytes === 1 ? 'flag' : 'integer') : 'bits', type };
 }

@@ -79,10 +79,12 @@ export function signatureOf(subject: Subject): Signature | string {
   }
   for (const { region, name, at } of waiting) {
     const fields = [...region.fields].sort(([a], [b]) => a - b);
-    for (const [offset, input] of region.element ? [...fields, [undefined, region.element] as const] : fields) {
+    const computed = [...region.arrays.values()].map(({ input }) => input).concat(region.element ?? []);
+    for (const [offset, input] of [...fields, ...computed.map((it) => [undefined, it] as const)]) {
       const isWhole = at !== undefined && offset === 0 && fields.length === 1;
+      const member = offset ?? `each${computed.indexOf(input) || ''}`;
       if (input.pointee) {
-        const pointee = { region: input.pointee, name: isWhole ? name : `${name}_${offset ?? 'each'}`, at: undefined };
+        const pointee = { region: input.pointee, name: isWhole ? name : `${name}_${member}`, at: undefined };
         input.pointee.isTestedForNull = input.isCompared;
         signature.buffers.set(pointee.region, pointee.name);
         waiting.push(pointee);
