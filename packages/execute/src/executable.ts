@@ -84,24 +84,25 @@ function resultOf(
 /** A module that is ready to run. Each kernel is compiled when it is first launched. */
 export class Executable {
   private readonly definitions: Definitions;
-  private readonly functions: PtxFunction[];
+  private readonly functions: Map<string, PtxFunction>;
+  private readonly kernels: PtxFunction[];
   private readonly programs = new Map<PtxFunction, Program>();
   private readonly file: string | undefined;
 
   constructor(module: PtxModule, { file }: { file?: string | undefined } = {}) {
     this.definitions = new Definitions(module);
-    this.functions = module.items.filter((item): item is PtxFunction => item.kind === 'function' && hasBody(item));
+    const functions = module.items.filter((item): item is PtxFunction => item.kind === 'function' && hasBody(item));
+    this.functions = new Map(functions.map((fn) => [fn.symbol.name, fn]));
+    this.kernels = functions.filter(({ entry }) => entry);
     this.file = file;
   }
 
   private find(name: string | undefined): PtxFunction {
-    const kernels = this.functions.filter(({ entry }) => entry);
-    const found =
-      name === undefined && kernels.length === 1
-        ? kernels[0]
-        : this.functions.find(({ symbol }) => symbol.name === name);
+    const { kernels, functions } = this;
+    const sole = kernels.length === 1 ? kernels[0] : undefined;
+    const found = name === undefined ? sole : functions.get(name);
     if (found) return found;
-    const names = (kernels.length > 0 ? kernels : this.functions).map(({ symbol }) => symbol.name);
+    const names = kernels.length > 0 ? kernels.map(({ symbol }) => symbol.name) : [...functions.keys()];
     const likely = names.filter((each) => name !== undefined && each.includes(name));
     const known = `the module has ${listed(likely.length > 0 ? likely : names, 10) || 'none'}`;
     throw new LaunchError('kernel', `${name === undefined ? 'is required' : `nothing is named ${name}`}; ${known}`);
