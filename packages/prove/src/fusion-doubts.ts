@@ -6,16 +6,16 @@
 //
 // To a proof those guards are one. So where such a constant could decide a fusion, nothing is proved. Nor is it where
 // the sides' loops may be unrolled differently, and unrolling could bring a product to its sum.
-import { type Both, SIDES, type Side } from '@asmgold/base';
+import { type Both, both, type Side } from '@asmgold/base';
 import { decode } from '@asmgold/isa';
 import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import { isConstant, type Term } from '@asmgold/terms';
-import { strayPragmas } from './evaluate/loop-shapes.js';
 import type { Program } from './evaluate/program.js';
 import type { Trace } from './evaluate/trace.js';
 import { codeOf } from './ground/code.js';
-import { findFusions, mayFuse, productAcrossLoop, turnsOnConstants } from './ground/fusion.js';
+import { findFusions, mayFuse, turnsOnConstants } from './ground/fusion.js';
 import type { Parting } from './parting.js';
+import { unrollingOf } from './unrolling.js';
 
 /** The registers that some instruction, each time that it ran, found to hold one constant. */
 function constantRegisters({ body }: Program, { guards, computations }: Trace): Set<PtxSymbol> {
@@ -57,29 +57,15 @@ function byConstants(program: Program, trace: Trace, side: Side): Parting | unde
   return doubtful && { detail, [`${side}Line`]: doubtful.line };
 }
 
-/** ptxas unrolls a loop that ends in `@p bra L`, and not one that ends in `@!p bra E; bra L`. */
-function formOfLoops(program: Program): string {
-  const forms = program.loops.map(({ latches }) => latches.map(({ exit }) => Number(!exit?.guard)).sort());
-  return `${forms.sort().join(' ')} ${strayPragmas(program)}`;
-}
-
-function byUnrolling({ fn }: Program, side: Side): Parting | undefined {
-  const product = productAcrossLoop(codeOf(fn));
-  return (
-    product && {
-      detail: 'whether ptxas fuses a product depends on how a loop is unrolled',
-      [`${side}Line`]: product.line,
-    }
-  );
+function byUnrolling(programs: Both<Program>): Parting | undefined {
+  const { old, new: now } = both((side) => unrollingOf(codeOf(programs[side].fn)));
+  if (old?.form === now?.form) return undefined;
+  const detail = 'whether ptxas fuses a product depends on how a loop is unrolled';
+  return { detail, oldLine: old?.product.line, newLine: now?.product.line };
 }
 
 /** For two sides that are otherwise proved. */
 export function doubtfulFusion(programs: Both<Program>, traces: Both<Trace>): Parting | undefined {
-  const loopsDiffer =
-    SIDES.some((side) => traces[side].tuning.length > 0) || formOfLoops(programs.old) !== formOfLoops(programs.new);
-  for (const side of SIDES) {
-    const doubt = byConstants(programs[side], traces[side], side) ?? (loopsDiffer && byUnrolling(programs[side], side));
-    if (doubt) return doubt;
-  }
-  return undefined;
+  const onSide = (side: Side) => byConstants(programs[side], traces[side], side);
+  return onSide('old') ?? onSide('new') ?? byUnrolling(programs);
 }

@@ -1,6 +1,6 @@
 // How two functions differ outside their bodies, and whether the same code then gives the same results.
-import { type Both, both, groupBy, listed, SIDES, Unsupported } from '@asmgold/base';
-import { codeOf, commonBlock, productAcrossLoop } from '@asmgold/prove';
+import { type Both, both, groupBy, listed, OutOfSteps, SIDES, Unsupported } from '@asmgold/base';
+import { codeOf, commonBlock, unrollingOf } from '@asmgold/prove';
 import {
   type Declaration,
   type Directive,
@@ -58,9 +58,9 @@ const TUNING = /^\.(?:maxntid|reqntid|minnctapersm|maxnctapersm|maxnreg|maxclust
 function mayFuseOtherwise(functions: Both<PtxFunction>): boolean {
   const isRolled = both((side) => functions[side].directives.some(({ name }) => name === 'pragma'));
   try {
-    return isRolled.old !== isRolled.new && SIDES.some((side) => productAcrossLoop(codeOf(functions[side])));
+    return isRolled.old !== isRolled.new && SIDES.some((side) => unrollingOf(codeOf(functions[side])));
   } catch (error) {
-    if (error instanceof Unsupported) return true;
+    if (error instanceof Unsupported || error instanceof OutOfSteps) return true;
     throw error;
   }
 }

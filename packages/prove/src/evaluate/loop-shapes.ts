@@ -34,7 +34,7 @@ export function turningPoints(program: Program, loop: Loop): Block[] {
   return points;
 }
 
-const statementsOf = ({ body }: Program, { start, end }: Block): Statement[] => body.slice(start, end);
+const statementsOf = ({ body }: Pick<Program, 'body'>, { start, end }: Block): Statement[] => body.slice(start, end);
 
 /** Whether it matters which lanes make a trip together: to a convergent instruction, or to a promise that they agree. */
 export function dependsOnLanes(program: Program, { blocks }: Loop): boolean {
@@ -45,7 +45,7 @@ export function dependsOnLanes(program: Program, { blocks }: Loop): boolean {
 }
 
 /** A loop pragma counts before the first instruction of the header. */
-export function isKeptRolled(program: Program, { header }: Loop): boolean {
+export function isKeptRolled(program: Pick<Program, 'body'>, { header }: Loop): boolean {
   const first = statementsOf(program, header).find((it) => it.kind === 'instruction' || isLoopPragma(it));
   return first !== undefined && isLoopPragma(first);
 }

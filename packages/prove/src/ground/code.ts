@@ -1,7 +1,10 @@
-import { cached } from '@asmgold/base';
-import { type Block, findBlocks } from '@asmgold/ir';
+import { Budget, cached } from '@asmgold/base';
+import { type Block, findBlocks, findLoops, type LoopTree } from '@asmgold/ir';
 import { type Decoded, decode, type Semantics } from '@asmgold/isa';
 import type { PtxFunction, Variable } from '@asmgold/ptx';
+
+/** Only loops that are nested thousands deep take more. */
+const MOST_LOOP_STEPS = 1 << 22;
 
 /** A function as it is written. */
 export class Code {
@@ -9,6 +12,7 @@ export class Code {
   readonly variables: Variable[] = [];
   /** How many instructions have each spelling. There are few spellings, so most questions are put to them. */
   readonly spellings = new Map<Semantics, number>();
+  private tree: LoopTree | undefined;
   private flow: Map<Block, Decoded[]> | undefined;
 
   constructor(readonly fn: PtxFunction) {
@@ -42,6 +46,11 @@ export class Code {
         .map(decode);
     this.flow ??= new Map(findBlocks(body).map((block) => [block, within(block)]));
     return this.flow;
+  }
+
+  get loopTree(): LoopTree {
+    this.tree ??= findLoops([...this.blocks.keys()], new Budget(MOST_LOOP_STEPS));
+    return this.tree;
   }
 }
 

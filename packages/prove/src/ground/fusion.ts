@@ -12,11 +12,12 @@
 //   mul.f32 t, x, y;  or.b32 u, t, 0;  add.f32 r, u, z        it sees through some such copies, and not others
 //   mul.f32 t, x, 3;  @q st [p], x;  add.f32 r, t, z          a constant factor takes a product across branches
 //   add.f32 r, t, u;  sub.f32 s, u, t                         of products that share sums, it picks by count and order
+import { cached } from '@asmgold/base';
 import type { Semantics } from '@asmgold/isa';
 import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
 import type { Code } from './code.js';
-import { isPackedFma, isProduct, isSum, type Product, Survey } from './products.js';
+import { isPackedFma, isProduct, isSum, type Product, SCALED, Survey } from './products.js';
 
 export const mayFuse = (code: Code): boolean => (code.has(isProduct) && code.has(isSum)) || code.has(isPackedFma);
 
@@ -24,30 +25,43 @@ export const mayFuse = (code: Code): boolean => (code.has(isProduct) && code.has
 export const turnsOnConstants = (semantics: Semantics): boolean =>
   semantics.opcode === 'selp' || semantics.opcode === 'slct' || isPackedFma(semantics) || isProduct(semantics);
 
+function fusionOf({
+  sums,
+  nearSums,
+  hasOtherUse,
+  hasSureUse,
+  isApart,
+  isPastLoop,
+  doubts,
+}: Product): Fusion | undefined {
+  if (hasSureUse || sums + doubts.size === 0) return undefined;
+  if (hasOtherUse) return sums > 0 && sums === nearSums ? 'unclear unless its other use is dead' : undefined;
+  if (isApart) return undefined;
+  if (isPastLoop) return 'unclear past a loop';
+  return doubts.size === 0 ? 'fused' : `unclear ${Math.min(sums, 1)} ${[...doubts].sort()}`;
+}
+
+const surveys = new WeakMap<Code, Survey>();
+
+export const surveyOf = (code: Code): Survey => cached(surveys, code, () => new Survey(code));
+
 /**
  * A product that is not listed is rounded on its own. A sum is listed where two products meet in it and which of them is
  * fused depends on more than the order of its operands. ptxas may know the `constants`, besides what comes from literals.
  */
 export function findFusions(code: Code, constants?: ReadonlySet<PtxSymbol>): Map<Instruction, Fusion> {
   const fusions = new Map<Instruction, Fusion>();
-  if (!mayFuse(code)) return fusions;
-  const { products, sums } = new Survey(code, constants);
+  const hasSums = mayFuse(code);
+  if (!hasSums && code.select(isProduct).length < 2) return fusions;
+  const { products, sums } = constants ? new Survey(code, constants) : surveyOf(code);
   for (const [instruction, arrivals] of sums) {
     const rivals = arrivals.filter(({ product }) => !product.hasOtherUse && !product.isApart);
     if (rivals.length < 2 || rivals.every(({ product, route }) => product.sums === 1 && route.length === 0)) continue;
     fusions.set(instruction, `unclear ${rivals.map(({ product, turn }) => `${turn} of ${product.sums}`)}`);
   }
-  for (const [instruction, { sums, hasOtherUse, isApart, doubts }] of products) {
-    if (hasOtherUse || isApart || sums + doubts.size === 0) continue;
-    fusions.set(instruction, doubts.size === 0 ? 'fused' : `unclear ${Math.min(sums, 1)} ${[...doubts].sort()}`);
+  for (const [instruction, product] of products) {
+    const fusion = (hasSums || product.doubts.has(SCALED)) && fusionOf(product);
+    if (fusion) fusions.set(instruction, fusion);
   }
   return fusions;
-}
-
-/** A product that ptxas may fuse or not as it unrolls a loop or not. */
-export function productAcrossLoop(code: Code): Instruction | undefined {
-  const products = mayFuse(code) ? [...new Survey(code).products] : [];
-  const isPlain = ({ hasOtherUse, hasOtherUseNearby, isApart, doubts }: Product) =>
-    hasOtherUseNearby || (!hasOtherUse && !isApart && doubts.size === 0);
-  return products.find(([, it]) => it.meetsLoop && (it.sums > 0 || it.mayReachSum) && !isPlain(it))?.[0];
 }

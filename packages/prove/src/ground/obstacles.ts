@@ -23,9 +23,11 @@ export const isPrivateStore = ({ semantics: { effect, space } }: Decoded): boole
 function branches(decoded: Decoded, isSettled: IsSettled): boolean | undefined {
   const { instruction, semantics } = decoded;
   const { opcode, effect, category, rounding, types, words, scope, order, shape } = semantics;
+  if (opcode === 'rsqrt' && types[0]?.width === 64 && !words.includes('ftz')) return undefined;
   if (category === 'division' || opcode === 'sqrt') {
     if (rounding === undefined) return types[0]?.name === 'u32' ? false : undefined;
-    return rounding !== 'approx' && rounding !== 'full';
+    if (rounding === 'approx' || rounding === 'full') return false;
+    return decoded.reads.every(isSettled) ? undefined : true;
   }
   // It writes out a routine for these, on some targets.
   if (opcode === 'bfind' && types[0]?.width === 64) return undefined;
@@ -38,7 +40,8 @@ function branches(decoded: Decoded, isSettled: IsSettled): boolean | undefined {
 }
 
 const isLatch = (block: Block) => successorsOf(block).some(({ index }) => index <= block.index);
-const isHeader = (block: Block) => block.predecessors.some(({ index }) => index >= block.index);
+export const isHeader = (block: Block): boolean => block.predecessors.some(({ index }) => index >= block.index);
+const joinsForwards = (block: Block) => block.predecessors.filter(({ index }) => index < block.index).length > 1;
 
 /** The blocks whose branch ptxas may drop: it may know the guard, or its arms or its loop do nothing that lasts. */
 function findDroppable(code: Code, live: LiveCode, isSettled: IsSettled): Set<Block> {
@@ -70,6 +73,8 @@ export class Obstacles {
   now = 0;
   /** The time of the last that is sure to be a branch, on every way here. */
   lastBranch = 0;
+  /** The same, of those that stay however loops are unrolled. */
+  lastFirmBranch = 0;
   /** The time of the last start or end of a loop. */
   lastLoop = 0;
   /** For each opcode that may or may not make a branch, the time of its last. */
@@ -80,12 +85,13 @@ export class Obstacles {
   private readonly droppable: Set<Block>;
   /** By index, as each block was left. */
   private readonly lastBranches: number[] = [];
+  private readonly lastFirmBranches: number[] = [];
   /** The indices of the block at which the arms of droppable branches end, and of the last block of the loops so far. */
   private armsEnd = 0;
   private loopsEnd = -1;
 
   constructor(
-    code: Code,
+    private readonly code: Code,
     live: LiveCode,
     private readonly isSettled: IsSettled,
   ) {
@@ -94,14 +100,16 @@ export class Obstacles {
 
   enter(block: Block): void {
     const { index, predecessors } = block;
-    const ways = predecessors.flatMap((each) => this.lastBranches[each.index] ?? []);
-    this.lastBranch = ways.reduce((first, way) => Math.min(first, way), ways[0] ?? 0);
+    const earlier = predecessors.filter((each) => each.index < index);
+    const first = (times: number[]) => earlier.reduce((least, each) => Math.min(least, times[each.index]!), this.now);
+    this.lastBranch = first(this.lastBranches);
+    this.lastFirmBranch = first(this.lastFirmBranches);
     this.loopsEnd = predecessors.reduce(
       (end, each) => (each.index < index ? end : Math.max(end, each.index)),
       this.loopsEnd,
     );
     this.isInLoop = index <= this.loopsEnd;
-    if (predecessors.length > 1) this.tick(this.isSureJoin(block), 'bra');
+    if (predecessors.length > 1) this.tick(this.isSureJoin(block), 'bra', joinsForwards(block));
     if (isHeader(block)) this.lastLoop = this.now;
   }
 
@@ -111,7 +119,7 @@ export class Obstacles {
   }
 
   /** What lies on the ways out of a block: nothing, a doubt or a branch, and whether a loop begins or ends there. */
-  leave(block: Block): { obstacle: 'none' | 'doubt' | 'branch'; meetsLoop: boolean } {
+  leave(block: Block): { obstacle: 'none' | 'doubt' | 'branch'; isFirm: boolean; meetsLoop: boolean } {
     const { exit } = block;
     const successors = successorsOf(block);
     const isDroppable = this.droppable.has(block);
@@ -120,13 +128,20 @@ export class Obstacles {
       this.armsEnd = successors.reduce((end, { index }) => Math.max(end, index), this.armsEnd);
 
     const forks = exit !== undefined && (exit.guard !== undefined || exit.opcode === 'brx');
-    if (forks) this.tick(!isDroppable, 'bra');
+    const forksFirmly = !this.isInLoop || !this.mayEndTrip(block);
+    if (forks) this.tick(!isDroppable, 'bra', forksFirmly);
+    this.lastFirmBranches[block.index] = this.lastFirmBranch;
     this.lastBranches[block.index] = this.lastBranch;
     if (isLatch(block)) this.lastLoop = ++this.now;
     const join = forks ? undefined : successors.find(({ predecessors }) => predecessors.length > 1);
     const isSure = join ? this.isSureJoin(join) : !isDroppable;
     const obstacle = forks || join ? (isSure ? 'branch' : 'doubt') : 'none';
-    return { obstacle, meetsLoop: successors.some(isHeader) };
+    return { obstacle, isFirm: join ? joinsForwards(join) : forksFirmly, meetsLoop: successors.some(isHeader) };
+  }
+
+  private mayEndTrip(block: Block): boolean {
+    const loop = this.code.loopTree.innermost[block.index];
+    return !loop || successorsOf(block).some((next) => next === loop.header || loop.exits.includes(next));
   }
 
   /** ptxas may unroll a loop whose count it knows. */
@@ -134,8 +149,9 @@ export class Obstacles {
     return index > this.armsEnd && !predecessors.some((each) => this.droppable.has(each));
   }
 
-  private tick(isSure: boolean, opcode: string): void {
+  private tick(isSure: boolean, opcode: string, isFirm = true): void {
     this.now++;
+    if (isSure && isFirm) this.lastFirmBranch = this.now;
     if (isSure) this.lastBranch = this.now;
     else this.doubts.set(opcode, this.now);
   }

@@ -1,11 +1,11 @@
 // Follows each unrounded product to its uses, and notes what it passes on the way.
 import { append } from '@asmgold/base';
-import type { Block } from '@asmgold/ir';
-import { type Decoded, isInteger, type Semantics } from '@asmgold/isa';
+import { type Block, successorsOf } from '@asmgold/ir';
+import { type Decoded, floatValue, isInteger, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import type { Code } from './code.js';
 import { LiveCode } from './live-code.js';
-import { isPrivateStore, Obstacles } from './obstacles.js';
+import { isHeader, isPrivateStore, Obstacles } from './obstacles.js';
 import { findConstants, findSettled, type IsSettled } from './settled.js';
 
 export interface Product {
@@ -13,11 +13,21 @@ export interface Product {
   /** Where a factor is constant, the opcode that makes it, since ptxas sees through some and not others. */
   constantFactor: string | undefined;
   sums: number;
+  /** Those of them before which no branch stands, or none that stops it. */
+  nearSums: number;
   hasOtherUse: boolean;
-  /** A branch stands between it and some use. */
+  /** One that ptxas cannot find to be dead. */
+  hasSureUse: boolean;
+  /** The other uses before which no branch stands that ptxas may drop. */
+  otherUses: Decoded[];
+  /** A branch stands between it and some use, however loops are unrolled. */
   isApart: boolean;
-  /** No obstacle stands before that other use, so no unrolling can take it away. */
-  hasOtherUseNearby: boolean;
+  /** One stands there that unrolling may take away. */
+  isPastLoop: boolean;
+  /** The indices of its own block, and of the furthest to which it was followed. */
+  firstBlock: number;
+  lastBlock: number;
+  flushes: boolean;
   /** It is made in a loop, or passes the start or the end of one. */
   meetsLoop: boolean;
   /** A sum may read it where it is not followed. */
@@ -41,12 +51,17 @@ interface Carried {
 type Arrivals = (Carried & { turn: number })[];
 
 const NONE: Carried[] = [];
+export const SCALED = 'is scaled';
 const LATER = 'may be used later';
 
 /** A longer one is not followed. */
 const LONGEST_ROUTE = 4;
 
+/** ptxas drops a factor of one, and applies the others as it makes the product. */
+const SCALES = new Set([1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8]);
+
 const isFloat = ({ types }: Semantics) => types[0]?.format !== undefined;
+const flushes = ({ words }: Semantics) => words.includes('ftz');
 const isPairOfSingles = ({ types }: Semantics) => types[0]?.name === 'f32x2';
 const mayContract = (semantics: Semantics) =>
   isPairOfSingles(semantics) || (semantics.rounding === undefined && isFloat(semantics));
@@ -103,6 +118,7 @@ export class Survey {
   /** What those held as each block was left. */
   private readonly leaving = new Map<Block, [PtxSymbol, Carried[]][]>();
   private readonly readBySums: Set<PtxSymbol>;
+  private blockIndex = 0;
 
   constructor(code: Code, constants?: ReadonlySet<PtxSymbol>) {
     const [isSettled, isConstant] = [findSettled(code), findConstants(code)];
@@ -121,20 +137,29 @@ export class Survey {
   }
 
   private enter(block: Block): void {
+    this.blockIndex = block.index;
     this.obstacles.enter(block);
     for (const [register, all] of block.predecessors.flatMap((each) => this.leaving.get(each) ?? []))
       this.hold(register, [...new Set([...(this.held.get(register) ?? NONE), ...all])]);
   }
 
   private leave(block: Block): void {
-    const { obstacle, meetsLoop } = this.obstacles.leave(block);
+    const { obstacle, isFirm, meetsLoop } = this.obstacles.leave(block);
     for (const register of this.passing) {
       const all = this.live.isReadAfter(block, register) ? this.held.get(register)! : NONE;
       for (const { product, route } of obstacle === 'none' ? NONE : all) {
         product.meetsLoop ||= meetsLoop;
+        product.lastBlock = Math.max(
+          product.lastBlock,
+          ...successorsOf(block)
+            .filter(isHeader)
+            .map(({ index }) => index),
+          block.index,
+        );
         product.mayReachSum ||= this.readBySums.has(register);
         if (route.length > 0) continue;
-        if (obstacle === 'branch' && product.constantFactor === undefined) product.isApart = true;
+        if (obstacle === 'branch' && product.constantFactor === undefined)
+          product[isFirm ? 'isApart' : 'isPastLoop'] = true;
         else product.doubts.add(LATER);
       }
       if (all.length > 0 && obstacle !== 'branch') append(this.leaving, block, [register, all]);
@@ -162,13 +187,20 @@ export class Survey {
     let results = used.length > 0 ? this.use(decoded, registers, used) : undefined;
     const mayAddZero = isPackedFma(semantics) && this.isKnown(sources[2]);
     if (isProduct(semantics) || mayAddZero) {
+      const isGuarded = instruction.guard !== undefined && !this.isSettled(instruction.guard.symbol);
       const product = {
         isPacked: semantics.types[0]!.packing > 1,
         constantFactor: this.makerOfConstant(sources[0]) ?? this.makerOfConstant(sources[1]),
         sums: 0,
-        hasOtherUse: instruction.guard !== undefined && !this.isSettled(instruction.guard.symbol),
+        nearSums: 0,
+        hasOtherUse: isGuarded,
+        hasSureUse: isGuarded,
+        otherUses: [],
         isApart: false,
-        hasOtherUseNearby: false,
+        isPastLoop: false,
+        firstBlock: this.blockIndex,
+        lastBlock: this.blockIndex,
+        flushes: flushes(semantics),
         meetsLoop: this.obstacles.isInLoop,
         mayReachSum: false,
         doubts: new Set(instruction.guard ? ['guarded'] : []),
@@ -183,7 +215,8 @@ export class Survey {
 
   /** Notes what a product has passed on its way to a reader. False where it is followed no further. */
   private arrives({ product, route }: Carried): boolean {
-    const { lastBranch, lastLoop, doubts, droppableCount } = this.obstacles;
+    const { lastBranch, lastFirmBranch, lastLoop, doubts, droppableCount } = this.obstacles;
+    product.lastBlock = Math.max(product.lastBlock, this.blockIndex);
     product.meetsLoop ||= lastLoop > product.born;
     if (lastBranch <= product.born) {
       for (const [opcode, when] of doubts) if (when > product.born) product.doubts.add(`passes ${opcode}`);
@@ -191,15 +224,17 @@ export class Survey {
         product.doubts.add(`passes ${droppableCount - product.droppableBefore} branches`);
     } else if (product.constantFactor) product.doubts.add(`crosses a branch, times ${product.constantFactor}`);
     else if (route.length > 0) return false;
-    else product.isApart = true;
+    else product[lastFirmBranch > product.born ? 'isApart' : 'isPastLoop'] = true;
     return true;
   }
 
   /** Past any copies. Absent for an operand that is no constant. */
   private makerOfConstant(operand: Operand | undefined, copies = LONGEST_ROUTE): string | undefined {
-    if (operand?.kind !== 'name' || this.isSettled(operand.symbol)) return operand && 'a literal';
-    if (!this.isConstant(operand.symbol)) return undefined;
+    if (operand?.kind !== 'name') return operand && 'a literal';
     const writer = this.live.writerOf(operand.symbol);
+    // It does not work out a quotient.
+    if (this.isSettled(operand.symbol) && writer?.semantics.category !== 'division') return 'a literal';
+    if (!this.isConstant(operand.symbol)) return undefined;
     const opcode = writer?.semantics.opcode ?? 'a choice';
     return (opcode === 'mov' && copies > 0 && this.makerOfConstant(writer!.sources[0], copies - 1)) || opcode;
   }
@@ -212,17 +247,26 @@ export class Survey {
     const mayMultiplyByOne =
       isPackedFma(decoded.semantics) && decoded.sources.slice(0, 2).some((it) => this.isKnown(it));
     if (isSum(decoded.semantics) || mayMultiplyByOne) {
-      for (const { product, route } of used) if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
+      for (const { product, route } of used) {
+        if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
+        if (product.constantFactor || this.obstacles.lastBranch <= product.born) product.nearSums++;
+        if (product.flushes !== flushes(decoded.semantics)) product.doubts.add('one of them flushes');
+      }
       this.sums.set(
         decoded.instruction,
         used.map((carried) => ({ ...carried, turn: carried.product.sums++ })),
       );
       return [];
     }
+    if (isProduct(decoded.semantics) && decoded.sources.some((source) => this.isScale(source))) {
+      for (const { product } of used) product.doubts.add(SCALED);
+      return [];
+    }
     if (!isCopied && !this.mayBeCopy(decoded, used)) {
       for (const { product } of used.filter(({ route }) => route.length === 0)) {
         product.hasOtherUse = true;
-        product.hasOtherUseNearby ||= product.born === this.obstacles.now;
+        product.hasSureUse ||= decoded.semantics.effect === 'store';
+        if (product.droppableBefore === this.obstacles.droppableCount) product.otherUses.push(decoded);
       }
       return [];
     }
@@ -259,7 +303,7 @@ export class Survey {
 
   /**
    * ptxas may find that integer arithmetic, a conversion or a choice gives its operand back, or that a guard never holds.
-   * It may inline a call, or keep a local variable in a register.
+   * It may keep a local variable in a register.
    */
   private mayBeCopy(decoded: Decoded, used: Carried[]): boolean {
     const { instruction, semantics, sources } = decoded;
@@ -272,6 +316,15 @@ export class Survey {
     if (opcode === 'selp' || opcode === 'slct') return isUsedTwice || this.isKnown(sources[2]);
     if (isFloat(semantics) && (opcode === 'min' || opcode === 'max')) return isUsedTwice;
     return isNegation(semantics) ? instruction.guard === undefined : types.every(isInteger);
+  }
+
+  private isScale(operand: Operand | undefined, copies = LONGEST_ROUTE): boolean {
+    if (operand?.kind === 'name') {
+      const writer = this.live.writerOf(operand.symbol);
+      return writer?.semantics.opcode === 'mov' && copies > 0 && this.isScale(writer.sources[0], copies - 1);
+    }
+    if (operand?.kind === 'float') return SCALES.has(Math.abs(floatValue(operand.bits, operand.width)));
+    return operand?.kind === 'integer' && SCALES.has(Math.abs(floatValue(BigInt.asUintN(32, operand.value), 32)));
   }
 
   private isKnown(operand: Operand | undefined): boolean {

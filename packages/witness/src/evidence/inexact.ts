@@ -1,7 +1,7 @@
 // Whether the sides round in the same ways. Where they do not, equal bits on the CPU do not promise equal bits on a GPU.
 import { type Both, both, groupBy, SIDES } from '@asmgold/base';
 import type { Decoded } from '@asmgold/isa';
-import { codeOf, findFusions } from '@asmgold/prove';
+import { codeOf, findFusions, unrollingOf } from '@asmgold/prove';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 import { ifModelled } from './paths.js';
 import { Tally } from './tally.js';
@@ -35,6 +35,9 @@ type Fusions = ReturnType<typeof findFusions>;
 
 const fusionsIn = ({ reach }: Version): Fusions =>
   new Map(reach.flatMap((fn) => [...(ifModelled(() => findFusions(codeOf(fn))) ?? [])]));
+
+const unrollingIn = ({ reach }: Version): string =>
+  String(reach.flatMap((fn) => ifModelled(() => unrollingOf(codeOf(fn))?.form) ?? []).sort());
 
 /** What it depends on whether ptxas fuses, where that is unclear. */
 const doubtsOf = (fusions: Fusions) => String([...new Set(fusions.values())].filter((it) => it !== 'fused').sort());
@@ -78,6 +81,7 @@ export class Inexactness {
     this.tally = new Tally(kinds);
     this.mayFuseOtherwise =
       doubtsOf(fusions.old) !== doubtsOf(fusions.new) ||
+      unrollingIn(subject.old) !== unrollingIn(subject.new) ||
       SIDES.some((side) => hasRivalProducts(subject[side], kinds[side]));
   }
 
