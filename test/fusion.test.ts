@@ -19,7 +19,7 @@ const kernel = (code, directive = '') => `.version 8.0
 .target sm_80
 .address_size 64
 .visible .entry k(.param .u64 pa, .param .u32 pn, .param .f32 ps) ${directive} {
-  .reg .b32 n, i, r, s, t, u, x, y, z; .reg .b64 a, b; .reg .pred p, q; .local .align 4 .b8 stack[4];
+  .reg .b32 n, i, r, s, t, u, x, y, z; .reg .b64 a, b, c; .reg .pred p, q; .local .align 4 .b8 stack[4];
   ld.param.u64 a, [pa]; ld.param.u32 n, [pn]; ld.param.f32 s, [ps]; setp.gt.s32 p, n, 7; mov.u32 i, 0;
   ld.global.f32 x, [a]; ld.global.f32 y, [a+4]; ld.global.f32 z, [a+8];
   ${code.replace(/\b[A-Z]{3,}\b/g, (word) => WORDS[word])}
@@ -67,11 +67,49 @@ const FUSED_ON_ONE_SIDE = {
   'a loop between them': 'MUL L: <|ROLLED> st.volatile.global.f32 [a+12], x; AGAIN ADD OUT',
   'a loop that carries the product to its next trip': `mov.b32 t, y; mov.b32 r, y;
       L: <|ROLLED> ELEMENT add.f32 r, r, t; mul.f32 t, x, z; add.u32 i, i, 1; setp.lt.u32 q, i, n; @q bra L; OUT`,
+  'the sense of the test that closes a loop':
+    'MUL L: ELEMENT ADD st.global.f32 [b+64], r; add.u32 i, i, 1; <setp.ne.u32 q, i, 4; @q|setp.eq.u32 q, i, 4; @!q> bra L;',
+  'a test that comes before the step':
+    'MUL L: ELEMENT ADD st.global.f32 [b+64], r; <add.u32 i, i, 1; setp.ne.u32 q, i, 4;|setp.lt.u32 q, i, 3; add.u32 i, i, 1;> @q bra L;',
+  'a branch before the end of the trip that carries the product': `mov.b32 t, y; L: ELEMENT ADD
+      <mul.f32 t, r, x; BRANCH|BRANCH mul.f32 t, r, x;> add.u32 i, i, 1; setp.ne.u32 q, i, n; @q bra L; st.global.f32 [a+16], t;`,
+  'another use that counts only on the last trip': `L: <|ROLLED> ELEMENT mul.f32 t, x, z; add.f32 y, t, y;
+      abs.f32 u, t; neg.f32 r, u; AGAIN OUT st.global.f32 [a+20], y;`,
+  'a factor of one': '<MUL BRANCH|BRANCH MUL> mul.f32 u, t, 0fBF800000; add.f32 r, u, z; OUT',
+  'a divisor of one': '<MUL BRANCH|BRANCH MUL> mov.b32 s, 0x3f800000; div.full.f32 u, t, s; add.f32 r, u, z; OUT',
+  'a reciprocal square root in doubles':
+    'ld.global.f64 b, [a+48]; <MUL rsqrt.approx.f64 b, b;|rsqrt.approx.f64 b, b; MUL> ADD OUT st.global.f64 [a+48], b;',
+  'the square root of a literal':
+    'MUL mov.f32 s, 0f40400000; sqrt.rn.f32 u, s; <ADD BRANCH|BRANCH ADD> OUT st.global.f32 [a+20], u;',
+  'a quotient of literals':
+    'mov.f32 s, 0f40400000; div.rn.f32 u, 0f3F800000, s; mul.f32 t, x, <u|0f3EAAAAAB>; BRANCH ADD OUT',
+  'an unused shuffle': 'MUL <ADD BRANCH|BRANCH ADD> OUT shfl.sync.bfly.b32 u, t, 1, 31, -1;',
+  'another use that folds away':
+    'MUL <ADD BRANCH|BRANCH ADD> OUT setp.gt.f32 q, t, z; selp.f32 u, y, y, q; st.global.f32 [a+20], u;',
+  'a sum that flushes': 'MUL add.ftz.f32 u, t, s; <|MUL> ADD OUT st.global.f32 [a+20], u;',
+  'a float that is compared with itself':
+    'setp.lt.f32 q, z, z; MUL @q st.global.f32 [a+24], x; <ADD BRANCH|BRANCH ADD> OUT',
+  'a parameter in disguise':
+    '<mov.b64 b, {s, z}; mov.b64 {u, r}, b;|mul.lo.u32 r, z, z; xor.b32 u, s, r; xor.b32 u, u, r;> mul.f32 t, x, u; BRANCH ADD OUT',
 };
 
-test.each(Object.entries(FUSED_ON_ONE_SIDE))('a fusion that turns on %s is not proved', (_, code) => {
-  expect(bothWays(code)).toEqual([false, false]);
-});
+/** Both sides have fused and unfused products, and not the same ones. */
+const FUSED_OTHERWISE = {
+  'the width of a counter': `mov.b32 t, y; <|cvt.u64.u32 c, n;> L: ELEMENT ADD mul.f32 t, r, x; add.u32 i, i, 1;
+      <setp.ne.u32 q, i, n;|cvt.u64.u32 b, i; setp.ne.u64 q, b, c;> @q bra L; st.global.f32 [a+16], t;`,
+  'the order of a sum whose rival comes from the trip before':
+    'mov.b32 t, y; L: ELEMENT mul.f32 u, z, y; add.f32 r, <t, u|u, t>; mul.f32 t, r, x; AGAIN st.global.f32 [a+16], t;',
+  'a product that is halved': 'MUL st.global.f32 [a+20], t; <|MUL> mul.f32 r, t, 0f3F000000; OUT',
+  'what the arms of a branch calculate':
+    'MUL <@p bra L; mov.b32 u, z; bra M; L: mov.b32 u, z; M:|mov.b32 u, z; @p bra L; xor.b32 r, z, n; xor.b32 u, r, n; L:> add.f32 r, t, u; OUT',
+};
+
+test.each(Object.entries({ ...FUSED_ON_ONE_SIDE, ...FUSED_OTHERWISE }))(
+  'a fusion that turns on %s is not proved',
+  (_, code) => {
+    expect(bothWays(code)).toEqual([false, false]);
+  },
+);
 
 test.skipIf(!has('ptxas', 'cuobjdump', 'nvdisasm'))('ptxas does fuse those pairs differently', () => {
   const cwd = scratchFolder();
@@ -92,12 +130,24 @@ test("a function's own pragma is tuning only where no product passes a loop", ()
   expect([withPragma(`MUL L: ${PAST_LOOP}`), withPragma(`L: MUL ${PAST_LOOP}`)]).toEqual([false, true]);
 });
 
+test('runs that agree are only `rounding` where the sides may be unrolled otherwise', () => {
+  const sides = textsOf(FUSED_OTHERWISE['the width of a counter']).map((text) => ({
+    file: 'k.ptx',
+    text: kernel(text, '.maxntid 1'),
+  }));
+  expect(diffTexts(...sides).functions[0].behaviour.kind).toBe('rounding');
+});
+
 test.each([
   'MUL <abs.f32 u, t;|> ADD OUT BRANCH',
   'MUL <BRANCH|@!p bra L; st.global.f32 [a+12], x; L:> ADD OUT',
   'MUL <BRANCH ADD|ADD BRANCH> OUT st.global.f32 [a+20], t;',
   'L: <|ROLLED> ELEMENT mul.f32 t, x, z; ADD st.global.f32 [b+64], r; AGAIN',
   'MUL L: <|ROLLED> ELEMENT mul.rn.f32 r, t, z; add.f32 r, r, x; st.global.f32 [b+64], r; AGAIN',
+  'mov.<f32|b32> t, y; <|abs.f32 u, y;> L: ELEMENT ADD mul.f32 t, r, x; AGAIN st.global.f32 [a+16], t;',
+  'mov.b32 t, y; L: ROLLED ELEMENT ADD mul.f32 t, r, x; add.u32 i, i, 1; <setp.ne.u32 q, i, n; @q|setp.eq.u32 q, i, n; @!q> bra L; st.global.f32 [a+16], t;',
+  'L: <|ROLLED> ELEMENT mul.f32 t, x, z; max.f32 y, y, t; ADD st.global.f32 [b+64], r; AGAIN st.global.f32 [a+16], y;',
+  'L: <|ROLLED> ELEMENT mul.f32 t, x, z; BRANCH ADD st.global.f32 [b+64], r; AGAIN',
 ])('%s is proved', (code) => {
   expect(bothWays(code)).toEqual([true, true]);
 });

@@ -10,15 +10,17 @@ import { type Both, both, type Side } from '@asmgold/base';
 import { decode } from '@asmgold/isa';
 import type { Instruction, PtxSymbol } from '@asmgold/ptx';
 import { isConstant, type Term } from '@asmgold/terms';
+import { isParameterWord } from './evaluate/inputs.js';
 import type { Program } from './evaluate/program.js';
 import type { Trace } from './evaluate/trace.js';
 import { codeOf } from './ground/code.js';
 import { findFusions, mayFuse, turnsOnConstants } from './ground/fusion.js';
+import { findConstants } from './ground/settled.js';
 import type { Parting } from './parting.js';
 import { unrollingOf } from './unrolling.js';
 
-/** The registers that some instruction, each time that it ran, found to hold one constant. */
-function constantRegisters({ body }: Program, { guards, computations }: Trace): Set<PtxSymbol> {
+/** The registers that some instruction, each time that it ran, found to hold one constant or, unexpectedly, one parameter. */
+function constantRegisters({ fn, body }: Program, { guards, computations }: Trace): Set<PtxSymbol> {
   const readings = new Map<Instruction, (Term | boolean | undefined)[]>();
   const note = (instruction: Instruction, values: (Term | boolean | undefined)[]) => {
     const earlier = readings.get(instruction) ?? values;
@@ -37,12 +39,16 @@ function constantRegisters({ body }: Program, { guards, computations }: Trace): 
     if (!turnsOnConstants(decode(instruction).semantics)) continue;
     note(
       instruction,
-      operands.map((value) => (isConstant(value) ? value : undefined)),
+      operands.map((value) => (isConstant(value) || isParameterWord(value) ? value : undefined)),
     );
   }
+  const isPlainly = findConstants(codeOf(fn));
   for (const [instruction, values] of readings) {
-    for (const [at, source] of decode(instruction).sources.entries())
-      if (values[at] !== undefined && source.kind === 'name') registers.add(source.symbol);
+    for (const [at, source] of decode(instruction).sources.entries()) {
+      const value = values[at] as Term | undefined;
+      if (value && source.kind === 'name' && (isConstant(value) || !isPlainly(source.symbol)))
+        registers.add(source.symbol);
+    }
   }
   return registers;
 }

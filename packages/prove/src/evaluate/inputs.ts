@@ -29,6 +29,8 @@ export function specialRegister(graph: Graph, name: string, { extents, isExact }
   return max === undefined ? graph.input(name, 64) : graph.input(name, bitLength(max), max);
 }
 
+export const isParameterWord = ({ kind, name }: Term): boolean => kind === 'input' && name.startsWith('parameter ');
+
 export const parameterWord = (graph: Graph, position: number, word: number, width: number): Term =>
   graph.input(`parameter ${position}+${word}`, width);
 

@@ -21,9 +21,12 @@ import { isPackedFma, isProduct, isSum, type Product, SCALED, Survey } from './p
 
 export const mayFuse = (code: Code): boolean => (code.has(isProduct) && code.has(isSum)) || code.has(isPackedFma);
 
-/** With a constant among its operands, it may be a copy, a product or a sum, or be fused across a branch. */
+/** With a constant among its operands, it may be a copy, a product or a sum, be fused across a branch, or make none. */
 export const turnsOnConstants = (semantics: Semantics): boolean =>
-  semantics.opcode === 'selp' || semantics.opcode === 'slct' || isPackedFma(semantics) || isProduct(semantics);
+  ['selp', 'slct', 'sqrt'].includes(semantics.opcode) ||
+  semantics.category === 'division' ||
+  isPackedFma(semantics) ||
+  isProduct(semantics);
 
 function fusionOf({
   sums,
@@ -41,9 +44,15 @@ function fusionOf({
   return doubts.size === 0 ? 'fused' : `unclear ${Math.min(sums, 1)} ${[...doubts].sort()}`;
 }
 
-const surveys = new WeakMap<Code, Survey>();
+type Surveyed = Pick<Survey, 'products' | 'sums'>;
+const surveys = new WeakMap<Code, Surveyed>();
 
-export const surveyOf = (code: Code): Survey => cached(surveys, code, () => new Survey(code));
+export function surveyOf(code: Code): Surveyed {
+  return cached(surveys, code, () => {
+    const { products, sums } = new Survey(code);
+    return { products, sums };
+  });
+}
 
 /**
  * A product that is not listed is rounded on its own. A sum is listed where two products meet in it and which of them is

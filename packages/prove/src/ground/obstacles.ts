@@ -81,7 +81,10 @@ export class Obstacles {
   readonly doubts = new Map<string, number>();
   /** How many branches that ptxas may drop have gone by. */
   droppableCount = 0;
+  /** For each opcode that calculates in the arms of such a branch, their count at its last. */
+  readonly inArms = new Map<string, number>();
   isInLoop = false;
+  private isInArm = false;
   private readonly droppable: Set<Block>;
   /** By index, as each block was left. */
   private readonly lastBranches: number[] = [];
@@ -109,13 +112,16 @@ export class Obstacles {
       this.loopsEnd,
     );
     this.isInLoop = index <= this.loopsEnd;
+    this.isInArm = index < this.armsEnd;
     if (predecessors.length > 1) this.tick(this.isSureJoin(block), 'bra', joinsForwards(block));
     if (isHeader(block)) this.lastLoop = this.now;
   }
 
   pass(decoded: Decoded): void {
     const isBranch = branches(decoded, this.isSettled);
-    if (isBranch !== false) this.tick(isBranch === true, decoded.semantics.opcode);
+    const { opcode, effect } = decoded.semantics;
+    if (this.isInArm && effect === 'none' && opcode !== 'mov') this.inArms.set(opcode, this.droppableCount);
+    if (isBranch !== false) this.tick(isBranch === true, opcode);
   }
 
   /** What lies on the ways out of a block: nothing, a doubt or a branch, and whether a loop begins or ends there. */

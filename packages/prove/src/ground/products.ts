@@ -1,12 +1,12 @@
 // Follows each unrounded product to its uses, and notes what it passes on the way.
 import { append } from '@asmgold/base';
 import { type Block, successorsOf } from '@asmgold/ir';
-import { type Decoded, floatValue, isInteger, type Semantics } from '@asmgold/isa';
+import { type Decoded, isInteger, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import type { Code } from './code.js';
+import { KnownOperands } from './known-operands.js';
 import { LiveCode } from './live-code.js';
 import { isHeader, isPrivateStore, Obstacles } from './obstacles.js';
-import { findConstants, findSettled, type IsSettled } from './settled.js';
 
 export interface Product {
   isPacked: boolean;
@@ -57,9 +57,6 @@ const LATER = 'may be used later';
 /** A longer one is not followed. */
 const LONGEST_ROUTE = 4;
 
-/** ptxas drops a factor of one, and applies the others as it makes the product. */
-const SCALES = new Set([1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8]);
-
 const isFloat = ({ types }: Semantics) => types[0]?.format !== undefined;
 const flushes = ({ words }: Semantics) => words.includes('ftz');
 const isPairOfSingles = ({ types }: Semantics) => types[0]?.name === 'f32x2';
@@ -107,8 +104,7 @@ function stepThrough(
 export class Survey {
   readonly products = new Map<Instruction, Product>();
   readonly sums = new Map<Instruction, Arrivals>();
-  private readonly isSettled: IsSettled;
-  private readonly isConstant: (register: PtxSymbol) => boolean;
+  private readonly known: KnownOperands;
   private readonly live: LiveCode;
   private readonly obstacles: Obstacles;
   /** The products that each register holds. */
@@ -121,11 +117,9 @@ export class Survey {
   private blockIndex = 0;
 
   constructor(code: Code, constants?: ReadonlySet<PtxSymbol>) {
-    const [isSettled, isConstant] = [findSettled(code), findConstants(code)];
-    this.isSettled = (register) => constants?.has(register) || isSettled(register);
-    this.isConstant = (register) => constants?.has(register) || isConstant(register);
     this.live = new LiveCode(code);
-    this.obstacles = new Obstacles(code, this.live, this.isSettled);
+    this.known = new KnownOperands(code, this.live, constants);
+    this.obstacles = new Obstacles(code, this.live, this.known.isSettled);
     const mayAdd = (semantics: Semantics) =>
       isSum(semantics) || isPackedFma(semantics) || isNegation(semantics) || semantics.opcode === 'mov';
     this.readBySums = new Set(code.select(mayAdd).flatMap(({ reads }) => reads));
@@ -185,12 +179,12 @@ export class Survey {
       if (all) used = used.concat(all.filter(this.arrives, this));
     }
     let results = used.length > 0 ? this.use(decoded, registers, used) : undefined;
-    const mayAddZero = isPackedFma(semantics) && this.isKnown(sources[2]);
+    const mayAddZero = isPackedFma(semantics) && this.known.has(sources[2]);
     if (isProduct(semantics) || mayAddZero) {
-      const isGuarded = instruction.guard !== undefined && !this.isSettled(instruction.guard.symbol);
+      const isGuarded = instruction.guard !== undefined && !this.known.isSettled(instruction.guard.symbol);
       const product = {
         isPacked: semantics.types[0]!.packing > 1,
-        constantFactor: this.makerOfConstant(sources[0]) ?? this.makerOfConstant(sources[1]),
+        constantFactor: this.known.makerOf(sources[0]) ?? this.known.makerOf(sources[1]),
         sums: 0,
         nearSums: 0,
         hasOtherUse: isGuarded,
@@ -215,11 +209,13 @@ export class Survey {
 
   /** Notes what a product has passed on its way to a reader. False where it is followed no further. */
   private arrives({ product, route }: Carried): boolean {
-    const { lastBranch, lastFirmBranch, lastLoop, doubts, droppableCount } = this.obstacles;
+    const { lastBranch, lastFirmBranch, lastLoop, doubts, droppableCount, inArms } = this.obstacles;
     product.lastBlock = Math.max(product.lastBlock, this.blockIndex);
     product.meetsLoop ||= lastLoop > product.born;
     if (lastBranch <= product.born) {
       for (const [opcode, when] of doubts) if (when > product.born) product.doubts.add(`passes ${opcode}`);
+      for (const [opcode, count] of inArms)
+        if (count > product.droppableBefore) product.doubts.add(`passes an arm with ${opcode}`);
       if (droppableCount > product.droppableBefore + 1)
         product.doubts.add(`passes ${droppableCount - product.droppableBefore} branches`);
     } else if (product.constantFactor) product.doubts.add(`crosses a branch, times ${product.constantFactor}`);
@@ -228,24 +224,13 @@ export class Survey {
     return true;
   }
 
-  /** Past any copies. Absent for an operand that is no constant. */
-  private makerOfConstant(operand: Operand | undefined, copies = LONGEST_ROUTE): string | undefined {
-    if (operand?.kind !== 'name') return operand && 'a literal';
-    const writer = this.live.writerOf(operand.symbol);
-    // It does not work out a quotient.
-    if (this.isSettled(operand.symbol) && writer?.semantics.category !== 'division') return 'a literal';
-    if (!this.isConstant(operand.symbol)) return undefined;
-    const opcode = writer?.semantics.opcode ?? 'a choice';
-    return (opcode === 'mov' && copies > 0 && this.makerOfConstant(writer!.sources[0], copies - 1)) || opcode;
-  }
-
   /** Gives what each register that the instruction writes then holds. */
   private use(decoded: Decoded, registers: readonly PtxSymbol[], used: Carried[]): Carried[][] {
     const isCopied = isCopy(decoded);
     const copies = isCopied ? this.copied(decoded, used) : undefined;
     if (copies) return copies;
     const mayMultiplyByOne =
-      isPackedFma(decoded.semantics) && decoded.sources.slice(0, 2).some((it) => this.isKnown(it));
+      isPackedFma(decoded.semantics) && decoded.sources.slice(0, 2).some((it) => this.known.has(it));
     if (isSum(decoded.semantics) || mayMultiplyByOne) {
       for (const { product, route } of used) {
         if (route.length > 0) product.doubts.add(`by ${route.join('; ')}`);
@@ -258,7 +243,7 @@ export class Survey {
       );
       return [];
     }
-    if (isProduct(decoded.semantics) && decoded.sources.some((source) => this.isScale(source))) {
+    if (isProduct(decoded.semantics) && decoded.sources.some((source) => this.known.mayBeScale(source))) {
       for (const { product } of used) product.doubts.add(SCALED);
       return [];
     }
@@ -308,26 +293,13 @@ export class Survey {
   private mayBeCopy(decoded: Decoded, used: Carried[]): boolean {
     const { instruction, semantics, sources } = decoded;
     const { effect, opcode, types, words } = semantics;
-    if (instruction.guard && this.isSettled(instruction.guard.symbol)) return true;
+    if (instruction.guard && this.known.isSettled(instruction.guard.symbol)) return true;
     if (effect === 'store') return isPrivateStore(decoded);
     if (effect !== 'none' || opcode === 'mov') return false;
     if (opcode === 'cvt' && types[0] === types[1] && words.length === 0) return true;
     const isUsedTwice = new Set(used.map(({ product }) => product)).size < used.length;
-    if (opcode === 'selp' || opcode === 'slct') return isUsedTwice || this.isKnown(sources[2]);
+    if (opcode === 'selp' || opcode === 'slct') return isUsedTwice || this.known.has(sources[2]);
     if (isFloat(semantics) && (opcode === 'min' || opcode === 'max')) return isUsedTwice;
     return isNegation(semantics) ? instruction.guard === undefined : types.every(isInteger);
-  }
-
-  private isScale(operand: Operand | undefined, copies = LONGEST_ROUTE): boolean {
-    if (operand?.kind === 'name') {
-      const writer = this.live.writerOf(operand.symbol);
-      return writer?.semantics.opcode === 'mov' && copies > 0 && this.isScale(writer.sources[0], copies - 1);
-    }
-    if (operand?.kind === 'float') return SCALES.has(Math.abs(floatValue(operand.bits, operand.width)));
-    return operand?.kind === 'integer' && SCALES.has(Math.abs(floatValue(BigInt.asUintN(32, operand.value), 32)));
-  }
-
-  private isKnown(operand: Operand | undefined): boolean {
-    return operand?.kind === 'name' ? this.isSettled(operand.symbol) : operand?.kind !== 'special';
   }
 }

@@ -1,5 +1,6 @@
 import type { FloatFormat } from '@asmgold/isa';
 import { predicate } from '../choices.js';
+import { NEVER } from '../conditions.js';
 import type { Graph, Rule } from '../graph.js';
 import { power } from '../numbers.js';
 import { byId, type Condition, isConstant, type Term } from '../term.js';
@@ -36,11 +37,11 @@ function orderedTest(graph: Graph, relation: string, suffix: string, x: Term, y:
     case 'ge':
       return orderedTest(graph, relation.replace('g', 'l'), suffix, y, x);
     case 'ne':
-      return conditions.or(test(`lt${suffix}`, [x, y]), test(`lt${suffix}`, [y, x]));
+      return conditions.or(orderedTest(graph, 'lt', suffix, x, y), orderedTest(graph, 'gt', suffix, x, y));
     case 'num':
       return isNumber(y, y.width === 32 ? 'f32' : 'f64') ? isOrdered(x) : conditions.and(isOrdered(x), isOrdered(y));
     case 'lt':
-      return test(`lt${suffix}`, [x, y]);
+      return x === y ? NEVER : test(`lt${suffix}`, [x, y]);
     default:
       return x === y ? isOrdered(x) : test(relation + suffix, relation === 'eq' ? [x, y].sort(byId) : [x, y]);
   }
