@@ -26,6 +26,40 @@ describe('data', () => {
     expect(afterEdit(old, '20, 4', '21, 4')).toMatchObject({ kind: 'differs', needs: ['very large data'] });
   });
 
+  test.each([
+    ['16 bits', 'cvt.s32.s16 %r3, %r3; mul.wide.s32 %rd4, %r3, 16'],
+    ['32 bits, once it is scaled', 'shl.b32 %r3, %r3, 4; cvt.s64.s32 %rd4, %r3'],
+  ])('an index in the data may pass %s', (_, narrow) => {
+    const row = (offset) =>
+      kernel(
+        `${LOAD}; setp.ge.u32 %p1, %r3, %r1; @%p1 ret; ${offset}; add.s64 %rd4, %rd4, %rd2; ld.global.b32 %r9, [%rd4+128]`,
+      );
+    expect(behaviourOf(row('mul.wide.s32 %rd4, %r3, 16'), row(narrow)).kind).toBe('differs');
+  });
+
+  test('a byte whose sign is tested is no flag', () => {
+    const old = kernel(
+      'mad.wide.u32 %rd3, %r2, 1, %rd1; ld.global.s8 %h1, [%rd3]; setp.gt.s16 %p1, %h1, -65; selp.b32 %r9, 1, 0, %p1',
+    );
+    expect(afterEdit(old, '-65', '-1').kind).toBe('differs');
+  });
+
+  test('an array of structs may hold pointers', () => {
+    const old = kernel(
+      'mad.wide.u32 %rd3, %r2, 16, %rd1; ld.global.u64 %rd4, [%rd3]; ld.global.v2.u32 {%r3, %r4}, [%rd3+8]; mad.wide.s32 %rd4, %r3, 4, %rd4; ld.b32 %r5, [%rd4]; mul.rn.f32 %r9, %r4, %r5',
+    );
+    expect(afterEdit(old, 'mul.rn', 'add.rn').kind).toBe('differs');
+    expect(afterEdit(old, 'st.global', TURNED).kind).toBe('tested');
+  });
+
+  test('each case of a switch is tried', () => {
+    const cases = Array.from(
+      { length: 20 },
+      (_, at) => `setp.eq.s32 %p1, %r1, ${1000 + 7 * at}; @%p1 add.s32 %r9, %r9, ${at}`,
+    );
+    expect(afterEdit(kernel(`mov.b32 %r9, 0; ${cases.join('; ')}`), '%r9, 19', '%r9, 20').kind).toBe('differs');
+  });
+
   test('every kind fits bytes that are computed with', () => {
     const old = kernel('mad.wide.u32 %rd3, %r2, 1, %rd1; ld.global.u8 %r3, [%rd3]; add.s32 %r9, %r3, %r1');
     expect(afterEdit(old, 'st.global', TURNED).kind).toBe('tested');

@@ -125,7 +125,10 @@ class Search {
     const base = this.brief(best);
     this.attemptAll(proposals.data(base));
     this.attemptAll(proposals.edges(base, small, this.brief(start)));
+    for (const trial of proposals.cases(small)) if (!coverage.isComplete) this.attemptFully(trial);
     for (const trial of proposals.remainders(base)) if (!coverage.isComplete) this.attempt(trial);
+    // A variation's other sizes could make the old side overflow on these, so none is kept.
+    for (const trial of proposals.farIndices(small)) this.attemptAside(trial);
     const longGrids = this.longGridsFrom(start);
     for (const trial of narrowsOnOneSide(subject) ? proposals.pastSixteenBits(small) : [])
       longGrids.attempt(trial, Math.max(this.allowance, 2 * USUAL_STEPS));
@@ -154,8 +157,7 @@ class Search {
       const useful = this.kept.filter(({ isMarked }) => isMarked || reached < marked);
       const parents = useful.length > 0 ? useful : this.kept;
       const parent = parents[proposals.below(parents.length)]!.compared.trial;
-      const { trial } = this.attempt(proposals.variation(parent, reached === marked && this.isNeedle)) ?? {};
-      if (trial && coverage.figures.reached > reached) this.attemptAll(proposals.fuller(trial));
+      this.attemptFully(proposals.variation(parent, reached === marked && this.isNeedle));
       if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - before < leastSteps)
         idle = 0;
     }
@@ -227,6 +229,20 @@ class Search {
       ? `the ${side} side fails: ${problemOf(result).message}`
       : (this.ledger.unsupported?.reason ?? (!outcome && this.runner.isSpent && 'the run budget was already spent'));
     if (why) this.ledger.reserve(`on the launch that was given, ${why}`);
+  }
+
+  /** If it is the first to run some marked statement, it is tried with more to do as well. */
+  private attemptFully(trial: Trial): void {
+    const { coverage } = this.ledger;
+    const { reached } = coverage.figures;
+    const compared = this.attempt(trial);
+    if (compared && coverage.figures.reached > reached) this.attemptAll(this.proposals.fuller(compared.trial));
+  }
+
+  private attemptAside(trial: Trial): void {
+    const { length } = this.kept;
+    this.attempt(trial, Math.min(this.allowance, 2 * this.best().steps + CHEAP_STEPS));
+    this.kept.length = length;
   }
 
   private attemptAll(trials: Iterable<Trial>): void {

@@ -28,6 +28,8 @@ interface Kind {
   index?(type: ElementType, landmarks: () => Landmarks): Draw;
   /** For an index that is only made from its bits. */
   key?: Kind['index'];
+  /** For an index that the old side does not compute with in 32 bits. */
+  wideIndex?: Kind['index'];
   /** What makes it unusual as floats, as integers, and as indices. */
   needs?: [string?, string?, string?];
 }
@@ -122,6 +124,14 @@ export const DATA = {
     index: (type) => ({ ...indices(type), special: { share: 0.2, values: fitting(type, [-1]) } }),
     needs: [undefined, undefined, NEEDS.negative],
   },
+  /** Past 16 bits, and where the old side does not compute with them in 32, so far that a row's offset passes those. */
+  'far indices': {
+    float: nearOne,
+    integer: indices,
+    index: between(2 ** 15, 2 ** 16 + 2 ** 15),
+    wideIndex: between(2 ** 27, 2 ** 28),
+    needs: [undefined, undefined, NEEDS.large],
+  },
   /** A digit or a hash of a key is an index, and yet all its bits count. */
   keys: { float: nearOne, integer: anyBits, key: anyBits, needs: [undefined, NEEDS.large, NEEDS.large] },
   /** One NaN would spoil a whole row's sum. */
@@ -134,12 +144,17 @@ export type Data = keyof typeof DATA;
 
 const ASCENDING = Array.from({ length: 256 }, (_, index) => index);
 
-export function fillOf({ kind, type, isKey }: Role, data: Data, seed: number, landmarks: () => Landmarks): Contents {
-  const { float, integer, index = indices, key = index }: Kind = DATA[data];
+export function fillOf(
+  { kind, type, isKey, mayWrap }: Role,
+  data: Data,
+  seed: number,
+  landmarks: () => Landmarks,
+): Contents {
+  const { float, integer, index = indices, key, wideIndex }: Kind = DATA[data];
   if (kind === 'index' && data === 'positive') return { type, repeat: ASCENDING };
   const draw = {
     float,
-    index: isKey ? key : index,
+    index: (isKey && key) || (!mayWrap && wideIndex) || index,
     integer,
     bits: anyBits,
     flag: between(0, 1),

@@ -9,11 +9,11 @@ function someOf(values: readonly unknown[]): string {
   return `{${values.slice(0, 6).map(rounded).join(', ')}${values.length > 6 ? ', …' : ''}}`;
 }
 
-function contentsText({ type, length, random, repeat, file }: Contents): string {
+function contentsText({ type, length, random, repeat, file, fields }: Contents): string {
   const array = `${type}[${length ?? ''}]`;
   if (file !== undefined) return `${array} from ${file}`;
   if (repeat) return typeof repeat[0] === 'object' ? `${array} of pointers` : `${array} repeating ${someOf(repeat)}`;
-  if (!random) return array;
+  if (!random) return fields ? `${array} of structs` : array;
   const { choices, min, max, special } = random;
   const drawn = choices
     ? ` from ${someOf(choices)}`

@@ -35,6 +35,7 @@ const MAGNIFYING_DATA: Data[] = ['outliers', 'outliers', 'outliers', 'large', 'f
 const BOLD_DATA: Data[] = ['large', 'large', 'wide', 'outliers'];
 /** The edges of only so many scalars and buffers are tried in turn. The rest are left to chance. */
 const MOST_IN_TURN = 8;
+const MOST_CASES = 32;
 /** Far enough to pass 16 bits twice, and near enough that a witness can be run whole. */
 const FAR_SIZE = 2 ** 17 + 1040;
 const FAR_ROWS = 1040;
@@ -330,6 +331,22 @@ export class Proposals {
       yield { ...small, grid: this.shapes.grid(sizes) };
   }
 
+  /** Each value that an argument is tested for. */
+  *cases(small: Trial): Generator<Trial> {
+    for (const input of this.inTurn.filter(({ cases }) => cases.size > 2))
+      for (const value of [...input.cases].slice(0, MOST_CASES)) yield this.set(small, input, value);
+  }
+
+  /** Indices that lead far into a table, and then with each number that may be the table's size to suit. */
+  *farIndices(small: Trial): Generator<Trial> {
+    const isIndices = (region: Region) => region.isRead && contentRole(region).kind === 'index';
+    if (small.given || ![...this.signature.buffers.keys()].some(isIndices)) return;
+    const trial = withData(small, 'far indices');
+    yield trial;
+    for (const input of this.inTurn.filter((it) => it.isCompared && !it.isIndex && !it.mayWrap).slice(0, 2))
+      yield this.set(trial, input, 2 ** 29);
+  }
+
   /** A loop over the inner points of a size, or over the blocks, leaves other remainders than the usual launches give. */
   *remainders(base: Trial): Generator<Trial> {
     for (const input of this.inTurn.slice(0, 4)) yield this.set(base, input, Number(base.values.get(input) ?? 16) + 2);
@@ -379,7 +396,8 @@ export class Proposals {
   private step(trial: Trial): Trial {
     const { buffers, variables } = this.signature;
     const regions = trial.given ? [] : [...buffers.keys(), ...variables.keys()].filter(({ isRead }) => isRead);
-    const anyData = () => this.pick(Object.keys(DATA).filter((data) => data !== 'extreme') as Data[]);
+    const anyData = () =>
+      this.pick(Object.keys(DATA).filter((data) => data !== 'extreme' && data !== 'far indices') as Data[]);
     const steps: (() => Trial)[] = [];
     const add = (weight: number, step: () => Trial) => steps.push(...Array<() => Trial>(weight).fill(step));
     add(this.integers.length > 0 ? 8 : 0, () => this.set(trial, this.pick(this.integers), this.anyInteger(trial)));

@@ -31,6 +31,8 @@ const MOST_SHARED_BYTES = 227 * 1024;
 /** The pointers in a table lead this far apart. */
 const ROW_BYTES = 4096;
 const ROWS = 16;
+/** An array of structs that hold pointers has so many. */
+const STRUCTS = 64;
 /** No allocation is finer than this. */
 const GRAIN_BYTES = 16;
 
@@ -77,7 +79,7 @@ export class Launcher {
     if (trial.given) return { ...trial.given, ...head, ...this.givenParts(trial, trial.given, side) };
     const { parameters, buffers, variables } = this.signature;
     const filled = [...variables].flatMap(([region, { [side]: symbol }]) =>
-      symbol ? [[symbol.name, this.contentsOf(region, trial)] as const] : [],
+      symbol ? [[symbol.name, this.contentsOf(region, trial, sizeOf(symbol.declaration!))] as const] : [],
     );
     return {
       ...head,
@@ -176,10 +178,12 @@ export class Launcher {
       const end = Math.min(starts.find((it) => it >= start + stride) ?? bytes, bytes);
       // What is only compared is a size, and may need to pass a block or an unrolled loop.
       const unit = role.kind === 'integer' && input.bytes > 1 ? 67 : 1;
+      const numberFor = (draw: number) =>
+        role.kind === 'float' ? 0.35 * (draw % 7) - 0.8 : unit * (draw % (role.kind === 'flag' ? 2 : 5));
       return Array.from({ length: Math.floor((end - start - input.bytes) / stride) + 1 }, (_, at) => ({
         ...(role.kind === 'pointer'
           ? this.pointerTo(role.pointee, trial, at * ROW_BYTES)
-          : scalarOf(role.type, unit * ((at + trial.seed + start) % 5))),
+          : scalarOf(role.type, numberFor(at + trial.seed + start))),
         at: start + at * stride,
       }));
     });
@@ -221,7 +225,9 @@ export class Launcher {
     };
   }
 
-  private contentsOf(region: Region, trial: Trial): Contents {
+  private contentsOf(region: Region, trial: Trial, bytes = STRUCTS * structBytesOf(region)): Contents {
+    if (region.arrays.size > 0)
+      return { type: 'u32', fields: [...this.arraysOf(region, trial, bytes), ...this.fieldsOf(region, trial)] };
     const role = contentRole(region);
     const fill =
       role.kind === 'pointer'

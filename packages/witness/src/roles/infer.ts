@@ -10,7 +10,7 @@ import { type Decoded, forEachName, type Operand, type PtxSymbol } from '@asmgol
 import type { PtxFunction } from '@asmgold/ptx';
 import { instructionsOf } from '../subject.js';
 import { gcd, type Place, Places } from './places.js';
-import { Input, Region } from './regions.js';
+import { Input, Region, structBytesOf } from './regions.js';
 import { emptyTrail, joined, NOTHING, type Trail, Trails } from './trails.js';
 
 const MOST_PASSES = 12;
@@ -18,6 +18,8 @@ const MOST_PASSES = 12;
 const MOST_FIELDS = 48;
 /** Pointers in a linked structure would lead on for ever. */
 const MOST_DEPTH = 3;
+/** A jump table is taken to have its cases below this. */
+const TABLE_CASES = 16;
 
 const COPIES = new Map(Object.entries({ mov: 1, cvta: 1, selp: 2, slct: 2, shfl: 1, movmatrix: 1 }));
 const BIT_OPERATIONS = new Set(['and', 'or', 'xor', 'not', 'lop3', 'shl', 'shr', 'shf', 'bfe', 'bfi', 'prmt']);
@@ -40,6 +42,8 @@ export class Inference {
   private readonly scratch = { shared: new Region(), local: new Region() };
   /** How many inputs have been through a whole pass, so that it is known whether they are multiplied. */
   private settled = 0;
+  /** The accesses to each buffer that may be to members of structs. */
+  private readonly strided = new Map<Region, Set<Decoded>>();
   private side: Side = 'old';
   /** Of the function in hand. */
   private places!: Places;
@@ -47,6 +51,8 @@ export class Inference {
   constructor(
     private readonly parameters: Map<PtxSymbol, Region>,
     private readonly keyOf: (variable: PtxSymbol, side: Side) => string,
+    /** The accesses whose members are each an input of their own. */
+    private readonly byMember: ReadonlySet<Decoded> = new Set(),
   ) {
     this.parameterRegions = new Set(parameters.values());
   }
@@ -71,12 +77,22 @@ export class Inference {
     }
   }
 
+  /** The accesses to arrays of structs of which an address is made, and which have a member that could be a pointer. */
+  get mixedAccesses(): Set<Decoded> {
+    const isMixed = (region: Region) => {
+      const { element } = region;
+      return structBytesOf(region) > 8 && element?.mostBytes === 8 && (element.isIndex || element.pointee);
+    };
+    return new Set([...this.strided].flatMap(([region, accesses]) => (isMixed(region) ? [...accesses] : [])));
+  }
+
   private follow(decoded: Decoded, functions: readonly PtxFunction[]): void {
     const { instruction, semantics, destination, sources, types } = decoded;
     const { opcode, category } = semantics;
     if (opcode === 'call') this.followCall(decoded, functions);
     else if (instruction.operands.some(({ kind }) => kind === 'address')) this.followAccess(decoded);
     else if (category === 'tensor') this.followMultiply(decoded);
+    else if (opcode === 'brx') this.followTable(decoded);
     else if (destination === undefined) return;
     else if (COPIES.has(opcode) || (opcode === 'cvt' && !types[0]?.format && !types[1]?.format))
       this.followCopy(decoded);
@@ -92,6 +108,11 @@ export class Inference {
       if (types[0]?.format) made.causes = 0n;
       this.trails.addTo(destination, made);
     }
+  }
+
+  private followTable({ sources }: Decoded): void {
+    for (const input of this.trails.inputsIn(this.trailOf(sources[0]!).causes))
+      for (let value = 0; value < TABLE_CASES; value++) input.cases.add(value);
   }
 
   private followCopy({ semantics: { opcode, types, words }, destination, sources }: Decoded): void {
@@ -119,12 +140,22 @@ export class Inference {
     made.causes |= trail.causes;
     if (this.side === 'old' && types[0]?.width === 32 && WRAPPING.has(opcode))
       for (const input of this.trails.inputsIn(trail.causes)) input.mayWrap = true;
+    const [isEquality, isBelow] = [relation === 'eq' || relation === 'ne', relation === 'lt' || relation === 'ge'];
     const isTest = relation !== undefined || (opcode === 'and' && (other === 1n || other === 255n));
     for (const input of this.trails.inputsIn(trail.held | trail.distant)) {
       if (isTest) input.isCompared = true;
       if (CUTTING.has(opcode)) input.isCut = true;
       if (!isTest || (other !== undefined && other > 1n && relation)) input.isComputedWith = true;
+      // A `bool` has no sign and no order.
+      if (
+        input.bytes === 1 &&
+        relation &&
+        (other === undefined ? !isEquality : other < 0n || (other === 0n && isBelow))
+      )
+        input.isComputedWith = true;
     }
+    if (isEquality && other !== undefined)
+      for (const input of this.trails.inputsIn(trail.held)) input.cases.add(Number(other));
     if (SCALING.has(opcode) && !isAddend) {
       for (const input of this.trails.inputsIn(trail.held)) input.isMultiplied = true;
     }
@@ -152,7 +183,12 @@ export class Inference {
     }
   }
 
-  private followAccess({ semantics, instruction: { operands, guard }, destination }: Decoded): void {
+  private followAccess(decoded: Decoded): void {
+    const {
+      semantics,
+      instruction: { operands, guard },
+      destination,
+    } = decoded;
     const { category, spaces, types, caching, lanes, routine } = semantics;
     const addresses = operands.filter((operand) => operand.kind === 'address');
     const [address, second] = addresses as [(typeof addresses)[0], (typeof addresses)[0]?];
@@ -184,12 +220,14 @@ export class Inference {
       }
       const isField = isExact && !writes && routine === undefined;
       const { offset, stride } = this.places.of(address);
-      const isInArray = !isField && this.parameterRegions.has(region);
+      const isMember = this.byMember.has(decoded) && stride > 0;
+      const isInArray = isMember || (!isField && this.parameterRegions.has(region));
       region.stride = gcd(region.stride, stride);
+      if (stride > 8 && !isInArray) cached(this.strided, region, () => new Set()).add(decoded);
       const pieces = destination && (isField || isInArray) && lanes > 1 ? itemsOf(destination) : [destination];
       for (const [lane, piece] of pieces.entries()) {
         const input = isInArray
-          ? this.arrayAt(region, { offset: offset + lane * bytes, stride }, bytes)
+          ? this.arrayAt(region, { offset: (offset + lane * bytes) % (isMember ? stride : Infinity), stride }, bytes)
           : this.inputAt(region, isField ? Number(address.offset) + lane * bytes : undefined, bytes);
         if (type.format) input.formats.add(type.format);
         if (lanes > 1 || (input.pieceBytes ?? bytes) < bytes) this.trails.noteVectorMask(mask);
@@ -259,13 +297,13 @@ export class Inference {
     return input;
   }
 
-  private arrayAt({ arrays }: Region, { offset, stride }: Place, bytes: number): Input {
+  private arrayAt(region: Region, { offset, stride }: Place, bytes: number): Input {
     const step = Math.max(stride, bytes);
     // An index that counts from 1 puts the constant before the start.
     const start = offset < 0 ? ((offset % step) + step) % step : offset;
-    const array = cached(arrays, start, () => ({ input: new Input(bytes), stride: step }));
+    const array = cached(region.arrays, start, () => ({ input: new Input(bytes), stride: step }));
     array.stride = gcd(array.stride, step);
-    this.depthOf.set(array.input, 0);
+    this.depthOf.set(array.input, this.depths.get(region) ?? 0);
     return array.input;
   }
 

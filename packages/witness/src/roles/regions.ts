@@ -24,6 +24,8 @@ export class Input {
   isIndex = false;
   /** Some of its bits are taken. */
   isCut = false;
+  /** The constants that it is tested for, as by a `switch`. */
+  readonly cases = new Set<number>();
   /** It decides the guard of an access to several elements at once. */
   masksVectors = false;
   /** It is taken apart into pieces of this many bytes. */
@@ -43,7 +45,7 @@ export class Region {
   readonly fields = new Map<number, Input>();
   /** What is read at a computed offset, and all that is written. */
   element: Input | undefined;
-  /** In a parameter: what is read at a computed offset, by the offset at which each array seems to start. */
+  /** In a parameter, or in structs that hold pointers: what is at a computed offset, by where it first seems to be. */
   readonly arrays = new Map<number, { input: Input; stride: number }>();
   /** What all computed offsets are multiples of, constants aside: the size of a struct, in an array of them. */
   stride = 0;
@@ -63,6 +65,8 @@ export type Role = (
 ) & {
   /** An index is made from just some of its bits, or from comparing it, so any value may be valid. */
   isKey?: boolean;
+  /** It is an index that the old side computes with in 32 bits. */
+  mayWrap?: boolean;
 };
 
 /** A longer stride is likelier that of rows. */
@@ -88,7 +92,8 @@ export function roleOf(input: Input): Role {
   const float = floatType(input, input.formats) ?? (isIndex ? undefined : floatType(input, input.distantFormats));
   if (float) return { kind: 'float', type: float };
   const type = bytes === 1 ? 'u8' : signedType(bytes);
-  if (isIndex) return { kind: 'index', type, isKey: input.isCut || bytes === 1 || !isComputedWith };
+  if (isIndex)
+    return { kind: 'index', type, isKey: input.isCut || bytes === 1 || !isComputedWith, mayWrap: input.mayWrap };
   if (isComputedWith) return { kind: 'integer', type };
   return { kind: isCompared ? (bytes === 1 ? 'flag' : 'integer') : 'bits', type };
 }

@@ -1,5 +1,6 @@
 // All that a launch must supply, for both sides at once.
 import { type Both, both, SIDES } from '@asmgold/base';
+import type { Decoded } from '@asmgold/isa';
 import { sizeOf } from '@asmgold/prove';
 import { type PtxSymbol, symbolsOf } from '@asmgold/ptx';
 import type { Subject } from '../subject.js';
@@ -43,7 +44,8 @@ function pairParameters({ old, new: now }: Subject): (number | undefined)[] | st
 }
 
 /** Fields that are all read alike are the start of an array. */
-export function isStruct({ fields, element }: Region): boolean {
+export function isStruct({ fields, element, arrays }: Region): boolean {
+  if (arrays.size > 0) return true;
   const roles = [...fields.values(), ...(element ? [element] : [])].map(roleOf);
   return roles.some(({ kind, type }) => kind === 'pointer' || type !== roles[0]!.type);
 }
@@ -51,12 +53,22 @@ export function isStruct({ fields, element }: Region): boolean {
 export function signatureOf(subject: Subject): Signature | string {
   const partners = pairParameters(subject);
   if (typeof partners === 'string') return partners;
+  const { signature, inference } = infer(subject, partners);
+  const { mixedAccesses } = inference;
+  if (mixedAccesses.size === 0) return signature;
+  // Members that are filled one by one get duller data, which only a pointer among them makes up for.
+  const byMember = infer(subject, partners, mixedAccesses).signature;
+  const holdsPointer = ({ arrays }: Region) => [...arrays.values()].some(({ input }) => input.pointee);
+  return [...byMember.buffers.keys()].some(holdsPointer) ? byMember : signature;
+}
+
+function infer(subject: Subject, partners: (number | undefined)[], byMember?: ReadonlySet<Decoded>) {
   const old = subject.old.fn.parameters.map(() => new Region());
   const parameters = { old, new: partners.map((at) => (at === undefined ? new Region() : old[at]!)) };
   const regions = new Map(
     SIDES.flatMap((side) => subject[side].fn.parameters.map((it, at) => [it, parameters[side][at]!])),
   );
-  const inference = new Inference(regions, ({ name }, side) => subject.keyOf(name, side));
+  const inference = new Inference(regions, ({ name }, side) => subject.keyOf(name, side), byMember);
   inference.run(SIDES.map((side) => ({ side, functions: subject[side].reach })));
 
   const loaded = new Set([...inference.variables].flatMap(([key, { isRead }]) => (isRead ? key : [])));
@@ -93,5 +105,5 @@ export function signatureOf(subject: Subject): Signature | string {
       }
     }
   }
-  return signature;
+  return { signature, inference };
 }
