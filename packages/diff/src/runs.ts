@@ -42,6 +42,21 @@ function throughCallers(callers: { name: string; behaviour: Behaviour; isSoleCau
     : behaviour;
 }
 
+/**
+ * Each module that calls a template or an inline function has a `.weak` copy of its own, so only the kernels here are
+ * known to call this one. It must agree by itself too, but what only such a run passes it is no witness.
+ */
+function ofDeviceFunction(pair: Both<PtxItem>, inherited: Behaviour | undefined, run: () => Behaviour): Behaviour {
+  const { linkage } = pair.new.code!.syntax;
+  if (!inherited) return run();
+  if (!linkage || inherited.kind === 'differs' || (linkage === 'weak' && inherited.kind === 'unknown'))
+    return inherited;
+  const alone = run();
+  return linkage === 'weak' && alone.kind === 'differs'
+    ? { kind: 'unknown', why: `the kernels that call it agree, but by itself it differs on ${alone.launch}` }
+    : alone;
+}
+
 export function runFunctions(
   modules: Both<PtxModule>,
   functions: Both<PtxItem>[],
@@ -100,11 +115,10 @@ export function runFunctions(
         behaviour: behaviours.get(kernel)!,
         isSoleCause: [...references.below([kernel])].every((it) => !isCause(it) || below.has(it)),
       }));
-    const isPrivate = pair.new.code!.syntax.linkage === undefined;
     const inherited = callers.length > 0 ? throughCallers(callers) : undefined;
     behaviours.set(
       pair,
-      inherited && (isPrivate || inherited.kind === 'differs') ? inherited : run(pair, behaviours.size),
+      ofDeviceFunction(pair, inherited, () => run(pair, behaviours.size)),
     );
   }
   return behaviours;

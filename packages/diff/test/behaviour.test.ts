@@ -437,6 +437,10 @@ describe('what a kernel reaches', () => {
     expectReplay(sides, file.functions[0].behaviour);
   });
 
+  test('only its callers can give an inline function a witness', () => {
+    expect(kinds(diff(...calling('.weak')))).toEqual({ f: 'unknown', k: 'tested' });
+  });
+
   const through = (declaration, space) =>
     map(`mov.u64 %rd6, tile; add.s64 %rd6, %rd6, %rd3; st.${space}.f32 [%rd6], %f1; ld.${space}.f32 %f2, [%rd6]`, {
       above: `.${space} ${declaration};`,

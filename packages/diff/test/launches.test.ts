@@ -105,6 +105,16 @@ describe('no witness', () => {
     expect(afterEdit(old, 'selp', 'ld.global.b32 %r4, [%rd3+40];\nselp').difference.status).toBe('fault');
   });
 
+  test('is an index in the data that overflows on the old side', () => {
+    const page = (offset) =>
+      kernel(`${LOAD}; ${offset}; add.s64 %rd4, %rd4, %rd2; ld.global.b32 %r9, [%rd4+128]`, { threads: 1 });
+    const old = page('shl.b32 %r3, %r3, 19; cvt.s64.s32 %rd4, %r3');
+    expect(behaviourOf(old, page('mul.wide.s32 %rd4, %r3, 524288'))).toMatchObject({
+      kind: 'tested',
+      assumes: [expect.stringMatching(/overflow/)],
+    });
+  });
+
   test('is a pointer into the middle of a struct', () => {
     const pair = (load) => kernel(`mad.wide.u32 %rd3, %r2, 8, %rd1; ${load}; add.s32 %r9, %r3, %r4`, { threads: 1 });
     const old = pair('ld.global.b32 %r3, [%rd3]; ld.global.b32 %r4, [%rd3+4]');
@@ -117,6 +127,11 @@ describe('no witness', () => {
     const fused = error('fma.rn.f32 %r9, %r3, 0.50005, %r4');
     expect(behaviourOf(old, fused).kind).toBe('rounding');
   });
+});
+
+test('a jump to the next line need not run', () => {
+  const old = kernel(`${LOAD}; setp.ne.s64 %p1, %rd3, 0; @%p1 bra B; bra.uni A; A: bra.uni B; B: mov.b32 %r9, %r3`);
+  expect(behaviourOf(old, kernel(`${LOAD}; mov.b32 %r9, %r3`)).kind).toBe('tested');
 });
 
 describe('a wait that backs off by the clock', () => {

@@ -30,6 +30,8 @@ const VARIATION_SHARE = 0.006;
 const NEEDLE_FACTOR = 8;
 /** The search for unreached statements ends after so many variations in a row that run nothing new. */
 const PATIENCE = 120;
+/** Or after this share of the budget, unless it is looking for a small edit. */
+const PATIENCE_SHARE = 1 / 16;
 /** A launch that may reach more code is allowed this many steps. */
 const USUAL_STEPS = 3_000_000;
 
@@ -149,7 +151,9 @@ class Search {
       (it) => it.isFirstToMarked && it !== best && (it.steps < CHEAP_STEPS || this.isNeedle),
     );
     if (aside) this.attemptAll(proposals.unusualData(aside.compared.trial));
-    for (let idle = 0; idle < PATIENCE && !runner.isSpent; idle++) {
+    const mostIdleSteps = isSmallEdit(subject) ? Infinity : PATIENCE_SHARE * this.budget;
+    for (let idle = 0, lastNews = runner.spent; idle < PATIENCE && !runner.isSpent; idle++) {
+      if (runner.spent - lastNews > mostIdleSteps) break;
       if (coverage.isComplete && runner.spent - before > leastSteps) break;
       const { length } = this.kept;
       const { marked, reached } = coverage.figures;
@@ -158,6 +162,7 @@ class Search {
       const parents = useful.length > 0 ? useful : this.kept;
       const parent = parents[proposals.below(parents.length)]!.compared.trial;
       this.attemptFully(proposals.variation(parent, reached === marked && this.isNeedle));
+      if (coverage.figures.reached > reached) lastNews = runner.spent;
       if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - before < leastSteps)
         idle = 0;
     }

@@ -30,7 +30,13 @@ export function onCleanPaths({ body }: PtxFunction): Instruction[] {
   const endsCleanly = ({ exit, next }: Block) => (exit ? exit.opcode === 'ret' || exit.opcode === 'exit' : !next);
   const clean = new Set(blocks.filter((block) => endsCleanly(block) && goesOn(block)));
   for (const block of clean) for (const earlier of block.predecessors.filter(goesOn)) clean.add(earlier);
-  return [...clean].flatMap(within).filter(({ opcode }) => opcode !== 'trap');
+  // Unoptimized code is full of jumps to the next line, which do nothing.
+  const idle = new Set(
+    blocks.flatMap(({ exit, targets }, at) =>
+      exit?.opcode === 'bra' && !exit.guard && targets[0] === blocks[at + 1] ? exit : [],
+    ),
+  );
+  return [...clean].flatMap(within).filter((it) => it.opcode !== 'trap' && !idle.has(it));
 }
 
 /** How many registers are read on some path before anything has written them. */

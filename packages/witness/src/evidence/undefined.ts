@@ -11,6 +11,11 @@ import { instructionsOf, type Subject } from '../subject.js';
  * which compilers take never to happen; unless the code tests for such a size.
  */
 export function mayHaveOverflowed({ trial, results }: Compared, { integers }: Landmarks): boolean {
+  // The same goes for an index in the data that takes only the new side past 31 bits.
+  const kinds = [trial.data, ...trial.exceptions.values()];
+  const isFar = (offset: number) => offset >= 2 ** 31 || (offset < -(2 ** 31) && kinds.includes('keys'));
+  const hasLargeIndices = kinds.includes('keys') || kinds.includes('far indices');
+  if (hasLargeIndices && results.new.problems.some(({ address }) => address && isFar(address.offset))) return true;
   const wraps = [...trial.values].some(([input, value]) => {
     const isSize = input.mayWrap && roleOf(input).type === 's32' && (input.isIndex || input.isCompared);
     return isSize && Math.abs(Number(value)) >= (input.isMultiplied ? HUGE_SIZE : 2 ** 30);
