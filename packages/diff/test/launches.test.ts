@@ -121,6 +121,15 @@ describe('no witness', () => {
     expect(behaviourOf(old, pair('ld.global.v2.b32 {%r3, %r4}, [%rd3]')).kind).toBe('tested');
   });
 
+  test('is an array of floats that overlaps one of integers', () => {
+    const [load, store] = ['ld.global.b32 %r3, [%rd1]', 'st.global.b32 [%rd2], %r1'];
+    const inOrder = (first, second, use) =>
+      kernel(`ld.global.b32 %r4, [%rd2+4]; add.s32 %r1, %r1, %r4; ${first}; ${second}; ${use}`, { threads: 1 });
+    const kindWith = (use) => behaviourOf(inOrder(load, store, use), inOrder(store, load, use)).kind;
+    expect(kindWith('cvt.rzi.s32.f32 %r9, %r3')).toBe('tested');
+    expect(kindWith('neg.s32 %r9, %r3')).toBe('differs');
+  });
+
   test('is a fused product that cancels, however many elements there are', () => {
     const error = (last) => kernel(`${LOAD}; mul.rn.f32 %r4, %r3, -0.5; ${last}`, { threads: 1024 });
     const old = error('mul.rn.f32 %r5, %r3, 0.50005; add.rn.f32 %r9, %r5, %r4');

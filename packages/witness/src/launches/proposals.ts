@@ -46,6 +46,12 @@ const numberIn = (argument: Argument | undefined) =>
     (it) => typeof it === 'number',
   );
 
+/** No caller passes floats, integers and pointers in one array, and C lets a compiler rely on that. */
+function mayAlias(...regions: Region[]): boolean {
+  const roles = regions.map(contentRole).filter(({ kind, type }) => kind !== 'bits' && type !== 'u8');
+  return new Set(roles.map(({ kind }) => (kind === 'index' ? 'integer' : kind))).size < 2;
+}
+
 export class Proposals {
   readonly shapes: Shapes;
   readonly integers: Input[];
@@ -489,7 +495,9 @@ export class Proposals {
       regions
         .slice(at + 1)
         .flatMap((region) =>
-          (to.isWritten || region.isWritten) && [to, region].every(mayOverlap) ? { region, to } : [],
+          (to.isWritten || region.isWritten) && [to, region].every(mayOverlap) && mayAlias(to, region)
+            ? { region, to }
+            : [],
         ),
     );
     for (const { region, to } of pairs.slice(0, MOST_IN_TURN)) {
