@@ -357,3 +357,21 @@ test('only the chosen blocks run', () => {
   const result = run('mad.wide.u32 %d0, %b, 4, %out; st.global.u32 [%d0], %b;', { blocks: 8, only: [2, 7] });
   expect(elements(result, 8)).toEqual([0, 0, 2, 0, 0, 0, 0, 7]);
 });
+
+// A parameter that is only moved whole is kept like a register, and any other lies on the stack.
+describe.each([
+  ['whole', 'st.param.b64 [x], %d0;', 'ld.param.b32 %r0, [y];'],
+  ['in parts', 'st.param.b32 [x], %t; st.param.b32 [x+4], 3;', 'ld.param.u16 %r0, [y];'],
+])('a caller that moves its parameters %s', (_, pass, take) => {
+  test.each([
+    ['whole', 'ld.param.b64 w, [a]; mov.b64 {l, h}, w;'],
+    ['in parts', 'ld.param.b32 l, [a]; ld.param.b32 h, [a+4];'],
+    ['by address', 'mov.u64 w, a; ld.local.v2.b32 {l, h}, [w];'],
+  ])('fits a function that reads them %s', (_, read) => {
+    const before = `.func (.param .b32 r) f(.param .align 8 .b8 a[8]) { .reg .b32 l, h; .reg .b64 w; ${read}
+      mul.lo.u32 l, l, h; st.param.b32 [r], l; ret; }`;
+    const call = `{ .param .align 8 .b8 x[8]; .param .b32 y; ${pass} call (y), f, (x); ${take} }`;
+    const result = run(`${ODD} mov.b64 %d0, {%t, 3}; mov.u32 %r0, 7; @!%p0 bra E; ${call} E: ${KEEP}`, { before });
+    expect([outcome(result), elements(result, 32)]).toEqual(['finished', range(32, (t) => (t % 2 ? 3 * t : 7))]);
+  });
+});

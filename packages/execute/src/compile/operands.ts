@@ -8,11 +8,12 @@ import { heap } from '../core/heap.js';
 import { bytesFor, type Storage, storageFor } from '../generate/storage.js';
 import { ALL_LANES, forEachLane, LANES } from '../lanes.js';
 import { STACK_ALIGNMENT } from '../machine/frames.js';
-import { fillWord, type Slot, setNumber } from '../machine/slots.js';
+import { fillNumber, fillWord, type Slot, setNumber } from '../machine/slots.js';
 import type { Act, Compiled, Passed } from '../machine/state.js';
 import { alignUp, originOf } from '../memory/addresses.js';
 import { NotRunnable } from '../unsupported.js';
 import { alignmentOf, constantBits, elementBytes, isOnStack, type Layout, sizeOf } from './layout.js';
+import { findScalarParameters } from './scalar-parameters.js';
 import { fixedSpecial, isVectorSpecial, timeSpecial, variesByLane } from './specials.js';
 
 const B32 = dataType('b32')!;
@@ -51,6 +52,7 @@ export class Operands {
   preludes: Act[] = [];
   private readonly registers = new Map<PtxSymbol, Slot[]>();
   private readonly temporaries: Map<PtxSymbol, Instruction>;
+  private readonly scalarParameters: Set<PtxSymbol>;
   private readonly spare: Record<Storage, number[]> = { 1: [], 32: [], 64: [], 128: [] };
   private readonly named = new Map<string, Slot>();
   private readonly constants: { slot: Slot; bits: bigint }[] = [];
@@ -63,6 +65,7 @@ export class Operands {
     blocks: readonly Block[],
   ) {
     this.temporaries = findTemporaries(owner, blocks);
+    this.scalarParameters = findScalarParameters(owner);
   }
 
   private allocate(width: number, isTemporary = false): Slot {
@@ -103,6 +106,12 @@ export class Operands {
     }
     this.registers.set(symbol, slots);
     return slots;
+  }
+
+  /** Absent for a variable that lies in memory. */
+  parameter(symbol: PtxSymbol): Slot | undefined {
+    if (!this.scalarParameters.has(symbol)) return undefined;
+    return cached(this.registers, symbol, () => [this.unwritten(8 * sizeOf(symbol))])[0];
   }
 
   /** Frees the slots that nothing after this instruction reads. */
@@ -186,9 +195,7 @@ export class Operands {
     const from = onStack + offset + (isGeneric ? originOf('local') : 0);
     return this.once(`stack ${from} ${width}`, () => {
       const slot = this.allocate(width);
-      this.starts.push((_, { base, stackStart }) => {
-        for (let lane = 0; lane < LANES; lane++) setNumber(base, slot, lane, stackStart + from);
-      });
+      this.starts.push((_, { base, stackStart }) => fillNumber(base, slot, stackStart + from));
       return slot;
     });
   }
@@ -254,6 +261,8 @@ export class Operands {
 
   /** A parameter, an argument or a result. `type` is for a constant. */
   passed(operand: Operand, type?: DataType): Passed {
+    const scalar = operand.kind === 'name' && this.parameter(operand.symbol);
+    if (scalar) return { slots: [scalar], size: scalar.width / 8 };
     const offset = operand.kind === 'name' ? this.stackOffsetOf(operand.symbol) : undefined;
     if (offset !== undefined && operand.kind === 'name') return { offset, size: sizeOf(operand.symbol) };
     const slots = this.all(operand, type ?? dataType('b64'));

@@ -57,10 +57,23 @@ export function setNumber(base: number, slot: Slot, lane: number, value: number)
   setWord(base, slot, lane, Math.floor(value / 2 ** 32), 1);
 }
 
-export function fillWord(base: number, slot: Slot, mask: number, value: number): void {
+/** In every lane. */
+export function fillNumber(base: number, slot: Slot, value: number): void {
   const { words } = heap;
-  const [first, stride] = [(base + slot.at) >>> 2, slot.storage >> 5];
-  if (stride === 1 && mask === -1) words.fill(value, first, first + LANES);
+  const first = (base + slot.at) >>> 2;
+  const high = Math.floor(value / 2 ** 32);
+  if (slot.storage === 32) words.fill(value, first, first + LANES);
+  else if (slot.storage !== 64) for (let lane = 0; lane < LANES; lane++) setNumber(base, slot, lane, value);
+  else {
+    for (let index = first; index < first + 2 * LANES; index += 2) {
+      words[index] = value;
+      words[index + 1] = high;
+    }
+  }
+}
+
+export function fillWord(base: number, slot: Slot, mask: number, value: number): void {
+  if (mask === -1) fillNumber(base, slot, value >>> 0);
   else for (let rest = mask; rest !== 0; rest &= rest - 1) setNumber(base, slot, firstLane(rest), value >>> 0);
 }
 

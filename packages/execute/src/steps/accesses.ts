@@ -1,8 +1,10 @@
 // Loads, stores, atomics and fences.
 
+import { parameterMovedBy } from '../compile/scalar-parameters.js';
 import { heap, LANE_WORDS } from '../core/heap.js';
 import { routineFor } from '../core/instance.js';
 import { type AccessForm, loading, storing } from '../generate/accesses.js';
+import { computing } from '../generate/routines.js';
 import { hash } from '../hash.js';
 import { firstLane, forEachLane, LANES } from '../lanes.js';
 import { copySlot, getWord, type Slot, setWord } from '../machine/slots.js';
@@ -87,7 +89,23 @@ function plain(lowering: Lowering, generate: typeof loading, address: Address, s
   };
 }
 
+/** An access to a parameter that is kept like a register is a copy. */
+function parameterCopy({ operands, instruction, semantics }: Lowering): Plan | undefined {
+  const moved = parameterMovedBy(instruction);
+  const parameter = moved && operands.parameter(moved.symbol);
+  if (!parameter) return undefined;
+  const isLoad = instruction.opcode === 'ld';
+  const value = operands.one(isLoad ? operands.writable(moved.value) : moved.value, semantics.types[0]);
+  const only = [parameter.storage];
+  const routine = routineFor(`copy ${only}`, () =>
+    computing({ reads: only, writes: only, compute: (_, values) => values }),
+  );
+  return { routine, operands: isLoad ? [parameter.at, value.at] : [value.at, parameter.at] };
+}
+
 export const load: Lower = (lowering) => {
+  const copy = parameterCopy(lowering);
+  if (copy) return copy;
   const { operands, semantics, destination, sources } = lowering;
   allowOnly(lowering, 'mmio');
   const [request, bytes] = requestOf(lowering);
@@ -113,6 +131,8 @@ export const load: Lower = (lowering) => {
 };
 
 export const store: Lower = (lowering) => {
+  const copy = parameterCopy(lowering);
+  if (copy) return copy;
   const { operands, semantics, sources } = lowering;
   allowOnly(lowering, 'mmio');
   const [request, bytes] = requestOf(lowering);
