@@ -16,9 +16,9 @@ describe.each(FORMATS)('as %s', (format) => {
   const report = (...sides) => renderDiff(diffResult([diffed(...sides)]), format);
 
   test('a changed function shows its counts and the finding that appeared or went', async () => {
-    // The narrower loads are proved, and text then gives the function one line unless it is asked for more.
-    const forward = await renderDiff(diffResult([diffed(VECTOR, SCALAR)]), format, { verbose: true });
-    const backward = await report(SCALAR, VECTOR);
+    // Text gives a proved or tested function one line unless it is asked for more.
+    const inFull = (...sides) => renderDiff(diffResult([diffed(...sides)]), format, { verbose: true });
+    const [forward, backward] = [await inFull(VECTOR, SCALAR), await inFull(SCALAR, VECTOR)];
     if (format === 'json') {
       const { counts, appeared, went } = JSON.parse(forward).files[0].functions[0].census;
       expect(counts).toContainEqual({ measure: 'loads', label: 'global 128-bit', old: 1, new: 0 });
