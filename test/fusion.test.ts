@@ -1,4 +1,4 @@
-// In each pair, ptxas 13.0 fuses the product of one side and not that of the other.
+// Pairs whose last bit depends on what ptxas makes of them: it fuses a product, or works out an approximation, on one side.
 import { execFileSync } from 'node:child_process';
 import { diffTexts, isAccepted } from '@asmgold/diff';
 import { expect, test } from 'vitest';
@@ -67,6 +67,10 @@ const FUSED_ON_ONE_SIDE = {
   'a loop between them': 'MUL L: <|ROLLED> st.volatile.global.f32 [a+12], x; AGAIN ADD OUT',
   'a loop that carries the product to its next trip': `mov.b32 t, y; mov.b32 r, y;
       L: <|ROLLED> ELEMENT add.f32 r, r, t; mul.f32 t, x, z; add.u32 i, i, 1; setp.lt.u32 q, i, n; @q bra L; OUT`,
+  'a loop that only calculates, with a branch after it': `mov.b32 t, y; L: <|ROLLED> ADD mul.f32 t, r, x;
+      add.u32 i, i, 1; setp.lt.u32 q, i, n; @q bra L; BRANCH st.global.f32 [a+16], t;`,
+  'a second sum after the loop, past a branch': `L: <|ROLLED> ELEMENT mul.f32 t, x, z; add.f32 r, t, y;
+      st.global.f32 [b+64], r; AGAIN BRANCH add.f32 r, t, s; OUT`,
   'the sense of the test that closes a loop':
     'MUL L: ELEMENT ADD st.global.f32 [b+64], r; add.u32 i, i, 1; <setp.ne.u32 q, i, 4; @q|setp.eq.u32 q, i, 4; @!q> bra L;',
   'a test that comes before the step':
@@ -111,16 +115,17 @@ test.each(Object.entries({ ...FUSED_ON_ONE_SIDE, ...FUSED_OTHERWISE }))(
   },
 );
 
-test.skipIf(!has('ptxas', 'cuobjdump', 'nvdisasm'))('ptxas does fuse those pairs differently', () => {
+const hasAssembler = has('ptxas', 'cuobjdump', 'nvdisasm');
+
+function machineCodeOf(text) {
   const cwd = scratchFolder();
-  const fusions = (text) => {
-    writeFiles(cwd, { 'k.ptx': kernel(text) });
-    execFileSync('ptxas', ['-arch=sm_80', 'k.ptx', '-o', 'k.o'], { cwd });
-    const counts = /\b(?:FFMA|FMUL)\b/g;
-    return String(
-      [...new Set(execFileSync('cuobjdump', ['-sass', 'k.o'], { cwd, encoding: 'utf8' }).match(counts))].sort(),
-    );
-  };
+  writeFiles(cwd, { 'k.ptx': kernel(text) });
+  execFileSync('ptxas', ['-arch=sm_80', 'k.ptx', '-o', 'k.o'], { cwd });
+  return execFileSync('cuobjdump', ['-sass', 'k.o'], { cwd, encoding: 'utf8' });
+}
+
+test.skipIf(!hasAssembler)('ptxas does fuse those pairs differently', () => {
+  const fusions = (text) => String([...new Set(machineCodeOf(text).match(/\b(?:FFMA|FMUL)\b/g))].sort());
   const alike = Object.entries(FUSED_ON_ONE_SIDE).filter(([, code]) => new Set(textsOf(code).map(fusions)).size === 1);
   expect(alike.map(([name]) => name)).toEqual([]);
 });
@@ -149,5 +154,42 @@ test.each([
   'L: <|ROLLED> ELEMENT mul.f32 t, x, z; max.f32 y, y, t; ADD st.global.f32 [b+64], r; AGAIN st.global.f32 [a+16], y;',
   'L: <|ROLLED> ELEMENT mul.f32 t, x, z; BRANCH ADD st.global.f32 [b+64], r; AGAIN',
 ])('%s is proved', (code) => {
+  expect(bothWays(code)).toEqual([true, true]);
+});
+
+const COUNTED = 'cvt.rn.f32.u32 s, i; add.rn.f32 s, s, 0f40400000;';
+const KEPT = 'st.global.f32 [b+64], r;';
+
+/** ptxas works out the approximation on one side, and leaves it to the hardware on the other. */
+const FOLDED_ON_ONE_SIDE = {
+  'a pragma': `L: <|ROLLED> ELEMENT ${COUNTED} rsqrt.approx.f32 r, s; ${KEPT} AGAIN`,
+  'a divisor that counts': `L: <|ROLLED> ELEMENT ${COUNTED} div.full.f32 r, z, s; ${KEPT} AGAIN`,
+  'a loop that is written out': `<mov.f32 s, 0f40400000; sin.approx.f32 r, s; st.global.f32 [a+64], r;
+      mov.f32 s, 0f40800000; sin.approx.f32 r, s; st.global.f32 [a+68], r;|L: ROLLED mad.wide.u32 b, i, 4, a;
+      ${COUNTED} sin.approx.f32 r, s; ${KEPT} add.u32 i, i, 1; setp.lt.u32 q, i, 2; @q bra L;>`,
+  'a value that a loop works out':
+    'mov.f32 t, 0f40400000; L: <|ROLLED> add.rn.f32 t, t, 0f40400000; AGAIN lg2.approx.f32 r, t; OUT',
+  'a constant in disguise': `<mov.b32 u, 0;|and.b32 u, n, 240; and.b32 t, n, 15; add.u32 u, u, t; and.b32 t, n, 255;
+      sub.u32 u, u, t;> add.u32 u, u, 0x40400000; ex2.approx.f32 r, u; OUT`,
+};
+
+test.each(Object.entries(FOLDED_ON_ONE_SIDE))('an approximation that turns on %s is at best `rounding`', (_, code) => {
+  const sides = textsOf(code).map((text) => ({ file: 'k.ptx', text: kernel(text, '.maxntid 1') }));
+  const kinds = [sides, sides.toReversed()].map((pair) => diffTexts(...pair).functions[0].behaviour.kind);
+  expect(kinds).toEqual(['rounding', 'rounding']);
+});
+
+test.skipIf(!hasAssembler)('ptxas does work out one side of those', () => {
+  const approximates = (text) => machineCodeOf(text).includes('MUFU');
+  for (const [name, code] of Object.entries(FOLDED_ON_ONE_SIDE))
+    expect(textsOf(code).map(approximates), name).toEqual([false, true]);
+});
+
+test.each([
+  '<mov.f32 s, 0f40400000;|mov.b32 u, 0x40400000; mov.b32 s, u;> div.approx.f32 r, x, s; OUT',
+  `L: <|ROLLED> ELEMENT rsqrt.approx.f32 r, z; ${KEPT} AGAIN`,
+  `mov.f32 t, 0f40400000; L: <|ROLLED> ELEMENT div.full.f32 r, z, t; ${KEPT} AGAIN`,
+  'mov.f32 t, 0f00000000; L: <|ROLLED> ELEMENT add.rn.f32 t, t, z; AGAIN rcp.approx.f32 r, t; OUT',
+])('%s is proved, as ptxas knows as much on both sides', (code) => {
   expect(bothWays(code)).toEqual([true, true]);
 });

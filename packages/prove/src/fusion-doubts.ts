@@ -6,6 +6,7 @@
 //
 // To a proof those guards are one. So where such a constant could decide a fusion, nothing is proved. Nor is it where
 // the sides' loops may be unrolled differently, and unrolling could bring a product to its sum.
+// The same holds for an approximation that ptxas could work out itself.
 import { type Both, both, type Side } from '@asmgold/base';
 import { decode } from '@asmgold/isa';
 import type { Instruction, PtxSymbol } from '@asmgold/ptx';
@@ -14,7 +15,8 @@ import { isParameterWord } from './evaluate/inputs.js';
 import type { Program } from './evaluate/program.js';
 import type { Trace } from './evaluate/trace.js';
 import { codeOf } from './ground/code.js';
-import { findFusions, mayFuse, turnsOnConstants } from './ground/fusion.js';
+import { findFusionsAndFoldings, isApproximation } from './ground/folding.js';
+import { mayFuse, turnsOnConstants } from './ground/fusion.js';
 import { findConstants } from './ground/settled.js';
 import type { Parting } from './parting.js';
 import { unrollingOf } from './unrolling.js';
@@ -36,7 +38,8 @@ function constantRegisters({ fn, body }: Program, { guards, computations }: Trac
   readings.clear();
   for (const { position, operands } of computations) {
     const instruction = body[position] as Instruction;
-    if (!turnsOnConstants(decode(instruction).semantics)) continue;
+    const { semantics } = decode(instruction);
+    if (!turnsOnConstants(semantics) && !isApproximation(semantics)) continue;
     note(
       instruction,
       operands.map((value) => (isConstant(value) || isParameterWord(value) ? value : undefined)),
@@ -55,19 +58,19 @@ function constantRegisters({ fn, body }: Program, { guards, computations }: Trac
 
 function byConstants(program: Program, trace: Trace, side: Side): Parting | undefined {
   const code = codeOf(program.fn);
-  const constants = mayFuse(code) ? constantRegisters(program, trace) : undefined;
+  const constants = mayFuse(code) || code.has(isApproximation) ? constantRegisters(program, trace) : undefined;
   if (!constants?.size) return undefined;
-  const [assumed, possible] = [program.storage.fusions, findFusions(code, constants)];
+  const [assumed, possible] = [program.storage.fusions, findFusionsAndFoldings(code, constants)];
   const doubtful = [...assumed.keys(), ...possible.keys()].find((it) => assumed.get(it) !== possible.get(it));
-  const detail = 'whether ptxas fuses a product depends on whether it sees that a value never varies';
+  const detail = 'how ptxas rounds a result depends on whether it sees that a value never varies';
   return doubtful && { detail, [`${side}Line`]: doubtful.line };
 }
 
 function byUnrolling(programs: Both<Program>): Parting | undefined {
   const { old, new: now } = both((side) => unrollingOf(codeOf(programs[side].fn)));
   if (old?.form === now?.form) return undefined;
-  const detail = 'whether ptxas fuses a product depends on how a loop is unrolled';
-  return { detail, oldLine: old?.product.line, newLine: now?.product.line };
+  const detail = 'how ptxas rounds a result depends on how a loop is unrolled';
+  return { detail, oldLine: old?.first.line, newLine: now?.first.line };
 }
 
 /** For two sides that are otherwise proved. */

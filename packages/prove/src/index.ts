@@ -6,6 +6,7 @@ export { sizeOf } from './evaluate/storage.js';
 export { type Computation, type LoopRun, soloContext, type Trace } from './evaluate/trace.js';
 export { assumedWidths } from './evaluate/undeclared.js';
 export { codeOf } from './ground/code.js';
+export { findFoldings } from './ground/folding.js';
 export { findFusions } from './ground/fusion.js';
 export { NO_OVERFLOW } from './ground/ground.js';
 export { commonBlock } from './ground/launch.js';

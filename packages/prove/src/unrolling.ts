@@ -12,13 +12,14 @@ import { type Instruction, type PtxSymbol, printStatement, type Token } from '@a
 import { isKeptRolled } from './evaluate/loop-shapes.js';
 import { isLoopPragma } from './evaluate/program.js';
 import type { Code } from './ground/code.js';
+import { findFoldings } from './ground/folding.js';
 import { mayFuse, surveyOf } from './ground/fusion.js';
 import type { Product } from './ground/products.js';
 
 export interface Unrolling {
-  /** The first that may be fused or not as a loop is unrolled or not. */
-  product: Instruction;
-  /** The loops that such products meet, apart from their names. */
+  /** The first product that may be fused, or approximation worked out, as a loop is unrolled or not. */
+  first: Instruction;
+  /** The loops that such instructions meet, apart from their names. */
   form: string;
 }
 
@@ -60,26 +61,33 @@ function formOf({ fn }: Code, loop: Loop): string {
     .join('');
 }
 
-/** Absent where no unrolling could decide a fusion. */
-export function unrollingOf(code: Code): Unrolling | undefined {
+function doubtfulProducts(code: Code): [Instruction, Product][] {
   const products = mayFuse(code) ? [...surveyOf(code).products] : [];
   const candidates = products.filter(([, it]) => it.meetsLoop && (it.sums > 0 || it.mayReachSum) && !it.isApart);
-  if (candidates.length === 0) return undefined;
-  const { loops, innermost } = code.loopTree;
   const needs = new Map<Loop, Set<Decoded>>();
 
   function turnsOnUnrolling({ firstBlock, hasOtherUse, otherUses, isPastLoop, doubts }: Product): boolean {
     if (!hasOtherUse) return isPastLoop || doubts.size > 0;
-    const loop = innermost[firstBlock];
+    const loop = code.loopTree.innermost[firstBlock];
     const needed =
       loop && cached(needs, loop, () => neededOnEveryTrip(loop.blocks.flatMap((it) => code.blocks.get(it)!)));
     return needed !== undefined && !otherUses.some((use) => needed.has(use));
   }
 
-  const doubtful = candidates.filter(([, product]) => turnsOnUnrolling(product));
-  if (doubtful.length === 0) return undefined;
+  return candidates.filter(([, product]) => turnsOnUnrolling(product));
+}
+
+/** Absent where no unrolling could change a result. */
+export function unrollingOf(code: Code): Unrolling | undefined {
+  const products = doubtfulProducts(code);
+  const foldings = [...findFoldings(code)].filter(([, loops]) => loops.length > 0);
+  const first = (products[0] ?? foldings[0])?.[0];
+  if (first === undefined) return undefined;
   const isMet = new Uint8Array(code.blocks.size);
-  for (const [, { firstBlock, lastBlock }] of doubtful) isMet.fill(1, firstBlock, lastBlock + 1);
-  const forms = loops.filter((loop) => loop.blocks.some(({ index }) => isMet[index])).map((loop) => formOf(code, loop));
-  return { product: doubtful[0]![0], form: `${code.fn.body!.filter(isLoopPragma).length} ${forms.sort().join('\n')}` };
+  for (const [, { firstBlock, lastBlock }] of products) isMet.fill(1, firstBlock, lastBlock + 1);
+  for (const [, loops] of foldings) for (const { header } of loops) isMet[header.index] = 1;
+  const forms = code.loopTree.loops
+    .filter((loop) => loop.blocks.some(({ index }) => isMet[index]))
+    .map((loop) => formOf(code, loop));
+  return { first, form: `${code.fn.body!.filter(isLoopPragma).length} ${forms.sort().join('\n')}` };
 }

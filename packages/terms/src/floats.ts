@@ -6,7 +6,8 @@ import type { Expression, Term } from './term.js';
 
 /**
  * Whether ptxas contracts a product with the sums that use it. A fused product is not the same value as a rounded one.
- * Where that is unclear, the rest of the text says what it depends on. On a sum, it fixes the order of the operands.
+ * Where that is unclear, the rest of the text says what it depends on. On a sum, it fixes the order of the operands. On an
+ * approximation, it also tells one that ptxas may work out itself.
  */
 export type Fusion = 'fused' | `unclear ${string}`;
 

@@ -6,7 +6,7 @@ import { dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
 import type { Declaration, Instruction, Operand, PtxFunction, PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
 import { codeOf } from '../ground/code.js';
-import { findFusions } from '../ground/fusion.js';
+import { findFusionsAndFoldings } from '../ground/folding.js';
 import { findDisturbances, registersInUse } from '../ground/in-flight.js';
 import { findCounts } from '../ground/low-bits.js';
 import { findPeriods } from '../ground/timing.js';
@@ -104,7 +104,7 @@ export class Storage {
       for (const it of registersInUse(decoded)) this.asynchronous.add(this.slotOf(it));
     this.periods = findPeriods(code);
     this.counts = findCounts(code);
-    this.fusions = findFusions(code);
+    this.fusions = findFusionsAndFoldings(code);
     this.disturbances = findDisturbances(code);
   }
 

@@ -84,6 +84,8 @@ export class Obstacles {
   /** For each opcode that calculates in the arms of such a branch, their count at its last. */
   readonly inArms = new Map<string, number>();
   isInLoop = false;
+  /** The index of the last block of the innermost loop; infinite outside loops. */
+  loopEnd = Number.POSITIVE_INFINITY;
   private isInArm = false;
   private readonly droppable: Set<Block>;
   /** By index, as each block was left. */
@@ -112,6 +114,8 @@ export class Obstacles {
       this.loopsEnd,
     );
     this.isInLoop = index <= this.loopsEnd;
+    const loop = this.isInLoop ? this.code.loopTree.innermost[index] : undefined;
+    this.loopEnd = loop ? loop.blocks.at(-1)!.index : Number.POSITIVE_INFINITY;
     this.isInArm = index < this.armsEnd;
     if (predecessors.length > 1) this.tick(this.isSureJoin(block), 'bra', joinsForwards(block));
     if (isHeader(block)) this.lastLoop = this.now;

@@ -27,6 +27,8 @@ export interface Product {
   /** The indices of its own block, and of the furthest to which it was followed. */
   firstBlock: number;
   lastBlock: number;
+  /** The index of the last block of its innermost loop; infinite where it is in none. */
+  loopEnd: number;
   flushes: boolean;
   /** It is made in a loop, or passes the start or the end of one. */
   meetsLoop: boolean;
@@ -152,8 +154,7 @@ export class Survey {
         );
         product.mayReachSum ||= this.readBySums.has(register);
         if (route.length > 0) continue;
-        if (obstacle === 'branch' && product.constantFactor === undefined)
-          product[isFirm ? 'isApart' : 'isPastLoop'] = true;
+        if (obstacle === 'branch' && product.constantFactor === undefined) this.noteBranch(product, isFirm);
         else product.doubts.add(LATER);
       }
       if (all.length > 0 && obstacle !== 'branch') append(this.leaving, block, [register, all]);
@@ -194,6 +195,7 @@ export class Survey {
         isPastLoop: false,
         firstBlock: this.blockIndex,
         lastBlock: this.blockIndex,
+        loopEnd: this.obstacles.loopEnd,
         flushes: flushes(semantics),
         meetsLoop: this.obstacles.isInLoop,
         mayReachSum: false,
@@ -220,8 +222,13 @@ export class Survey {
         product.doubts.add(`passes ${droppableCount - product.droppableBefore} branches`);
     } else if (product.constantFactor) product.doubts.add(`crosses a branch, times ${product.constantFactor}`);
     else if (route.length > 0) return false;
-    else product[lastFirmBranch > product.born ? 'isApart' : 'isPastLoop'] = true;
+    else this.noteBranch(product, lastFirmBranch > product.born);
     return true;
+  }
+
+  /** What comes after a product's loop stands in the way of its last trip alone. */
+  private noteBranch(product: Product, isFirm: boolean): void {
+    product[isFirm && this.blockIndex <= product.loopEnd ? 'isApart' : 'isPastLoop'] = true;
   }
 
   /** Gives what each register that the instruction writes then holds. */

@@ -14,7 +14,7 @@ const isLiteralOrRegister = (operand: Operand): boolean =>
       ? operand.symbol.kind === 'register'
       : operand.kind === 'integer' || operand.kind === 'float';
 
-const calculates = ({ semantics, sources }: Decoded) =>
+export const calculates = ({ semantics, sources }: Decoded): boolean =>
   semantics.effect === 'none' && sources.every(isLiteralOrRegister);
 
 /** The registers that only instructions which pass the test lead to. */

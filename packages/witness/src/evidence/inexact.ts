@@ -1,7 +1,7 @@
 // Whether the sides round in the same ways. Where they do not, equal bits on the CPU do not promise equal bits on a GPU.
 import { type Both, both, groupBy, SIDES } from '@asmgold/base';
 import type { Decoded } from '@asmgold/isa';
-import { codeOf, findFusions, unrollingOf } from '@asmgold/prove';
+import { codeOf, findFoldings, findFusions, unrollingOf } from '@asmgold/prove';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 import { ifModelled } from './paths.js';
 import { Tally } from './tally.js';
@@ -43,9 +43,10 @@ const unrollingIn = ({ reach }: Version): string =>
 const doubtsOf = (fusions: Fusions) => String([...new Set(fusions.values())].filter((it) => it !== 'fused').sort());
 
 function kindsIn(version: Version, fusions: Fusions): Map<Decoded, string[]> {
+  const folded = new Set(version.reach.flatMap((fn) => [...(ifModelled(() => findFoldings(codeOf(fn)).keys()) ?? [])]));
   return new Map(
     instructionsOf(version).flatMap((decoded) => {
-      const kind = kindOf(decoded);
+      const kind = kindOf(decoded)?.concat(folded.has(decoded.instruction) ? ' of a constant' : '');
       return kind
         ? [[decoded, [fusions.has(decoded.instruction) ? `${kind} that ptxas may fuse` : kind]] as const]
         : [];
