@@ -108,10 +108,17 @@ const FUSED_OTHERWISE = {
     'MUL <@p bra L; mov.b32 u, z; bra M; L: mov.b32 u, z; M:|mov.b32 u, z; @p bra L; xor.b32 r, z, n; xor.b32 u, r, n; L:> add.f32 r, t, u; OUT',
 };
 
+/** With one thread, so that nothing races. */
+function behavioursOf(code) {
+  const sides = textsOf(code).map((text) => ({ file: 'k.ptx', text: kernel(text, '.maxntid 1') }));
+  return [sides, sides.toReversed()].map((pair) => diffTexts(...pair).functions[0].behaviour?.kind);
+}
+
 test.each(Object.entries({ ...FUSED_ON_ONE_SIDE, ...FUSED_OTHERWISE }))(
-  'a fusion that turns on %s is not proved',
+  'a fusion that turns on %s is neither proved nor tested',
   (_, code) => {
     expect(bothWays(code)).toEqual([false, false]);
+    expect(behavioursOf(code)).not.toContain('tested');
   },
 );
 
@@ -136,11 +143,7 @@ test("a function's own pragma is tuning only where no product passes a loop", ()
 });
 
 test('runs that agree are only `rounding` where the sides may be unrolled otherwise', () => {
-  const sides = textsOf(FUSED_OTHERWISE['the width of a counter']).map((text) => ({
-    file: 'k.ptx',
-    text: kernel(text, '.maxntid 1'),
-  }));
-  expect(diffTexts(...sides).functions[0].behaviour.kind).toBe('rounding');
+  expect(behavioursOf(FUSED_OTHERWISE['the width of a counter'])).toEqual(['rounding', 'rounding']);
 });
 
 test.each([
@@ -174,9 +177,7 @@ const FOLDED_ON_ONE_SIDE = {
 };
 
 test.each(Object.entries(FOLDED_ON_ONE_SIDE))('an approximation that turns on %s is at best `rounding`', (_, code) => {
-  const sides = textsOf(code).map((text) => ({ file: 'k.ptx', text: kernel(text, '.maxntid 1') }));
-  const kinds = [sides, sides.toReversed()].map((pair) => diffTexts(...pair).functions[0].behaviour.kind);
-  expect(kinds).toEqual(['rounding', 'rounding']);
+  expect(behavioursOf(code)).toEqual(['rounding', 'rounding']);
 });
 
 test.skipIf(!hasAssembler)('ptxas does work out one side of those', () => {

@@ -6,6 +6,8 @@ export interface Facts {
   body: 'identical' | 'renamed' | 'equivalent' | 'unproved' | 'added' | 'removed';
   /** Where an unproved body parts. */
   parting: Reason | undefined;
+  /** All that kept it from a proof is that ptxas may round the sides otherwise. */
+  mayRoundOtherwise: boolean;
   /** The rule families that a proof used. */
   rules: string[];
   /** What a proof took for granted. */
@@ -25,6 +27,7 @@ export interface Facts {
 export const factsOf = (body: Facts['body']): Facts => ({
   body,
   parting: undefined,
+  mayRoundOtherwise: false,
   rules: [],
   assumes: [],
   tuning: [],

@@ -129,6 +129,7 @@ function judgeBoth(items: Both<Item>, context: JudgeContext): Omit<Judgement, 'p
     bodyParting = findBodyParting();
     Object.assign(facts, { body: 'unproved', parting: partingReason(items, bodyParting ?? 0, proof, context) });
   } else if (!parametersAgree) facts.allowsProof = false;
+  facts.mayRoundOtherwise = proof?.outcome === 'unproved' && proof.mayRoundOtherwise === true;
   if (!isChange(verdictOf(facts))) return { facts, hunks: [] };
 
   // Now, while the proof's values are at hand. Other functions get theirs once the verdicts are final.

@@ -96,8 +96,9 @@ export function runFunctions(
         ? pair.old.symbol.name
         : [],
     );
+    const mayRoundOtherwise = reached.some((pair) => judgements.get(pair)?.facts.mayRoundOtherwise);
     return findBehaviour(
-      { ...both(versionOf), keyOf, changedTables, launches, readFile: options.readLaunchFile },
+      { ...both(versionOf), keyOf, changedTables, mayRoundOtherwise, launches, readFile: options.readLaunchFile },
       options.runBudget,
     );
   }

@@ -7,7 +7,7 @@ export { type Computation, type LoopRun, soloContext, type Trace } from './evalu
 export { assumedWidths } from './evaluate/undeclared.js';
 export { codeOf } from './ground/code.js';
 export { findFoldings } from './ground/folding.js';
-export { findFusions } from './ground/fusion.js';
+export { findFusions, findUnclearSums } from './ground/fusion.js';
 export { NO_OVERFLOW } from './ground/ground.js';
 export { commonBlock } from './ground/launch.js';
 export type * from './proof.js';

@@ -53,7 +53,7 @@ export class Obligations {
     for (const parting of [newFault(graph, memory, equality, traces), this.newPromise(), moved])
       if (parting) partings.push(parting);
     const doubt = partings.length === 0 && doubtfulFusion(this.programs, traces);
-    if (doubt) partings.push(doubt);
+    if (doubt) partings.push({ ...doubt, mayRoundOtherwise: true });
     // One cause often fails several obligations.
     return [
       ...new Map(

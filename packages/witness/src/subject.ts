@@ -20,6 +20,8 @@ export interface Subject extends Both<Version> {
   keyOf(name: string, side: Side): string;
   /** The old side's names for the variables whose initializers changed. */
   changedTables?: readonly string[];
+  /** The prover found that ptxas may round the sides otherwise. */
+  mayRoundOtherwise?: boolean;
   /** The user's own, for this function. */
   launches: readonly Launch[];
   readFile?: RunOptions['readFile'];

@@ -54,6 +54,13 @@ export function surveyOf(code: Code): Surveyed {
   });
 }
 
+/** The sums that a product reaches whose fusion is unclear. */
+export function findUnclearSums(code: Code): Instruction[] {
+  if (!mayFuse(code)) return [];
+  const isUnclear = ({ product }: { product: Product }) => fusionOf(product)?.startsWith('unclear');
+  return [...surveyOf(code).sums].flatMap(([sum, arrivals]) => (arrivals.some(isUnclear) ? sum : []));
+}
+
 /**
  * A product that is not listed is rounded on its own. A sum is listed where two products meet in it and which of them is
  * fused depends on more than the order of its operands. ptxas may know the `constants`, besides what comes from literals.

@@ -1,7 +1,8 @@
 // Whether the sides round in the same ways. Where they do not, equal bits on the CPU do not promise equal bits on a GPU.
 import { type Both, both, groupBy, SIDES } from '@asmgold/base';
 import type { Decoded } from '@asmgold/isa';
-import { codeOf, findFoldings, findFusions, unrollingOf } from '@asmgold/prove';
+import { codeOf, findFoldings, findFusions, findUnclearSums, unrollingOf } from '@asmgold/prove';
+import type { Instruction } from '@asmgold/ptx';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 import { ifModelled } from './paths.js';
 import { Tally } from './tally.js';
@@ -31,6 +32,7 @@ function kindOf({ semantics, meaning }: Decoded): string | undefined {
     .join('.');
 }
 
+type Code = ReturnType<typeof codeOf>;
 type Fusions = ReturnType<typeof findFusions>;
 
 const fusionsIn = ({ reach }: Version): Fusions =>
@@ -42,14 +44,19 @@ const unrollingIn = ({ reach }: Version): string =>
 /** What it depends on whether ptxas fuses, where that is unclear. */
 const doubtsOf = (fusions: Fusions) => String([...new Set(fusions.values())].filter((it) => it !== 'fused').sort());
 
+const foundIn = ({ reach }: Version, find: (code: Code) => Iterable<Instruction>): Set<Instruction> =>
+  new Set(reach.flatMap((fn) => [...(ifModelled(() => find(codeOf(fn))) ?? [])]));
+
 function kindsIn(version: Version, fusions: Fusions): Map<Decoded, string[]> {
-  const folded = new Set(version.reach.flatMap((fn) => [...(ifModelled(() => findFoldings(codeOf(fn)).keys()) ?? [])]));
+  const folded = foundIn(version, (code) => findFoldings(code).keys());
+  const unclearSums = foundIn(version, findUnclearSums);
+  const noteOn = (instruction: Instruction) =>
+    (folded.has(instruction) ? ' of a constant' : '') +
+    (fusions.has(instruction) || unclearSums.has(instruction) ? ' that ptxas may fuse' : '');
   return new Map(
     instructionsOf(version).flatMap((decoded) => {
-      const kind = kindOf(decoded)?.concat(folded.has(decoded.instruction) ? ' of a constant' : '');
-      return kind
-        ? [[decoded, [fusions.has(decoded.instruction) ? `${kind} that ptxas may fuse` : kind]] as const]
-        : [];
+      const kind = kindOf(decoded);
+      return kind ? [[decoded, [kind + noteOn(decoded.instruction)]] as const] : [];
     }),
   );
 }
@@ -62,8 +69,10 @@ const familyOf = (kind: string) =>
     .replace(/^rcp$/, 'div');
 
 /** Of two products in one sum, ptxas fuses the first. A run does not show which that is. */
-function hasRivalProducts(version: Version, kinds: Map<Decoded, string[]>): boolean {
-  const products = new Set([...kinds].flatMap(([{ writes }, [kind]]) => (kind!.endsWith('fuse') ? writes : [])));
+function hasRivalProducts(version: Version, fusions: Fusions): boolean {
+  const products = new Set(
+    instructionsOf(version).flatMap(({ instruction, writes }) => (fusions.has(instruction) ? writes : [])),
+  );
   return instructionsOf(version).some(
     ({ semantics: { opcode, rounding, types }, reads }) =>
       (opcode === 'add' || opcode === 'sub') &&
@@ -81,9 +90,10 @@ export class Inexactness {
     const kinds = both((side) => kindsIn(subject[side], fusions[side]));
     this.tally = new Tally(kinds);
     this.mayFuseOtherwise =
+      subject.mayRoundOtherwise ||
       doubtsOf(fusions.old) !== doubtsOf(fusions.new) ||
       unrollingIn(subject.old) !== unrollingIn(subject.new) ||
-      SIDES.some((side) => hasRivalProducts(subject[side], kinds[side]));
+      SIDES.some((side) => hasRivalProducts(subject[side], fusions[side]));
   }
 
   get isAbsent(): boolean {
