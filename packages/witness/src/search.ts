@@ -86,7 +86,7 @@ class Search {
     this.landmarks = landmarks;
     this.proposals = new Proposals(subject, signature, landmarks);
     this.runner = new Runner(subject, new Launcher(subject, signature, landmarks), budget);
-    this.forecast = new Forecast(this.proposals.integers);
+    this.forecast = new Forecast(this.proposals.scalars.integers);
     this.ledger = new Ledger(subject, signature);
   }
 
@@ -98,7 +98,7 @@ class Search {
       throw error;
     }
     const typical = this.kept.length > 0 ? this.best().compared : undefined;
-    return this.ledger.conclude(typical, this.proposals.takenForAligned, this.runner.isSpent);
+    return this.ledger.conclude(typical, this.proposals.scalars.takenForAligned, this.runner.isSpent);
   }
 
   private explore(): void {
@@ -122,7 +122,7 @@ class Search {
     const small = start.compared.trial;
     this.attemptAll(proposals.sizes(small));
     if (!coverage.isComplete) coverage.prune();
-    for (const input of proposals.inTurn) this.attemptWhileCheap(proposals.growing(small, input));
+    for (const input of proposals.scalars.inTurn) this.attemptWhileCheap(proposals.growing(small, input));
     const best = this.best();
     const base = this.brief(best);
     this.attemptAll(proposals.data(base));
@@ -160,8 +160,8 @@ class Search {
       // Once all has run, a launch that passes the change by has nothing more to show.
       const useful = this.kept.filter(({ isMarked }) => isMarked || reached < marked);
       const parents = useful.length > 0 ? useful : this.kept;
-      const parent = parents[proposals.below(parents.length)]!.compared.trial;
-      this.attemptFully(proposals.variation(parent, reached === marked && this.isNeedle));
+      const parent = parents[proposals.variations.below(parents.length)]!.compared.trial;
+      this.attemptFully(proposals.variations.of(parent, reached === marked && this.isNeedle));
       if (coverage.figures.reached > reached) lastNews = runner.spent;
       if (reached < marked ? this.kept.length > length : idle === PATIENCE - 1 && runner.spent - before < leastSteps)
         idle = 0;
@@ -169,7 +169,7 @@ class Search {
     for (const { compared } of isSmallEdit(subject) ? this.kept.filter((it) => it.isFirstToMarked).slice(-2) : [])
       for (const trial of proposals.busy(compared.trial)) this.attemptBusy(trial);
     // Sides that round differently also overflow and underflow at different points, which is no news.
-    if (this.ledger.roundsAlike) this.attemptAll(proposals.extremes(this.brief(start)));
+    if (this.ledger.roundsAlike) this.attemptAll(proposals.variations.extremes(this.brief(start)));
     // Bits that differ under the same kinds of operation are suspect, so each path gets the data that magnifies a slip.
     for (const { compared } of this.ledger.roundsSuspiciously ? [...this.kept] : [])
       this.attemptAll(proposals.magnifying(compared.trial));
@@ -177,7 +177,7 @@ class Search {
 
   /** A few lines changed, in code whose paths turn on its sizes. That is likely an edit, and may need them all to fit. */
   private get isNeedle(): boolean {
-    return isSmallEdit(this.subject) && this.proposals.integers.length > 0 && this.kept.length > 1;
+    return isSmallEdit(this.subject) && this.proposals.scalars.integers.length > 0 && this.kept.length > 1;
   }
 
   /** The most steps for the old side in one more launch. Long launches are worth it only to reach more code. */
@@ -319,7 +319,7 @@ class Search {
     const division = isWitness ? zeroDivisorIn(compared, this.subject) : undefined;
     if (division) {
       // A size of zero is ours to take back. Other zeros may lie in lanes whose quotients are never used.
-      if (trial.given || !this.proposals.integers.some((input) => trial.values.get(input) === 0))
+      if (trial.given || !this.proposals.scalars.integers.some((input) => trial.values.get(input) === 0))
         this.ledger.reserve(`the sides differ on a launch where the old side divides by zero, at line ${division}`);
       return compared;
     }

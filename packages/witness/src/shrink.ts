@@ -3,6 +3,7 @@ import type { Compared } from './compare/runner.js';
 import type { Proposals } from './launches/proposals.js';
 import { threadsIn } from './launches/shapes.js';
 import { needOfValue, type Trial } from './launches/trial.js';
+import type { Input } from './roles/regions.js';
 import { roleOf } from './roles/regions.js';
 
 const MOST_ATTEMPTS = 40;
@@ -12,13 +13,13 @@ type Simplification = (trial: Trial) => Trial | undefined;
 function simplifications({ values }: Trial, proposals: Proposals): Simplification[] {
   const plain = proposals.plain([1], () => 16);
   const lowered =
-    (input: (typeof proposals.integers)[0], lower: (size: number) => number): Simplification =>
+    (input: Input, lower: (size: number) => number): Simplification =>
     (trial) => {
       const size = Number(trial.values.get(input));
-      const smaller = Number(proposals.allowed(input, lower(size)));
-      return smaller > 0 && smaller < size ? proposals.set(trial, input, smaller) : undefined;
+      const smaller = Number(proposals.scalars.allowed(input, lower(size)));
+      return smaller > 0 && smaller < size ? proposals.scalars.set(trial, input, smaller) : undefined;
     };
-  const integers = proposals.integers.filter((input) => values.has(input));
+  const integers = proposals.scalars.integers.filter((input) => values.has(input));
   return [
     (trial) => trial.redirected && { ...trial, redirected: undefined },
     (trial) =>
@@ -32,7 +33,7 @@ function simplifications({ values }: Trial, proposals: Proposals): Simplificatio
       ].map((value) => (trial) => {
         const isUnusual = (it: typeof value) => needOfValue(roleOf(input), it) !== undefined;
         return isUnusual(trial.values.get(input)!) && !isUnusual(value)
-          ? proposals.set(trial, input, value)
+          ? proposals.scalars.set(trial, input, value)
           : undefined;
       }),
     ),
