@@ -128,7 +128,7 @@ function newAlignment(graph: Graph, equality: Equality, accesses: Both<WideAcces
     const remainderOf = (each: Term) => resize(graph, each, Math.log2(bytes));
     const remainder = remainderOf(address);
     let uncovered = conditions.andNot(condition, within(graph, remainder, 0n, 1n));
-    const olds = uncovered === NEVER ? [] : accesses.old.filter((old) => old.bytes >= bytes);
+    const olds = uncovered === NEVER ? [] : accesses.old.filter((old) => old.bytes >= bytes && !old.isPastCall);
     graph.budget.spend(olds.length);
     for (const old of olds)
       if (remainderOf(old.address) === remainder) uncovered = conditions.andNot(uncovered, old.condition);

@@ -5,6 +5,7 @@ import { proveSides } from './support.js';
 const EQUIVALENT = { outcome: 'equivalent', assumes: [], tuning: [] };
 const tunedBy = (text) => ({ ...EQUIVALENT, tuning: [expect.stringContaining(text)] });
 const UNPROVED = { outcome: 'unproved' };
+const CALL = 'call (j), callee, (a, b)';
 
 function expectEach(cases) {
   test.each(Object.entries(cases))('%s', (_, [template, expected, directives]) => {
@@ -139,10 +140,43 @@ describe('overflow', () => {
       `mul.lo.s32 u, a, b; cvt.s32.s16 u, u; mad.wide.s32 e, u, 1, out; st.global.u8 [e], a; <${WIDE}|${NARROW}>; ${LOAD}`,
       UNPROVED,
     ],
+    'data widened, whose register holds an index in a later block': [
+      `setp.eq.s32 p, c, 0; <${NARROW}|${WIDE}>; @p bra on; st.global.u64 [in], d; on: add.s32 u, a, c; mul.wide.s32 d, u, 4; @p bra done; ${LOAD}; done:`,
+      UNPROVED,
+    ],
+    'an index widened, which a guarded write may replace': [
+      `setp.eq.s32 p, c, 0; <${NARROW}|${WIDE}>; @p mov.b64 d, 0; ${LOAD}`,
+      ASSUMING,
+    ],
+    'data widened, whose low byte is an index': [
+      `<${NARROW}|${WIDE}>; st.global.u64 [in], d; cvt.u8.u64 t, d; cvt.u64.u8 d, t; ${LOAD}`,
+      UNPROVED,
+    ],
+    'a hash widened, whose high half is an index': [
+      `and.b32 a, a, 65535; <mul.lo.s32 t, a, 16777619; mul.wide.u32 d, t, 100|mul.wide.u32 d, a, 16777619; mul.lo.s64 d, d, 100>; mov.b64 {t, u}, d; mul.wide.s32 d, u, 4; ${LOAD}`,
+      UNPROVED,
+    ],
+    'an index narrowed, which was narrow after a call that may exit': [
+      `<${WIDE}|${NARROW}>; ${LOAD}; ${CALL}; mul.lo.s32 u, a, b; mad.wide.s32 e, u, 1, out; st.global.u8 [e], a`,
+      UNPROVED,
+    ],
+    'an index widened before a call': [`<${NARROW}|${WIDE}>; ${LOAD}; ${CALL}`, ASSUMING],
     'data widened': [
       `mul.lo.s32 u, a, b; mad.wide.s32 e, u, 1, in; ld.global.u8 r, [e]; <${NARROW}|${WIDE}>; st.global.u64 [in], d`,
       UNPROVED,
     ],
+  });
+});
+
+describe('a call that may end the thread', () => {
+  const LOOK_UP = 'mad.wide.u32 d, a, 4, in; ld.const.u32 r, [d]';
+  const PAIR = '<ld.global.u32 t, [in]; ld.global.u32 u, [in+4]|ld.global.v2.u32 {t, u}, [in]>; add.s32 r, t, u';
+  const WIDE_STORE = 'st.global.v2.u32 [in], {r, r}';
+  expectEach({
+    'a constant is read before it': [`<${CALL}; ${LOOK_UP}|${LOOK_UP}; ${CALL}>`, UNPROVED],
+    'a constant is still read after it': [`${CALL}; ${LOOK_UP}; add.s32 r, <r, b|b, r>`, EQUIVALENT],
+    'only an access after it shows an alignment': [`${PAIR}; ${CALL}; ${WIDE_STORE}`, UNPROVED],
+    'an access before it does': [`${PAIR}; ${WIDE_STORE}; ${CALL}`, tunedBy('loads')],
   });
 });
 

@@ -35,7 +35,7 @@ const totalBytes = (accesses: { bytes: number }[]) => accesses.reduce((total, { 
 
 export function copyWidths(values: Values): Finding[] {
   const { memory, trace, transfers } = values;
-  const lineOfLoad = new Map(trace.reads.toReversed().map(({ load, line }) => [load, line]));
+  const lineOfLoad = new Map(trace.reads.toReversed().map(({ value, line }) => [value, line]));
   const copies = transfers.flatMap((each) => (each.kind === 'store' && !isLocal(each) && asCopy(values, each)) || []);
   return [...groupBy(copies, ({ route }) => route).values()].flatMap((parts): Finding[] => {
     const stores = parts.map(({ store }) => store);

@@ -6,7 +6,7 @@ import { type Access, maxOf, resize, type Term } from '@asmgold/terms';
 import { spaceOf } from '../ground/accesses.js';
 import { addressOf, parameterWord } from './inputs.js';
 import { noteUntyped, readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
-import { sizeOf, WORD_BYTES } from './storage.js';
+import { LOCAL, sizeOf, WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
 
 function shapeOf(thread: Thread, instruction: Instruction): { type: DataType; lanes: number; width: number } {
@@ -75,12 +75,13 @@ function accessOf(thread: Thread, { instruction, semantics }: Decoded, operand: 
 }
 
 /** Lowest first. */
-function piecesOf(thread: Thread, access: Access): Access[] {
+function piecesOf(thread: Thread, { instruction }: Decoded, access: Access): Access[] {
   const { builder, context, trace, active, line } = thread;
   const { address, space } = access;
   const bytes = context.ground.accesses.pieces.get(space) ?? access.bytes;
   if (bytes >= access.bytes) return [access];
-  trace.wideAccesses.push({ address, bytes: access.bytes, condition: active, line });
+  const isPastCall = thread.program.storage.pastCalls.has(instruction);
+  trace.wideAccesses.push({ address, bytes: access.bytes, condition: active, isPastCall, line });
   return Array.from({ length: access.bytes / bytes }, (_, index) => ({
     ...access,
     bytes,
@@ -104,14 +105,22 @@ function fixedParameterAt({ program, context, builder, graph }: Thread, access: 
   return builder.extract(builder.concat(words), (offset % WORD_BYTES) * 8, bytes * 8);
 }
 
+/** What nothing writes has one value throughout, but whether it is read at all may depend on the calls before. */
+function readOf(thread: Thread, { instruction }: Decoded, access: Access, loaded: Term): Term {
+  if (access.states.length > 0 || !thread.program.storage.pastCalls.has(instruction)) return loaded;
+  const { value, isForwarded } = thread.context.memory.load({ ...access, states: [thread.read(LOCAL)] });
+  return isForwarded ? thread.refuse('a constant has the address of a local variable') : value;
+}
+
 export function runLoad(thread: Thread, decoded: Decoded): void {
   const { context, trace, active, line } = thread;
-  const values = piecesOf(thread, accessOf(thread, decoded, decoded.sources[0])).map((piece) => {
+  const values = piecesOf(thread, decoded, accessOf(thread, decoded, decoded.sources[0])).map((piece) => {
     const parameter = fixedParameterAt(thread, piece);
     if (parameter) return parameter;
     const { value, isForwarded } = context.memory.load(piece);
     const loaded = isForwarded ? value : context.reuse(value, active);
-    if (!isForwarded) trace.reads.push({ load: loaded, condition: active, line });
+    if (!isForwarded)
+      trace.reads.push({ value: loaded, load: readOf(thread, decoded, piece, loaded), condition: active, line });
     return loaded;
   });
   writeLanes(thread, decoded.instruction, thread.builder.concat(values));
@@ -122,7 +131,7 @@ export function runStore(thread: Thread, decoded: Decoded): void {
   const access = accessOf(thread, decoded, decoded.sources[0]);
   const lanes = readLanes(thread, decoded.instruction);
   let { states } = access;
-  piecesOf(thread, access).forEach((piece, index) => {
+  piecesOf(thread, decoded, access).forEach((piece, index) => {
     const width = 8 * piece.bytes;
     const values = piece === access ? lanes : [builder.extract(builder.concat(lanes), index * width, width)];
     const state = context.reuse(context.memory.store(piece, values, states), thread.active);

@@ -5,6 +5,7 @@ import { type Footprint, IDLE } from '@asmgold/ir';
 import { dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
 import type { Declaration, Instruction, Operand, PtxFunction, PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
+import { findPastCalls } from '../ground/calls.js';
 import { codeOf } from '../ground/code.js';
 import { findFusionsAndFoldings } from '../ground/folding.js';
 import { findDisturbances, registersInUse } from '../ground/in-flight.js';
@@ -12,7 +13,8 @@ import { findCounts } from '../ground/low-bits.js';
 import { findPeriods } from '../ground/timing.js';
 import { assumedWidths } from './undeclared.js';
 
-const [GLOBAL, SHARED, LOCAL] = [0, 1, 2];
+const [GLOBAL, SHARED] = [0, 1];
+export const LOCAL = 2;
 export const MEMORY: readonly number[] = [GLOBAL, SHARED, LOCAL];
 export const CARRY = 3;
 /** `.param` variables are held as words of this many bytes. */
@@ -71,6 +73,7 @@ export class Storage {
   readonly fusions: Map<Instruction, Fusion>;
   /** The instructions that may write a register in flight, with those registers. */
   readonly disturbances: Map<Instruction, PtxSymbol[]>;
+  readonly pastCalls: Set<Instruction>;
   private readonly registers = new Map<PtxSymbol, number>();
   /** A `.param` variable that is only accessed by name has a slot for each word. */
   private readonly slots = new Map<PtxSymbol, number[]>();
@@ -105,6 +108,7 @@ export class Storage {
     this.periods = findPeriods(code);
     this.counts = findCounts(code);
     this.fusions = findFusionsAndFoldings(code);
+    this.pastCalls = findPastCalls(code);
     this.disturbances = findDisturbances(code);
   }
 
@@ -181,6 +185,7 @@ export class Storage {
     if (waits) update(this.asynchronous);
     const treatment = this.treatmentOf(statement);
     if (treatment === 'load') reads.push(...this.regionsOf(space));
+    if (treatment === 'load' && this.pastCalls.has(statement)) reads.push(LOCAL);
     if (treatment === 'store') update(this.regionsOf(space));
     if (treatment === 'effect') update(this.touchesCarry(statement) ? [...MEMORY, CARRY] : MEMORY);
     if (treatment === 'parameter' && effect === 'store') update(this.wordsAccessed(statement)!);

@@ -38,6 +38,8 @@ export interface Ending {
 
 /** A plain load that may go to memory. */
 export interface Read {
+  value: Term;
+  /** The value, tied to the calls before it where it has no state of memory that is. */
   load: Term;
   condition: Condition;
   line: number;
@@ -48,6 +50,8 @@ export interface WideAccess {
   address: Term;
   bytes: number;
   condition: Condition;
+  /** A call before it may have ended the thread. */
+  isPastCall: boolean;
   line: number;
 }
 

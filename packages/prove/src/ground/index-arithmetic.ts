@@ -3,10 +3,11 @@
 //   mad.lo.s32 i, row, n, column      exact: it leads to a sign extension that leads to an address
 //   mad.wide.s32 p, i, 4, base        an extension
 //   mul.lo.s32 h, x, 31               neither, though it is extended and stored: it is data
-import { append } from '@asmgold/base';
 import { type Decoded, isInteger } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
+import { findPastCalls } from './calls.js';
 import type { Code } from './code.js';
+import { ReachingWriters, type Use } from './reaching-writers.js';
 
 export interface IndexArithmetic {
   /** They extend 32 bits to 64, on the way to an address. */
@@ -22,16 +23,20 @@ const SIGNED = new Set(['add', 'sub', 'neg', 'mul', 'mad']);
 const registersIn = (operands: readonly (Operand | undefined)[]): PtxSymbol[] =>
   operands.flatMap((operand) => (operand?.kind === 'name' && operand.symbol.kind === 'register' ? operand.symbol : []));
 
-const grows = ({ meaning, semantics: { opcode, words, types } }: Decoded) =>
-  GROWING.has(opcode) && meaning?.isSealed === false && !words.includes('hi') && types.every(isInteger);
+/** Like a mask, a conversion to or from a small type ends an index, and so does taking a part of 64 bits. */
+const cutsShort = ({ semantics: { opcode, types }, destination, sources }: Decoded) =>
+  (opcode === 'cvt' && (types.some(({ width }) => width < 32) || types[0]!.width < types[1]!.width)) ||
+  [destination, ...sources].some((operand) => operand?.kind === 'vector');
+
+function grows(decoded: Decoded): boolean {
+  const { opcode, words, types } = decoded.semantics;
+  const isPlain = GROWING.has(opcode) && decoded.meaning?.isSealed === false && !words.includes('hi');
+  return isPlain && types.every(isInteger) && !cutsShort(decoded);
+}
 
 const hasAddress = ({ sources }: Decoded) => sources.some(({ kind }) => kind === 'address');
 
 const isExtension = ({ types }: Decoded) => types[0]?.width === 64 && types[1]?.width === 32;
-
-/** Like a mask, a conversion to or from fewer bits ends an index. */
-const cutsShort = ({ semantics: { opcode, types } }: Decoded) =>
-  opcode === 'cvt' && types.some(({ width }) => width < 32);
 
 function mayBeExact({ semantics: { opcode }, types: [type, source], sources }: Decoded): boolean {
   if (type?.width !== 32 || source?.width !== 32) return false;
@@ -40,68 +45,35 @@ function mayBeExact({ semantics: { opcode }, types: [type, source], sources }: D
   return opcode === 'or' || opcode === 'not' || (SIGNED.has(opcode) && type.kind === 'signed');
 }
 
-/** A register, where an instruction reads it. */
-type Use = [reader: Decoded, register: PtxSymbol];
-
 const usesOf = (reader: Decoded, operands: readonly (Operand | undefined)[]) =>
   registersIn(operands).map((register): Use => [reader, register]);
 
-/** Where values come from. Between blocks it takes no account of order, so it follows a counter round its loop. */
-class Writers {
-  /** For each register that an instruction reads, the writer that set it earlier in its block, if any. */
-  private readonly near = new Map<Decoded, (Decoded | undefined)[]>();
-  /** The writers whose values may be read anywhere else. */
-  private readonly far = new Map<PtxSymbol, Decoded[]>();
-
-  constructor(code: Code) {
-    for (const instructions of code.blocks.values()) {
-      const last = new Map<PtxSymbol, Decoded>();
-      const lastWriter = (register: PtxSymbol) => last.get(register);
-      for (const decoded of instructions) {
-        this.near.set(decoded, decoded.reads.map(lastWriter));
-        for (const register of decoded.writes) {
-          if (decoded.instruction.guard === undefined) {
-            last.set(register, decoded);
-            continue;
-          }
-          for (const writer of [last.get(register) ?? [], decoded].flat()) append(this.far, register, writer);
-          last.delete(register);
-        }
-      }
-      last.forEach((writer, register) => void append(this.far, register, writer));
+/** The instructions through which values grow into these. It follows a counter round its loop. */
+function leadingTo(code: Code, uses: Use[]): Decoded[] {
+  const writers = new ReachingWriters(code);
+  const found = new Set<Decoded>();
+  for (const use of uses) {
+    for (const writer of writers.newlyFoundFor(use)) {
+      if (found.has(writer) || !grows(writer)) continue;
+      found.add(writer);
+      uses.push(...usesOf(writer, writer.semantics.opcode === 'shl' ? [writer.sources[0]] : writer.sources));
     }
   }
-
-  /** The instructions through which values grow into these. */
-  leadingTo(uses: Use[], passes: (decoded: Decoded) => boolean): Decoded[] {
-    const found = new Set<Decoded>();
-    const followed = new Set<PtxSymbol>();
-    for (const [reader, register] of uses) {
-      const near = this.near.get(reader)?.[reader.reads.indexOf(register)];
-      if (!near && followed.has(register)) continue;
-      if (!near) followed.add(register);
-      for (const writer of near ? [near] : (this.far.get(register) ?? [])) {
-        if (found.has(writer) || !passes(writer)) continue;
-        found.add(writer);
-        uses.push(...usesOf(writer, writer.semantics.opcode === 'shl' ? [writer.sources[0]] : writer.sources));
-      }
-    }
-    return [...found];
-  }
+  return [...found];
 }
 
 export function findIndexArithmetic(code: Code, isOld: boolean): IndexArithmetic {
-  const writers = new Writers(code);
   const bases = code.instructions.filter(hasAddress).flatMap((decoded) =>
     usesOf(
       decoded,
       decoded.sources.map((it) => (it.kind === 'address' ? it.base : undefined)),
     ),
   );
-  const extensions = writers.leadingTo(bases, grows).filter(isExtension);
+  const extensions = leadingTo(code, bases).filter(isExtension);
   const signed = isOld ? extensions.filter(({ types }) => types[1]!.kind === 'signed') : [];
   const indexes = signed.flatMap((extension) => usesOf(extension, extension.sources.slice(0, 2)));
-  const exact = writers.leadingTo(indexes, (decoded) => grows(decoded) && !cutsShort(decoded));
+  const pastCalls = findPastCalls(code);
+  const exact = leadingTo(code, indexes).filter(({ instruction }) => !pastCalls.has(instruction));
   const setOf = (all: Decoded[]) => new Set(all.map(({ instruction }) => instruction));
   return { extensions: setOf(extensions), exact: setOf(exact.filter(mayBeExact)) };
 }
