@@ -10,6 +10,7 @@ export { findFoldings } from './ground/folding.js';
 export { findFusions, findUnclearSums } from './ground/fusion.js';
 export { NO_OVERFLOW } from './ground/ground.js';
 export { commonBlock } from './ground/launch.js';
+export { hasOtherPool, resizesRegisters } from './ground/register-pool.js';
 export type * from './proof.js';
 export { prove } from './prove.js';
 export { unrollingOf } from './unrolling.js';

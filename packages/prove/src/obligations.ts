@@ -112,10 +112,11 @@ export class Obligations {
   /** The new side may promise that a branch is uniform only where the old side did. */
   private newPromise(): Parting | undefined {
     const { graph } = this;
-    const keyOf = ({ loop, path, value }: UniformBranch) => {
-      if (value.width > 1) return `${loop} ${path.id} index ${value.id}`;
+    const keyOf = ({ loop, path, value, calls }: UniformBranch) => {
+      const place = `${loop} ${calls?.id} ${path.id}`;
+      if (value.width > 1) return `${place} index ${value.id}`;
       const taken = graph.conditions.and(path, conditionOf(graph, value));
-      return `${loop} ${path.id} ${Math.min(taken.id, graph.conditions.andNot(path, taken).id)}`;
+      return `${place} ${Math.min(taken.id, graph.conditions.andNot(path, taken).id)}`;
     };
     const made = new Set(this.traces.old.promises.map(keyOf));
     const gained = this.traces.new.promises.find((promise) => !made.has(keyOf(promise)));

@@ -1,3 +1,4 @@
+export { definitionOf } from './definitions.js';
 export { declaredSizes } from './directives.js';
 export { hasGeneratedPart, isMadeByJulia, renumberMangled } from './mangling.js';
 export { isCompilerNamed, isNumbered, isPrivate, stemOf } from './names.js';

@@ -1,12 +1,14 @@
 // How two functions differ outside their bodies, and whether the same code then gives the same results.
 import { type Both, both, groupBy, listed, OutOfSteps, SIDES, Unsupported } from '@asmgold/base';
-import { codeOf, commonBlock, unrollingOf } from '@asmgold/prove';
+import { dataType } from '@asmgold/isa';
+import { codeOf, commonBlock, hasOtherPool, unrollingOf } from '@asmgold/prove';
 import {
   type Declaration,
   type Directive,
   declarationText,
   dimensionsText,
   type PtxFunction,
+  type PtxSymbol,
   printStatement,
 } from '@asmgold/ptx';
 import type { InterfaceChanges } from '../view.js';
@@ -65,6 +67,12 @@ function mayFuseOtherwise(functions: Both<PtxFunction>): boolean {
   }
 }
 
+/** A literal that a caller passes is read at the type of the callee's parameter. */
+function readsLiteralsOtherwise({ old, new: now }: Both<PtxFunction>): boolean {
+  const isFloat = ({ declaration }: PtxSymbol) => dataType(declaration!.type)?.format !== undefined;
+  return !now.entry && old.parameters.some((it, at) => isFloat(it) !== isFloat(now.parameters[at] ?? it));
+}
+
 export function compareInterfaces(functions: Both<PtxFunction>): InterfaceChanges {
   const differing = (read: (fn: PtxFunction) => string | undefined) =>
     change(both((side) => read(functions[side]))) ?? [];
@@ -84,6 +92,10 @@ export function compareInterfaces(functions: Both<PtxFunction>): InterfaceChange
     ].flat(),
     // A proof about the launches that both sides accept would be empty without one.
     allowsProof:
-      binding.length + meaningful.length === 0 && commonBlock(functions) !== undefined && !mayFuseOtherwise(functions),
+      binding.length + meaningful.length === 0 &&
+      commonBlock(functions) !== undefined &&
+      !mayFuseOtherwise(functions) &&
+      !hasOtherPool(functions) &&
+      !readsLiteralsOtherwise(functions),
   };
 }

@@ -5,7 +5,7 @@ import { dataType } from '@asmgold/isa';
 import type { Condition, Term } from '@asmgold/terms';
 import { ALWAYS, NEVER, predicate, within } from '@asmgold/terms';
 import { readAs } from './operands.js';
-import { MEMORY } from './storage.js';
+import { LOCAL, MEMORY } from './storage.js';
 import type { Thread } from './thread.js';
 import type { Ending } from './trace.js';
 
@@ -47,7 +47,9 @@ export function leave(
     thread.refuse('a branch has a form that is not modelled');
   }
   const promise = (where: Condition, value: Term) => {
-    if (exit.modifiers.includes('uni')) trace.promises.push({ line, loop, path: where, value });
+    if (!exit.modifiers.includes('uni')) return;
+    const calls = thread.program.storage.pastCalls.has(exit) ? thread.read(LOCAL) : undefined;
+    trace.promises.push({ line, loop, path: where, value, calls });
   };
   if (guard !== ALWAYS) {
     trace.branches.push({ condition: active, line }, { condition: conditions.andNot(path, active), line });

@@ -178,7 +178,7 @@ export function runEffect(thread: Thread, { instruction, semantics }: Decoded): 
   deliver(thread, effect, outputs);
   if (!waits) return;
   // What a register holds after the wait is not what a copy made before it holds.
-  for (const slot of program.storage.asynchronous) {
+  for (const slot of program.storage.awaitedBy(instruction)) {
     thread.write(
       slot,
       graph.term('opaque', program.storage.widths[slot]!, [effect, thread.read(slot)], { name: 'after the wait' }),

@@ -3,7 +3,7 @@
 
 import { Unsupported } from '@asmgold/base';
 import type { Block, Footprint } from '@asmgold/ir';
-import { forEachName } from '@asmgold/isa';
+import { forEachName, semanticsOf } from '@asmgold/isa';
 import type { PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Storage } from './storage.js';
 
@@ -24,6 +24,16 @@ export function refuseSideEntries(body: readonly Statement[]): void {
     forEachName(operand, ({ symbol }) => named.add(symbol));
   const entry = body.find((statement) => statement.kind === 'label' && !named.has(statement.symbol));
   if (entry) throw new Unsupported(UNSEEN, entry.line);
+}
+
+/** For a part of a function. Other code may jump to its labels, and may have started what it waits for. */
+export function refuseUnseenInfluence(body: readonly Statement[]): void {
+  const isInstruction = ({ kind }: Statement) => kind === 'instruction';
+  const within = body.slice(body.findIndex(isInstruction), body.findLastIndex(isInstruction) + 1);
+  const label = within.find(({ kind }) => kind === 'label');
+  if (label) throw new Unsupported('code that was not pasted may jump to a label', label.line);
+  const wait = within.find((it) => it.kind === 'instruction' && semanticsOf(it).waits);
+  if (wait) throw new Unsupported('code that was not pasted may have registers in flight', wait.line);
 }
 
 /** Absent for a paste that always ends by itself. The last statement of `body` is not the paste's own. */

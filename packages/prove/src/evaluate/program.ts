@@ -21,7 +21,7 @@ import {
   type PtxSymbol,
   type Statement,
 } from '@asmgold/ptx';
-import { type OpenEnd, openEndOf, refuseSideEntries } from './pastes.js';
+import { type OpenEnd, openEndOf, refuseSideEntries, refuseUnseenInfluence } from './pastes.js';
 import { MEMORY, Storage } from './storage.js';
 
 /** What is known of a function before any value is: it can be evaluated many times. */
@@ -140,6 +140,7 @@ export function prepare(fn: PtxFunction, budget: Budget, inputs?: ReadonlyMap<Pt
   const overwritten =
     exposed.size === 0 ? [] : footprints.flatMap(({ writes }) => writes.filter((slot) => exposed.has(slot)));
   const unwritten = [...new Set([...overwritten, ...exposed])].sort((a, b) => storage.widths[a]! - storage.widths[b]!);
+  if (fn.headless && (openEnd || unwritten.length > 0)) refuseUnseenInfluence(fn.body!);
   const inputName = (symbol: PtxSymbol) => inputs?.get(symbol) ?? (symbol.keepsName ? symbol.name : undefined);
   return {
     unwritten,

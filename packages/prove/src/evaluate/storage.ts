@@ -8,7 +8,7 @@ import type { Fusion } from '@asmgold/terms';
 import { findPastCalls } from '../ground/calls.js';
 import { codeOf } from '../ground/code.js';
 import { findFusionsAndFoldings } from '../ground/folding.js';
-import { findDisturbances, registersInUse } from '../ground/in-flight.js';
+import { findFlights, registersInUse } from '../ground/in-flight.js';
 import { findCounts } from '../ground/low-bits.js';
 import { findPeriods } from '../ground/timing.js';
 import { assumedWidths } from './undeclared.js';
@@ -47,7 +47,10 @@ function baseSymbol(operand: Operand | undefined): PtxSymbol | undefined {
 
 const placeOf = (access: Instruction) => access.operands[semanticsOf(access).effect === 'load' ? 1 : 0];
 
-/** What a plain `ld.param` or `st.param` covers, if it names a variable and stays within it. */
+export const alignOf = (declaration: Declaration): number =>
+  declaration.align ?? sizeOf({ ...declaration, dimensions: [] })!;
+
+/** What a plain `ld.param` or `st.param` covers, if it names a variable, stays within it and is aligned. */
 function parameterBytes(instruction: Instruction): { symbol: PtxSymbol; start: number; end: number } | undefined {
   const { effect, space, types, lanes } = semanticsOf(instruction);
   if ((effect !== 'load' && effect !== 'store') || !space?.startsWith('param') || instruction.operands.length !== 2)
@@ -57,7 +60,8 @@ function parameterBytes(instruction: Instruction): { symbol: PtxSymbol; start: n
   if (symbol?.kind !== 'variable' || place?.kind !== 'address') return undefined;
   const start = Number(place.offset);
   const end = start + (lanes * (types[0]?.width ?? Number.NaN)) / 8;
-  return start >= 0 && end <= sizeOf(symbol.declaration!)! ? { symbol, start, end } : undefined;
+  const isAligned = start % (end - start) === 0 && alignOf(symbol.declaration!) >= end - start;
+  return isAligned && start >= 0 && end <= sizeOf(symbol.declaration!)! ? { symbol, start, end } : undefined;
 }
 
 /** How the evaluator treats an instruction. */
@@ -67,12 +71,13 @@ export class Storage {
   /** In bits, by slot. */
   readonly widths: number[] = [0, 0, 0, 1];
   /** The registers that asynchronous instructions use. */
-  readonly asynchronous = new Set<number>();
+  private readonly asynchronous = new Set<number>();
   readonly periods: Map<Instruction, number>;
   readonly counts: Map<Instruction, number>;
   readonly fusions: Map<Instruction, Fusion>;
   /** The instructions that may write a register in flight, with those registers. */
   readonly disturbances: Map<Instruction, PtxSymbol[]>;
+  private readonly inFlightAtWaits: Map<Instruction, PtxSymbol[]>;
   readonly pastCalls: Set<Instruction>;
   private readonly registers = new Map<PtxSymbol, number>();
   /** A `.param` variable that is only accessed by name has a slot for each word. */
@@ -109,7 +114,7 @@ export class Storage {
     this.counts = findCounts(code);
     this.fusions = findFusionsAndFoldings(code);
     this.pastCalls = findPastCalls(code);
-    this.disturbances = findDisturbances(code);
+    ({ disturbances: this.disturbances, atWaits: this.inFlightAtWaits } = findFlights(code));
   }
 
   readonly slotOf = (register: PtxSymbol): number => this.registers.get(register) ?? this.place(register);
@@ -153,6 +158,13 @@ export class Storage {
     return this.hasFixedParameters && space?.startsWith('param') ? [] : (REGIONS.get(space) ?? MEMORY);
   }
 
+  /** The slots whose values may not pass it. A fence also orders the writes before it with the instructions to come. */
+  awaitedBy(wait: Instruction): Iterable<number> {
+    return wait.modifiers.includes('fence')
+      ? this.asynchronous
+      : (this.inFlightAtWaits.get(wait) ?? []).map(this.slotOf);
+  }
+
   /** Whether an effect may look at the carry flag or change it. */
   touchesCarry(instruction: Instruction): boolean {
     return this.usesCarry && (instruction.opcode === 'call' || semanticsOf(instruction).writes === 'any');
@@ -182,7 +194,7 @@ export class Storage {
     if (writesCarry) writes.push(CARRY);
     const disturbed = this.disturbances.get(statement);
     if (disturbed) update([...MEMORY, ...disturbed.map((register) => this.slotOf(register))]);
-    if (waits) update(this.asynchronous);
+    if (waits) update(this.awaitedBy(statement));
     const treatment = this.treatmentOf(statement);
     if (treatment === 'load') reads.push(...this.regionsOf(space));
     if (treatment === 'load' && this.pastCalls.has(statement)) reads.push(LOCAL);

@@ -71,6 +71,8 @@ export interface UniformBranch {
   path: Condition;
   /** What every thread is said to agree on. */
   value: Term;
+  /** A state of memory that tells which calls lie before it, where those may have ended some threads. */
+  calls: Term | undefined;
 }
 
 /** What a statement computed. A statement of a loop that was peeled or unrolled has one for each copy. */

@@ -1,29 +1,59 @@
-// A callee may run `exit`, and no path condition shows that. So what the old side does after a call says nothing of what
-// the new side may do before it:
+// What a call may come to. A callee may run `exit`, and no path condition shows that. So what the old side does after
+// such a call says nothing of what the new side may do before it:
 //
 //   call check, (i);  ld.const x, [table + i]         no reason to think that the load is safe before the call
 import { type Block, successorsOf } from '@asmgold/ir';
 import type { Decoded } from '@asmgold/isa';
-import type { Instruction } from '@asmgold/ptx';
-import type { Code } from './code.js';
+import { definitionOf, type Instruction, type PtxFunction, type PtxSymbol } from '@asmgold/ptx';
+import { type Code, codeOf } from './code.js';
 
 /** The driver's own functions return, or else fail the whole launch. */
 const SYSTEM_CALLS = new Set(['vprintf', 'malloc', 'free', '__assertfail']);
 
-function mayExit({ instruction: { opcode, operands } }: Decoded): boolean {
-  if (opcode !== 'call') return false;
-  const callee = operands.find(({ kind }) => kind === 'name');
-  return callee?.kind !== 'name' || callee.symbol.kind !== 'function' || !SYSTEM_CALLS.has(callee.symbol.name);
+/** A register, where the call is indirect. Absent for any other instruction. */
+function calleeOf({ instruction: { opcode, operands } }: Decoded): PtxSymbol | undefined {
+  return opcode === 'call' ? operands.find((operand) => operand.kind === 'name')?.symbol : undefined;
 }
+
+/** Widens a test of instructions to the calls that may reach one which passes it. */
+export function throughCalls(test: (decoded: Decoded) => boolean): (decoded: Decoded) => boolean {
+  const known = new WeakMap<PtxFunction, boolean>();
+  function search(start: PtxFunction): boolean {
+    const reached = new Set([start]);
+    for (const fn of reached) {
+      if (known.get(fn) === false) continue;
+      const { instructions } = codeOf(fn);
+      if (known.get(fn) || instructions.some(test)) {
+        known.set(start, true);
+        return true;
+      }
+      for (const callee of instructions.flatMap((it) => calleeOf(it) ?? [])) reached.add(definitionOf(callee) ?? fn);
+    }
+    for (const fn of reached) known.set(fn, false);
+    return false;
+  }
+  return (decoded) => {
+    const callee = calleeOf(decoded);
+    const definition = callee && definitionOf(callee);
+    return definition ? search(definition) : test(decoded);
+  };
+}
+
+const mayExit = throughCalls((decoded) => {
+  const callee = calleeOf(decoded);
+  if (callee === undefined) return decoded.semantics.opcode === 'exit';
+  return !definitionOf(callee) && (callee.kind === 'register' || !SYSTEM_CALLS.has(callee.name));
+});
 
 /** The instructions that may come after a call that may end the thread. */
 export function findPastCalls(code: Code): Set<Instruction> {
   const past = new Set<Instruction>();
-  if (!code.has(({ opcode }) => opcode === 'call')) return past;
+  const calls = new Set(code.select(({ opcode }) => opcode === 'call').filter(mayExit));
+  if (calls.size === 0) return past;
   const later = new Set<Block>();
   const addAll = (instructions: Decoded[]) => instructions.forEach(({ instruction }) => void past.add(instruction));
   for (const [block, instructions] of code.blocks) {
-    const at = instructions.findIndex(mayExit);
+    const at = instructions.findIndex((it) => calls.has(it));
     if (at < 0) continue;
     addAll(instructions.slice(at + 1));
     for (const next of successorsOf(block)) later.add(next);

@@ -43,13 +43,20 @@ function merge(into: Running, from: Running): boolean {
   return younger.length > 0;
 }
 
-/** The instructions that may write a register in flight, with those registers. */
-export function findDisturbances(code: Code): Map<Instruction, PtxSymbol[]> {
+export interface Flights {
+  /** The instructions that may write a register in flight, with those registers. */
+  disturbances: Map<Instruction, PtxSymbol[]>;
+  /** The registers that may be in flight as each wait begins. */
+  atWaits: Map<Instruction, PtxSymbol[]>;
+}
+
+export function findFlights(code: Code): Flights {
+  const atWaits = new Map<Instruction, PtxSymbol[]>();
   const disturbances = new Map<Instruction, PtxSymbol[]>();
   const users = new Map<PtxSymbol, Decoded[]>();
   for (const decoded of code.select(({ asynchronous }) => asynchronous))
     for (const register of registersInUse(decoded)) append(users, register, decoded);
-  if (users.size === 0) return disturbances;
+  if (users.size === 0) return { disturbances, atWaits };
 
   // Multiplications may follow one another into one accumulator.
   const accumulates = ({ semantics, writes }: Decoded, register: PtxSymbol) =>
@@ -66,9 +73,11 @@ export function findDisturbances(code: Code): Map<Instruction, PtxSymbol[]> {
           ?.some((user) => running.has(user) && !(accumulates(user, register) && accumulates(decoded, register)));
       const disturbed = running.size === 0 ? [] : decoded.writes.filter(isInFlight);
       if (disturbed.length > 0) disturbances.set(decoded.instruction, disturbed);
+      if (decoded.semantics.waits)
+        atWaits.set(decoded.instruction, [...new Set([...running.keys()].flatMap(registersInUse))]);
       advance(running, decoded);
     }
     for (const successor of successorsOf(block)) if (merge(arriving.get(successor)!, running)) stale.add(successor);
   }
-  return disturbances;
+  return { disturbances, atWaits };
 }

@@ -1,3 +1,4 @@
+import { define } from '../definitions.js';
 import {
   type Directive,
   isPragma,
@@ -159,7 +160,9 @@ class ModuleReader {
     scopes.leave();
     const header = { symbol, headless: false, entry, linkage, results, parameters, directives };
     const fn: PtxFunction = { kind: 'function', ...this.extentFrom(line, start), ...header, body };
-    this.module.items.push(skim ? this.deferred(fn, brace, skim) : fn);
+    const item = skim ? this.deferred(fn, brace, skim) : fn;
+    if (hasBody) define(item);
+    this.module.items.push(item);
   }
 
   private deferred(

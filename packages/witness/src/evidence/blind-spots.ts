@@ -2,6 +2,7 @@
 // weaker ordering and work that moves across a clock read leave its results as they were.
 import { type Both, both, groupBy, SIDES, type Side } from '@asmgold/base';
 import { type Decoded, departureOf, SCOPES } from '@asmgold/isa';
+import { hasOtherPool, resizesRegisters } from '@asmgold/prove';
 import type { Signature } from '../roles/signature.js';
 import { instructionsOf, isSmallEdit, markedIn, type Subject } from '../subject.js';
 import { readsClock } from './clocks.js';
@@ -95,6 +96,9 @@ function partialMasksIn(code: readonly Decoded[]): bigint[] {
   });
 }
 
+const isUniformBranch = ({ instruction: { opcode, guard, modifiers } }: Decoded) =>
+  opcode === 'bra' && guard !== undefined && modifiers.includes('uni');
+
 export class BlindSpots {
   readonly tally: Tally;
   private readonly code: Both<readonly Decoded[]>;
@@ -117,6 +121,15 @@ export class BlindSpots {
     );
     if (lost) return `a run cannot show the effect of weaker ordering: the new side has less of "${lost}"`;
 
+    const requests = both((side) =>
+      code[side]
+        .filter(resizesRegisters)
+        .map(({ semantics, sources: [count] }) => `${semantics.words} ${count?.kind === 'integer' && count.value}`),
+    );
+    const mayWait = String(requests.old) !== String(requests.new) || hasOtherPool(both((side) => subject[side].fn));
+    if (mayWait && requests.new.length > 0)
+      return 'its warps share out their registers otherwise, and a run cannot show whether there are enough';
+
     const table = subject.changedTables?.find((name) => this.signature.loaded.has(subject.keyOf(name, 'old')));
     if (table) return `the contents of ${table} changed, and no launch showed the effect`;
 
@@ -128,6 +141,8 @@ export class BlindSpots {
     const masks = partialMasksIn(code.old);
     if (partialMasksIn(code.new).some((mask) => !masks.includes(mask)))
       return 'a member mask now leaves out lanes, and a run cannot show what happens if they take part';
+    const promises = both((side) => code[side].filter(isUniformBranch).length);
+    if (promises.new > promises.old) return 'a branch gains .uni, and a run cannot show what happens if its lanes part';
     const isGuarded = ({ instruction, writes }: Decoded) => instruction.guard && writes.length > 0;
     if (markedOn.new.some(isGuarded) && countHalfWritten(code.old) === 0 && countHalfWritten(code.new) > 0)
       return 'the new side writes a register only under a guard, and a run cannot show all that it may hold otherwise';
