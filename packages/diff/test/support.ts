@@ -54,3 +54,7 @@ export function applied(text, { hunks }) {
   }
   return lines.flat().join('\n');
 }
+
+/** `<old|new>` marks where the sides differ. Each statement gets a line. */
+export const bothSidesOf = (template) =>
+  ['$1', '$2'].map((side) => template.replace(/<([^|<>]*)\|([^|<>]*)>/g, side).replaceAll(';', ';\n'));

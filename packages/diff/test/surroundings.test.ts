@@ -1,7 +1,7 @@
 // Changes that look harmless within one function, and are not because of its callees, its callers or its launch.
 import { expect, test } from 'vitest';
 import { levelOf } from '../src/index.js';
-import { diff } from './support.js';
+import { bothSidesOf, diff } from './support.js';
 
 const HEADER = '.version 8.0\n.target sm_90a\n.address_size 64\n';
 
@@ -15,12 +15,8 @@ const kernel = (
   st.global.u32 [out], r; ret;
 }`;
 
-/** `<old|new>` marks where the sides differ. */
 function kernelOf(template, header = HEADER) {
-  const [old, now] = ['$1', '$2'].map((side) =>
-    (header + template).replace(/<([^|<>]*)\|([^|<>]*)>/g, side).replaceAll(';', ';\n'),
-  );
-  const { functions } = diff(old, now);
+  const { functions } = diff(...bothSidesOf(header + template));
   return functions.find(({ name }) => name === 'k') ?? functions[0];
 }
 
@@ -47,6 +43,10 @@ const NEVER_PASS = {
   'a branch that gains .uni': kernel('setp.lt.u32 p, t, 16; @p bra<|.uni> on; mov.b32 r, 9; on:'),
   'work that passes a callee which reads the clock': `${NOW}
     ${kernel(`${swapped('call (d0), now;', 'div.u32 r, t, n;')} call (d1), now; st.global.v2.u32 [out+8], {d0, d1};`)}`,
+  'work that passes an indirect call': `${NOW}
+    ${kernel(`mov.u64 a, now; like: .callprototype (.reg .b32 _) _ (); ${swapped('call (d0), a, (), like;', 'div.u32 r, t, n;')} st.global.u32 [out+8], d0;`)}`,
+  'a read before the callee that waits for it': `.func wait() { tcgen05.wait::ld.sync.aligned; ret; }
+    ${kernel(`tcgen05.ld.sync.aligned.32x32b.x1.b32 {s}, [n]; ${swapped('call wait;', 'add.s32 r, s, 1;')}`)}`,
   'a smaller pool of registers': kernel(POOL, '.reqntid 384 .maxnreg <168|128>'),
   'a pool for more threads': kernel(POOL, '.maxntid <384|512>'),
   'a smaller pool for a callee': `.func resize() { setmaxnreg.inc.sync.aligned.u32 232; ret; }
@@ -70,6 +70,10 @@ const NEVER_PASS = {
 
 test.each(Object.entries(NEVER_PASS))('%s never passes', (_, code) => {
   expect(levelOf(kernelOf(code))).toBe('changed');
+});
+
+test('a load before a callee that traps is not proved, though every clean launch agrees', () => {
+  expect(levelOf(kernelOf(`${TABLE} ${checker('check', 'trap')} ${CHECKED}`))).toBe('tested');
 });
 
 test('a branch that is uniform once some threads have left is not proved to be so before', () => {

@@ -50,7 +50,7 @@ function runToEnd(machine: Machine, scheduler: Scheduler): RunStatus {
 
 function resultOf(
   status: RunStatus,
-  { problems, statements, timeline, printed }: Machine,
+  { problems, statements, timeline, printed, dynamicSharedUsed }: Machine,
   { named }: Device,
   { lines }: Program,
 ): RunResult {
@@ -62,6 +62,7 @@ function resultOf(
     instructions: longAt(STATE.instructions),
     printed: printed.join(''),
     problems: problems.found,
+    dynamicSharedUsed,
     get counts() {
       return counters.sum(counters.ran);
     },
@@ -142,6 +143,7 @@ export class Executable {
       timeline,
       pool,
       polls: 0,
+      dynamicSharedUsed: 0,
       junk: hash(seed, 1),
       noise: options.noise === undefined ? 0 : hash(options.noise, 2) | 1,
       printed: [],

@@ -1,6 +1,6 @@
 // Starts the clusters of a launch.
 import type { Program } from './compile/program.js';
-import { heap, LANE_WORDS } from './core/heap.js';
+import { heap, LANE_WORDS, PAGE_BYTES } from './core/heap.js';
 import type { Device } from './device.js';
 import { shuffled } from './hash.js';
 import { LANES, lanesBelow } from './lanes.js';
@@ -131,7 +131,12 @@ export class LaunchGrid implements Grid {
   }
 
   finish(cluster: Cluster): void {
-    for (const region of this.regions.get(cluster)!) this.machine.access.discard(region);
+    const { machine, program } = this;
+    for (const region of this.regions.get(cluster)!) {
+      for (const { start } of region.address === program.layout.dynamic.address ? region.pages : [])
+        machine.dynamicSharedUsed = Math.max(machine.dynamicSharedUsed, start + PAGE_BYTES);
+      machine.access.discard(region);
+    }
     this.regions.delete(cluster);
   }
 }

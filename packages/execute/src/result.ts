@@ -112,6 +112,8 @@ export interface RunResult {
   printed: string;
   problems: Problem[];
   counts: Counts;
+  /** How far into its dynamic shared memory some block went, in bytes, rounded up to a page. */
+  dynamicSharedUsed: number;
   /** Every buffer, and the module variables that the kernel can reach, by name. */
   outputs: Map<string, Output>;
   /** The lines of the statements that some thread ran with a true guard. */

@@ -156,6 +156,7 @@ export interface Machine {
   pool: Pool;
   /** The warps' `polls`, summed over the run. */
   polls: number;
+  dynamicSharedUsed: number;
   /** What a register holds before it is written. */
   junk: number;
   noise: number;

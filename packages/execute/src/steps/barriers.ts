@@ -69,8 +69,11 @@ const blockBarrier: Lower = (lowering) => {
       warp.machine.problems.stop('deadlock', 'lanes of one warp wait at different barriers', actors);
     }
     const { phases } = block.state.get(Barriers);
-    if (phases[id]?.isComplete !== false) phases[id] = new Phase(block, threads / 32 || block.warps.length);
+    const warps = threads / 32 || block.warps.length;
+    if (phases[id]?.isComplete !== false) phases[id] = new Phase(block, warps);
     const phase = phases[id]!;
+    if (phase.warps !== warps)
+      illegal(warp, mask, site, `barrier ${id} is counting ${32 * phase.warps} threads, and not ${32 * warps}`);
     phase.arrived |= 1 << warp.index;
     if (waits) phase.waiting.push(order);
     else phase.clock = join(phase.clock, order.release(mask));

@@ -154,7 +154,10 @@ function flatRouter(lowering: Lowering, reduces: boolean): Router {
     const bytes = getWord(base, length, lane) >>> 0;
     if (bytes % 16 !== 0 || bytes > MOST_SHARED_BYTES)
       illegal(warp, 1 << lane, site, `a bulk copy cannot move ${bytes} bytes`);
-    const units = (start: number) => consecutive(start, bytes / size, size);
+    const units = (start: number) =>
+      start % 16 === 0 || size === 16
+        ? consecutive(start, bytes / size, size)
+        : illegal(warp, 1 << lane, site, 'a bulk reduction needs addresses that are multiples of 16');
     return { size, from: units(addressAt(from!, base, lane)), to: units(addressAt(to!, base, lane)), type: type?.name };
   };
 }

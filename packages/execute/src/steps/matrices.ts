@@ -160,9 +160,18 @@ const transferFragment: Lower = (lowering) => {
   // A whole register at a time, where its elements are neighbours in memory.
   const [count, bits] = [slots.length * inRegister(element), isByRows ? Math.max(element.bits, 32) : element.bits];
   const request = plainRequest(site, required(bits >= 8 && bits) / 8);
+  // ptxas makes `ldmatrix` of these. Other forms forgive less alignment than the ISA asks for.
+  const readsWholeRows = (isA || isB) && element.bits === 16 && semantics.space?.startsWith('shared');
   return byWholeWarp(lowering, (warp, base) => {
     const { access } = warp.machine;
     const [start, pitch] = [addressAt(address, base, 0), getWord(base, stride, 0)];
+    if (readsWholeRows && (start % 16 !== 0 || pitch % 8 !== 0))
+      illegal(
+        warp,
+        ALL_LANES,
+        site,
+        `the rows of this fragment, ${pitch} elements apart, do not start at multiples of 16 bytes`,
+      );
     for (let at = 0; at < count; at += bits / element.bits) {
       const [slot, shift] = [slots[Math.floor(at / inRegister(element))]!, (at * element.bits) & 31];
       const [firstRow, firstColumn] = ofElement(at);

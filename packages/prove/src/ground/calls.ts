@@ -1,4 +1,4 @@
-// What a call may come to. A callee may run `exit`, and no path condition shows that. So what the old side does after
+// What a call may come to. A callee may run `exit` or `trap`, and no path condition shows that. So what the old side does after
 // such a call says nothing of what the new side may do before it:
 //
 //   call check, (i);  ld.const x, [table + i]         no reason to think that the load is safe before the call
@@ -11,7 +11,7 @@ import { type Code, codeOf } from './code.js';
 const SYSTEM_CALLS = new Set(['vprintf', 'malloc', 'free', '__assertfail']);
 
 /** A register, where the call is indirect. Absent for any other instruction. */
-function calleeOf({ instruction: { opcode, operands } }: Decoded): PtxSymbol | undefined {
+export function calleeOf({ instruction: { opcode, operands } }: Decoded): PtxSymbol | undefined {
   return opcode === 'call' ? operands.find((operand) => operand.kind === 'name')?.symbol : undefined;
 }
 
@@ -41,7 +41,7 @@ export function throughCalls(test: (decoded: Decoded) => boolean): (decoded: Dec
 
 const mayExit = throughCalls((decoded) => {
   const callee = calleeOf(decoded);
-  if (callee === undefined) return decoded.semantics.opcode === 'exit';
+  if (callee === undefined) return ['exit', 'trap'].includes(decoded.semantics.opcode);
   return !definitionOf(callee) && (callee.kind === 'register' || !SYSTEM_CALLS.has(callee.name));
 });
 

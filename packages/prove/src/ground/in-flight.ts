@@ -22,6 +22,10 @@ export function registersInUse({ instruction: { opcode, operands } }: Decoded): 
   return registers;
 }
 
+/** A callee may hold the wait. */
+export const mayWait = ({ semantics }: Pick<Decoded, 'semantics'>): boolean =>
+  semantics.waits || semantics.opcode === 'call';
+
 function advance(running: Running, decoded: Decoded): void {
   const { instruction, semantics, sources } = decoded;
   const { opcode, words } = semantics;
@@ -73,8 +77,7 @@ export function findFlights(code: Code): Flights {
           ?.some((user) => running.has(user) && !(accumulates(user, register) && accumulates(decoded, register)));
       const disturbed = running.size === 0 ? [] : decoded.writes.filter(isInFlight);
       if (disturbed.length > 0) disturbances.set(decoded.instruction, disturbed);
-      if (decoded.semantics.waits)
-        atWaits.set(decoded.instruction, [...new Set([...running.keys()].flatMap(registersInUse))]);
+      if (mayWait(decoded)) atWaits.set(decoded.instruction, [...new Set([...running.keys()].flatMap(registersInUse))]);
       advance(running, decoded);
     }
     for (const successor of successorsOf(block)) if (merge(arriving.get(successor)!, running)) stale.add(successor);

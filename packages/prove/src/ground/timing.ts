@@ -2,15 +2,15 @@
 import type { Block } from '@asmgold/ir';
 import type { Decoded } from '@asmgold/isa';
 import type { Instruction } from '@asmgold/ptx';
-import { throughCalls } from './calls.js';
+import { calleeOf, throughCalls } from './calls.js';
 import type { Code } from './code.js';
 
 const PLACES = new Set(['%warpid', '%smid']);
 
-const readsClock = throughCalls(
-  ({ readsVarying, sources }) =>
-    readsVarying && !sources.some((source) => source.kind === 'special' && PLACES.has(source.name)),
-);
+const readsClock = throughCalls((decoded) => {
+  const isPlace = decoded.sources.some((source) => source.kind === 'special' && PLACES.has(source.name));
+  return (decoded.readsVarying && !isPlace) || calleeOf(decoded)?.kind === 'register';
+});
 
 /** ptxas makes no instruction of a copy. Other accesses than those of constants keep their order anyway. */
 const mayMoveAndTakesTime = ({ semantics: { opcode, effect, space } }: Decoded) =>

@@ -1,65 +1,15 @@
 // What a run cannot show. The executor gives every thread one view of memory and a clock that counts instructions, so
 // weaker ordering and work that moves across a clock read leave its results as they were.
 import { type Both, both, groupBy, SIDES, type Side } from '@asmgold/base';
-import { type Decoded, departureOf, SCOPES } from '@asmgold/isa';
-import { hasOtherPool, resizesRegisters } from '@asmgold/prove';
+import { type Decoded, departureOf } from '@asmgold/isa';
 import type { Signature } from '../roles/signature.js';
 import { instructionsOf, isSmallEdit, markedIn, type Subject } from '../subject.js';
 import { readsClock } from './clocks.js';
+import { newExposure } from './exposures.js';
+import { epochsOf, isAccess, promisesOf, synchronizes, weakensBarriers } from './ordering.js';
 import { countUnwritten } from './paths.js';
+import { doubtOfResources } from './resources.js';
 import { Tally } from './tally.js';
-
-const PROMISES = {
-  weak: [],
-  volatile: ['relaxed'],
-  relaxed: ['relaxed'],
-  acquire: ['relaxed', 'acquire'],
-  release: ['relaxed', 'release'],
-  acq_rel: ['relaxed', 'acquire', 'release'],
-  sc: ['relaxed', 'acquire', 'release', 'sc'],
-};
-
-const isAccess = ({ semantics: { category, space } }: Decoded) =>
-  ['load', 'store', 'atomic', 'async-copy'].includes(category) && !/^(?:param|local|const)/.test(space ?? '');
-
-/** Every guarantee that an instruction gives, the weaker ones included: `acquire load at cta scope`. */
-function promisesOf(decoded: Decoded): string[] {
-  const { opcode, category, order, scope, words, space, caching } = decoded.semantics;
-  // These order other engines or other grids, each in its own way.
-  if (words.includes('proxy') || words.includes('mbarrier_init') || opcode === 'griddepcontrol')
-    return [[opcode, ...words].join('.')];
-  const isVolatile = order === 'volatile' || caching.includes('cv') || words.includes('mmio');
-  const unstated =
-    opcode === 'membar'
-      ? 'sc'
-      : category === 'fence'
-        ? 'acq_rel'
-        : category === 'atomic' || isVolatile
-          ? 'relaxed'
-          : 'weak';
-  if (category !== 'fence' && !isAccess(decoded)) return [];
-  // Nothing outside a block sees its shared memory.
-  const reach = space === 'shared' || space === 'shared::cta' ? 'cta' : (scope ?? (isVolatile ? 'sys' : 'gpu'));
-  const scopes = SCOPES.slice(0, SCOPES.indexOf(reach) + 1);
-  const given = PROMISES[order ?? unstated].flatMap((promise) =>
-    scopes.map((each) => `${promise} ${category} at ${each} scope`),
-  );
-  return isVolatile ? [`volatile ${category}`, ...given] : given;
-}
-
-const synchronizes = (decoded: Decoded) => promisesOf(decoded).some((promise) => /^(?:acquire|release)/.test(promise));
-
-/** The bytes loaded and stored between one synchronizing instruction and the next, as they are written. */
-function epochsOf(code: readonly Decoded[]): string {
-  const epochs = [new Map<string, number>()];
-  for (const decoded of code) {
-    const { category, types, lanes } = decoded.semantics;
-    const epoch = epochs.at(-1)!;
-    if (synchronizes(decoded)) epochs.push(new Map());
-    else if (isAccess(decoded)) epoch.set(category, (epoch.get(category) ?? 0) + lanes * (types[0]?.width ?? 1));
-  }
-  return epochs.map((epoch) => [...epoch].sort()).join(';');
-}
 
 /** Whether it extends a 32-bit integer to 64 bits, as `signed` or `unsigned`. */
 function extensionOf({ semantics: { opcode, words, types } }: Decoded): string | undefined {
@@ -121,14 +71,12 @@ export class BlindSpots {
     );
     if (lost) return `a run cannot show the effect of weaker ordering: the new side has less of "${lost}"`;
 
-    const requests = both((side) =>
-      code[side]
-        .filter(resizesRegisters)
-        .map(({ semantics, sources: [count] }) => `${semantics.words} ${count?.kind === 'integer' && count.value}`),
-    );
-    const mayWait = String(requests.old) !== String(requests.new) || hasOtherPool(both((side) => subject[side].fn));
-    if (mayWait && requests.new.length > 0)
-      return 'its warps share out their registers otherwise, and a run cannot show whether there are enough';
+    if (weakensBarriers(code))
+      return 'a run cannot show the effect of weaker ordering: a barrier is relaxed, or has a narrower scope';
+    const exposure = newExposure(subject);
+    if (exposure) return `${exposure}, and a run cannot show the effect`;
+    const ofResources = doubtOfResources(subject);
+    if (ofResources) return ofResources;
 
     const table = subject.changedTables?.find((name) => this.signature.loaded.has(subject.keyOf(name, 'old')));
     if (table) return `the contents of ${table} changed, and no launch showed the effect`;
@@ -151,6 +99,8 @@ export class BlindSpots {
       return 'the new side may read a register before it writes it, and a run cannot show all that it may hold';
 
     const marked = [...markedOn.old, ...markedOn.new];
+    if (markedOn.new.some(({ semantics }) => semantics.opcode === 'discard'))
+      return 'a discard changed, and a run cannot show what it leaves in memory';
     const departure = marked.map(departureOf).find(Boolean);
     if (departure) return `ptxas departs from the manual where ${departure}, and a run follows the manual`;
     const hasMoved = marked.some((it) => isAccess(it) || synchronizes(it)) || epochsOf(code.old) !== epochsOf(code.new);

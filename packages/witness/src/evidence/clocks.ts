@@ -16,7 +16,8 @@ const isReading = ({ readsVarying, sources }: Decoded) =>
 
 const isSleep = ({ semantics }: Decoded) => semantics.opcode === 'nanosleep';
 
-const leavesNoTrace = (it: Decoded) => it.meaning || isReading(it) || isSleep(it) || it.semantics.opcode === 'bra';
+export const leavesNoTrace = (it: Decoded): boolean =>
+  it.meaning !== undefined || isReading(it) || isSleep(it) || it.semantics.opcode === 'bra';
 
 const isPoll = ({ semantics: { category, words } }: Decoded) =>
   category === 'load' || words.includes('test_wait') || words.includes('try_wait');

@@ -42,6 +42,7 @@ export class Ledger {
   private readonly readsClock: boolean;
   private analyses: Analyses | undefined;
   private hasRounded = false;
+  private needsMoreShared = false;
   private largestError: Rounded['largestError'];
   /** The first thing that was seen which is no witness, and yet keeps the other launches' agreement from counting. */
   private reservation: string | undefined;
@@ -126,6 +127,9 @@ export class Ledger {
     const isPlain = needsOf(trial, this.signature).length === 0;
     const error = isPlain || !this.largestError ? largestErrorIn(comparison.explained) : undefined;
     if (error && error.relative >= (this.largestError?.relative ?? 0)) this.largestError = error;
+    const isSharedGiven = trial.given ?? this.subject.new.hints?.sharedBytes;
+    this.needsMoreShared ||=
+      isSharedGiven === undefined && results.new.dynamicSharedUsed > results.old.dynamicSharedUsed;
     if (hasEffect) this.runs++;
     this.analysed.inexactness.tally.add(results);
     this.analysed.blindSpots.tally.add(results);
@@ -147,6 +151,9 @@ export class Ledger {
     const assumes = [
       ...(this.assumesNoOverflow || coverage.assumesNoOverflow ? [NO_OVERFLOW] : []),
       ...(aligned.length > 0 ? [`the sizes that mask vectors are multiples of 16 (${which})`] : []),
+      ...(this.needsMoreShared
+        ? ['the new side is launched with more dynamic shared memory than the old one needs']
+        : []),
     ];
     const evidence = { runs, coverage: coverage.figures, assumes, counts: costsOf(typical!) };
     if (this.roundsAlike) return { kind: 'tested', ...evidence };

@@ -41,5 +41,6 @@ function listText(args: readonly Argument[], launch: Launch, isRead: (buffer: st
 
 /** `<<<2, 64>>>(arg0: f32[128] in -1..1, 16)`. What a buffer holds is left out where nothing reads it. */
 export function describeLaunch(launch: Launch, isRead: (buffer: string) => boolean): string {
-  return `<<<${launch.grid.join('x')}, ${launch.block.join('x')}>>>(${listText(launch.args ?? [], launch, isRead)})`;
+  const clusters = launch.cluster ? ` in clusters of ${launch.cluster.join('x')}` : '';
+  return `<<<${launch.grid.join('x')}, ${launch.block.join('x')}>>>(${listText(launch.args ?? [], launch, isRead)})${clusters}`;
 }

@@ -20,7 +20,7 @@ import { type Input, type Region, roleOf, signedType, structBytesOf } from '../r
 import { isStruct, type Signature } from '../roles/signature.js';
 import type { Subject } from '../subject.js';
 import { fillOf, type Landmarks } from './data.js';
-import { threadsIn } from './shapes.js';
+import { Shapes, threadsIn } from './shapes.js';
 import { contentRole, dataOf, type Trial } from './trial.js';
 
 /** Pages exist only once they are touched. */
@@ -47,6 +47,7 @@ function scalarOf(type: ElementType, value: Scalar): Argument {
 
 export class Launcher {
   private readonly sharedBytes: Both<number | undefined>;
+  private readonly cluster: number[] | undefined;
   private readonly declared: Both<{ required: number[] | undefined; most: number[] | undefined }>;
   /** The buffers and then the variables. */
   private readonly regions: Region[];
@@ -65,6 +66,7 @@ export class Launcher {
       );
     };
     this.sharedBytes = both(dynamic);
+    this.cluster = new Shapes(subject).chosenCluster;
     this.declared = both((side) => ({
       required: declaredSizes(subject[side].fn, 'reqntid'),
       most: declaredSizes(subject[side].fn, 'maxntid'),
@@ -83,6 +85,7 @@ export class Launcher {
     );
     return {
       ...head,
+      ...(this.cluster && { cluster: this.cluster }),
       ...(this.sharedBytes[side] && { sharedBytes: this.sharedBytes[side] }),
       args: fn.parameters.map((symbol, at) => this.argumentOf(parameters[side][at]!, symbol, trial)),
       buffers:

@@ -32,6 +32,11 @@ const SHAPES = {
 };
 
 const WARPGROUP = 128;
+/** In a smaller one, a block's neighbours on either side are the same. */
+const CLUSTER = [4, 1, 1];
+
+const joinsBlocks = ({ semantics: { opcode, words } }: Decoded) =>
+  opcode === 'mapa' || (opcode === 'barrier' && words.includes('cluster'));
 
 export const threadsIn = (sizes: readonly number[]): number => sizes.reduce((product, size) => product * size, 1);
 
@@ -57,6 +62,8 @@ export class Shapes {
   /** For each axis of the grid, whether it is read. */
   private readonly axes: boolean[];
   private readonly cluster: number[];
+  /** For a kernel that works with its cluster and leaves the size to the launch. */
+  readonly chosenCluster: number[] | undefined;
 
   constructor(subject: Subject) {
     const code = SIDES.flatMap((side) => instructionsOf(subject[side]));
@@ -66,7 +73,9 @@ export class Shapes {
     const declared = (name: string) =>
       SIDES.flatMap((side) => [declaredSizes(subject[side].fn, name) ?? []].filter(({ length }) => length));
     this.axes = axesOf('%ctaid', '%clusterid');
-    this.cluster = declared('reqnctapercluster')[0] ?? [1, 1, 1];
+    const [declaredCluster] = declared('reqnctapercluster');
+    this.chosenCluster = !declaredCluster && code.some(joinsBlocks) && !subject.old.hints?.block ? CLUSTER : undefined;
+    this.cluster = declaredCluster ?? this.chosenCluster ?? [1, 1, 1];
 
     const [x, y, z] = axesOf('%tid');
     const hasWarps =

@@ -1,0 +1,92 @@
+// Edits that break a kernel on a GPU through something that a run would be kind to.
+import { expect, test } from 'vitest';
+import { bothSidesOf, diff } from './support.js';
+
+const SHARED = '.shared .align 128 .b8 tile[1024]; .shared .align 8 .b64 full;';
+const WORDS = {
+  FILL: 'ld.global.u32 r, [in]; st.shared.u32 [own], r;',
+  GATHER: 'barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;',
+  PEER: 'mov.u32 rank, %cluster_ctarank; xor.b32 rank, rank, 1; mapa.shared::cluster.u32 far, own, rank;',
+  FENCE: 'fence.proxy.async.shared::cta;',
+  SEND: '@first cp.async.bulk.global.shared::cta.bulk_group [out], [start], 512; cp.async.bulk.commit_group;',
+  SENT: 'cp.async.bulk.wait_group.read 0;',
+  FETCH: `@first mbarrier.init.shared.b64 [full], 1; bar.sync 0; @first mbarrier.arrive.expect_tx.shared.b64 _, [full], 512;
+    @first cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [start], [in], 512, [full];`,
+  USE: 'ld.shared.u32 r, [own]; st.global.u32 [out], r;',
+  COPY: `setp.lt.u32 p, t, 32; mad.lo.s32 far, t, 16, start; mad.wide.u32 out, t, 12, out;
+    @p ld.shared.v4.b32 {f0, f1, f2, f3}, [far]; @p st.global.v4.b32 [out], {f0, f1, f2, f3};`,
+  STORE: 'st.global.u32 [out], r;',
+};
+
+function behaviourOf(body, { above = SHARED, tuning = '' } = {}) {
+  const template = `.version 9.0\n.target sm_90a\n.address_size 64\n${above}
+    .visible .entry k(.param .u64 p0, .param .u64 p1) .reqntid 128 ${tuning} {
+    .reg .pred p, first; .reg .b32 r, t, i, start, own, far, rank, f<8>; .reg .b64 in, out;
+    ld.param.u64 in, [p0]; ld.param.u64 out, [p1]; mov.u32 t, %tid.x; mov.u32 i, %ctaid.x; mad.lo.s32 i, i, 128, t;
+    mad.wide.u32 in, i, 4, in; mad.wide.u32 out, i, 4, out; setp.eq.u32 first, t, 0;
+    mov.u32 start, tile; mad.lo.s32 own, t, 4, start;
+    ${body.replace(/\b[A-Z]{3,}\b/g, (word) => WORDS[word])} ret; }`;
+  return diff(...bothSidesOf(template)).functions[0].behaviour;
+}
+
+const PAIRS = { tuning: '.reqnctapercluster 2' };
+const READ_PEER = 'PEER ld.shared::cluster.u32 r, [far]; STORE';
+const waitFor = (modifiers) => `again: mbarrier.try_wait.parity${modifiers}.shared.b64 p, [full], 0; @!p bra again;`;
+
+test.each([
+  ['a barrier is relaxed', `FILL barrier.cluster.arrive<|.relaxed>; barrier.cluster.wait; ${READ_PEER} GATHER`, PAIRS],
+  ['a barrier is relaxed', `FETCH ${waitFor('<|.relaxed.cta>')} USE`],
+  ['has a narrower scope', `FETCH ${waitFor('.acquire.<cluster|cta>')} USE`],
+  ['is not repeated', 'FETCH again: mbarrier.try_wait.parity.shared.b64 p, [full], 0; <@!p bra again;|> USE'],
+  ['before griddepcontrol.wait', '<griddepcontrol.wait;|> ld.global.u32 r, [in]; <|griddepcontrol.wait;> STORE'],
+  ['no proxy fence', '<FILL FENCE|FENCE FILL> bar.sync 0; SEND SENT'],
+  ['no proxy fence', 'FILL bar.sync 0; <COPY|SEND SENT>'],
+  ['a bulk copy still reads', 'FILL FENCE bar.sync 0; SEND <SENT|>'],
+  ['after that has ended', `FILL GATHER ${READ_PEER} <GATHER|>`, PAIRS],
+  [
+    'before that has started',
+    '<GATHER|> PEER ld.global.u32 r, [in]; st.shared::cluster.u32 [far], r; GATHER USE',
+    PAIRS,
+  ],
+  ['before setmaxnreg', 'FILL <|bar.sync 0;> setmaxnreg.dec.sync.aligned.u32 40; <bar.sync 0;|> USE'],
+  ['a discard', 'FILL USE bar.sync 0; <|@first discard.global.L2 [out], 128;>'],
+  ['tile is less aligned', 'FILL USE', { above: '.shared .align <16|4> .b8 tile[512];' }],
+  ['counts clusters', 'FILL USE', { tuning: '.reqnctapercluster 2 <|.blocksareclusters>' }],
+])('runs that agree are not enough: %s (%#)', (why, body, options) => {
+  expect(behaviourOf(body, options)).toEqual({ kind: 'unknown', why: expect.stringContaining(why) });
+});
+
+test.each([
+  ['barrier 1 is counting', 'FILL setp.lt.u32 p, t, 64; @p bar.arrive 1, 128; @!p bar.sync 1, <128|64>; USE'],
+  [
+    'multiples of 16',
+    `FILL st.shared.u32 [own+512], r; FENCE bar.sync 0;
+    @first cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [out], [start+<0|4>], 512; cp.async.bulk.commit_group; SENT`,
+  ],
+  [
+    'multiples of 16',
+    `FILL st.shared.u32 [own+512], r; bar.sync 0;
+    wmma.load.a.sync.aligned.row.m16n16k16.shared.f16 {f0, f1, f2, f3, f4, f5, f6, f7}, [start], <16|18>; mov.b32 r, f0; STORE`,
+  ],
+])('the new side faults: %s (%#)', (message, body) => {
+  expect(JSON.stringify(behaviourOf(body).difference)).toContain(message);
+});
+
+test('a kernel that leaves the size of its clusters to the launch gets several blocks in each', () => {
+  const behaviour = behaviourOf(`FILL GATHER mov.u32 rank, %cluster_ctarank; add.s32 rank, rank, <1|-1>;
+    mov.u32 r, %cluster_nctarank; rem.u32 rank, rank, r; mapa.shared::cluster.u32 far, own, rank;
+    ld.shared::cluster.u32 r, [far]; STORE GATHER`);
+  expect(behaviour).toMatchObject({ kind: 'differs', launch: expect.stringContaining('in clusters of 4') });
+});
+
+test('needing more dynamic shared memory is an assumption, and needing less is none', () => {
+  const assumed = (offsets) =>
+    behaviourOf(`add.s32 own, own, ${offsets}; FILL USE`, { above: '.extern .shared .align 16 .b8 tile[];' }).assumes;
+  expect([assumed('<0|4096>'), assumed('<4096|0>')]).toEqual([[expect.stringContaining('more dynamic shared')], []]);
+});
+
+test('a change beside shields that stay in place is tested', () => {
+  const body = `griddepcontrol.wait; FETCH ${waitFor('')} <|bar.sync 0;> ld.shared.u32 r, [own]; add.s32 r, r, 1;
+    st.shared.u32 [own], r; FENCE bar.sync 0; SEND SENT`;
+  expect(behaviourOf(body).kind).toBe('tested');
+});
