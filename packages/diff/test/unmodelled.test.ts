@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { bothSidesOf, diff } from './support.js';
 
-const SHARED = '.shared .align 128 .b8 tile[1024]; .shared .align 8 .b64 full;';
+const SHARED = '.shared .align 128 .b8 tile[2048]; .shared .align 8 .b64 full;';
 const WORDS = {
   FILL: 'ld.global.u32 r, [in]; st.shared.u32 [own], r;',
   GATHER: 'barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;',
@@ -18,7 +18,7 @@ const WORDS = {
   STORE: 'st.global.u32 [out], r;',
 };
 
-function behaviourOf(body, { above = SHARED, tuning = '' } = {}) {
+function behaviourOf(body, { above = SHARED, tuning = '', launches = [] } = {}) {
   const template = `.version 9.0\n.target sm_90a\n.address_size 64\n${above}
     .visible .entry k(.param .u64 p0, .param .u64 p1) .reqntid 128 ${tuning} {
     .reg .pred p, first; .reg .b32 r, t, i, start, own, far, rank, f<8>; .reg .b64 in, out;
@@ -26,7 +26,13 @@ function behaviourOf(body, { above = SHARED, tuning = '' } = {}) {
     mad.wide.u32 in, i, 4, in; mad.wide.u32 out, i, 4, out; setp.eq.u32 first, t, 0;
     mov.u32 start, tile; mad.lo.s32 own, t, 4, start;
     ${body.replace(/\b[A-Z]{3,}\b/g, (word) => WORDS[word])} ret; }`;
-  return diff(...bothSidesOf(template)).functions[0].behaviour;
+  return diff(...bothSidesOf(template), { launches }).functions.find(({ name }) => name === 'k').behaviour;
+}
+
+function launchIn(blocks) {
+  const buffer = { type: 'u32', length: 1024, random: { seed: 1 } };
+  const args = [{ buffer: 'x' }, { buffer: 'y' }];
+  return { kernel: 'k', grid: [8], cluster: [blocks], block: [128], args, buffers: { x: buffer, y: buffer } };
 }
 
 const PAIRS = { tuning: '.reqnctapercluster 2' };
@@ -41,7 +47,43 @@ test.each([
   ['before griddepcontrol.wait', '<griddepcontrol.wait;|> ld.global.u32 r, [in]; <|griddepcontrol.wait;> STORE'],
   ['no proxy fence', '<FILL FENCE|FENCE FILL> bar.sync 0; SEND SENT'],
   ['no proxy fence', 'FILL bar.sync 0; <COPY|SEND SENT>'],
-  ['a bulk copy still reads', 'FILL FENCE bar.sync 0; SEND <SENT|>'],
+  ['no proxy fence', 'FILL bar.sync 0; <|FENCE> red.shared.add.u32 [start], 1; <FENCE|> bar.sync 0; SEND SENT'],
+  [
+    'no proxy fence',
+    'cp.async.ca.shared.global [own], [in], 4; <|FENCE> cp.async.wait_all; <FENCE|> bar.sync 0; SEND SENT',
+  ],
+  ['no proxy fence', `<|fence.proxy.async;> st.global.u32 [in], t; <fence.proxy.async;|> FETCH ${waitFor('')} USE`],
+  ['a block ends while a bulk copy', 'FILL FENCE bar.sync 0; SEND <SENT|>'],
+  ['a block ends while a bulk copy', 'FILL FENCE bar.sync 0; SEND cp.async.bulk.wait_group.read <0|1>;'],
+  ['a block ends while a bulk copy', `FETCH <${waitFor('')}|> mov.b32 r, t; STORE`],
+  [
+    'before griddepcontrol.wait',
+    'ld.global.u32 r, [<in|out>]; griddepcontrol.wait; ld.global.u32 i, [<out|in>]; add.s32 r, r, i; STORE',
+  ],
+  [
+    'after that has ended',
+    `FILL GATHER <|barrier.cluster.arrive;> ${READ_PEER} <barrier.cluster.arrive;|> barrier.cluster.wait;`,
+    PAIRS,
+  ],
+  [
+    'tile may not be aligned',
+    `FILL st.shared.u32 [flag], 1; bar.sync 0; <ld.shared.u32 r, [start]; ld.shared.u32 i, [start+4];|ld.shared.v2.u32 {r, i}, [start];>
+    add.s32 r, r, i; STORE`,
+    { above: '.shared .align 4 .b32 flag; .shared .align 4 .b8 tile[512];' },
+  ],
+  [
+    'it allocates memory',
+    'call (in), malloc, (<8|4>); st.u32 [in+4], t; ld.u32 r, [in+4]; STORE',
+    { above: `${SHARED} .extern .func (.reg .b64 at) malloc(.reg .b64 size);` },
+  ],
+  [
+    'takes more stack',
+    'call down, (4); mov.b32 r, t; STORE',
+    {
+      above: `${SHARED} .func down(.reg .b32 n) { .local .align 4 .b8 frame[<32|1024>]; .reg .pred q; .reg .b32 m;
+        st.local.u32 [frame], n; setp.eq.u32 q, n, 0; @q ret; sub.s32 m, n, 1; call down, (m); ret; }`,
+    },
+  ],
   ['after that has ended', `FILL GATHER ${READ_PEER} <GATHER|>`, PAIRS],
   [
     'before that has started',
@@ -50,7 +92,7 @@ test.each([
   ],
   ['before setmaxnreg', 'FILL <|bar.sync 0;> setmaxnreg.dec.sync.aligned.u32 40; <bar.sync 0;|> USE'],
   ['a discard', 'FILL USE bar.sync 0; <|@first discard.global.L2 [out], 128;>'],
-  ['tile is less aligned', 'FILL USE', { above: '.shared .align <16|4> .b8 tile[512];' }],
+  ['tile may not be aligned', 'FILL USE', { above: '.shared .align <16|4> .b8 tile[512];' }],
   ['counts clusters', 'FILL USE', { tuning: '.reqnctapercluster 2 <|.blocksareclusters>' }],
 ])('runs that agree are not enough: %s (%#)', (why, body, options) => {
   expect(behaviourOf(body, options)).toEqual({ kind: 'unknown', why: expect.stringContaining(why) });
@@ -68,6 +110,11 @@ test.each([
     `FILL st.shared.u32 [own+512], r; bar.sync 0;
     wmma.load.a.sync.aligned.row.m16n16k16.shared.f16 {f0, f1, f2, f3, f4, f5, f6, f7}, [start], <16|18>; mov.b32 r, f0; STORE`,
   ],
+  [
+    'multiples of 16',
+    `setp.lt.u32 p, t, 32; @p wmma.store.d.sync.aligned.row.m16n16k16.shared.f32 [start], {i, i, i, i, i, i, i, i}, <16|17>;
+    bar.sync 0; ld.shared.u32 r, [start]; STORE`,
+  ],
 ])('the new side faults: %s (%#)', (message, body) => {
   expect(JSON.stringify(behaviourOf(body).difference)).toContain(message);
 });
@@ -76,7 +123,24 @@ test('a kernel that leaves the size of its clusters to the launch gets several b
   const behaviour = behaviourOf(`FILL GATHER mov.u32 rank, %cluster_ctarank; add.s32 rank, rank, <1|-1>;
     mov.u32 r, %cluster_nctarank; rem.u32 rank, rank, r; mapa.shared::cluster.u32 far, own, rank;
     ld.shared::cluster.u32 r, [far]; STORE GATHER`);
-  expect(behaviour).toMatchObject({ kind: 'differs', launch: expect.stringContaining('in clusters of 4') });
+  expect(behaviour).toMatchObject({
+    launch: expect.stringContaining('in clusters of 4'),
+    needs: ['clusters of several blocks'],
+  });
+});
+
+test.each([
+  ['its own bound', { tuning: '.maxclusterrank 2' }],
+  ["the user's launch", { launches: [launchIn(2)] }],
+])('a kernel for pairs of blocks is run in pairs, by %s', (_, options) => {
+  const body = `FILL GATHER mov.u32 rank, %cluster_ctarank; <xor.b32 rank, rank, 1|sub.s32 rank, 1, rank>;
+    mapa.shared::cluster.u32 far, own, rank; ld.shared::cluster.u32 r, [far]; STORE GATHER`;
+  expect(behaviourOf(body, options).kind).toBe('tested');
+});
+
+test("the launches that a user's one seeds have whole clusters", () => {
+  const options = { tuning: '.reqnctapercluster 4', launches: [launchIn(4)] };
+  expect(behaviourOf('FILL <|bar.sync 0;> USE', options).kind).toBe('tested');
 });
 
 test('needing more dynamic shared memory is an assumption, and needing less is none', () => {

@@ -66,7 +66,7 @@ export class LaunchGrid implements Grid {
     const turn = this.turnOf(index);
     const place = this.only?.[turn] ?? turn;
     const corner = coordinates(place, this.sizes);
-    const cluster: Cluster = { blocks: [], state: new Attachments() };
+    const cluster: Cluster = { blocks: [], openCopies: new Map(), state: new Attachments() };
     const junk = junkFill(machine.junk);
     const shared = Array.from({ length: this.blocksInCluster }, () =>
       this.shared.map((plan) => new Region(plan, junk, pool)),
@@ -132,6 +132,12 @@ export class LaunchGrid implements Grid {
 
   finish(cluster: Cluster): void {
     const { machine, program } = this;
+    for (const actor of cluster.openCopies.values()) {
+      if (!machine.problems.repeats('unfinished-copy', actor.site))
+        machine.problems.add('unfinished-copy', 'a block ends while a bulk copy may still use its shared memory', [
+          actor,
+        ]);
+    }
     for (const region of this.regions.get(cluster)!) {
       for (const { start } of region.address === program.layout.dynamic.address ? region.pages : [])
         machine.dynamicSharedUsed = Math.max(machine.dynamicSharedUsed, start + PAGE_BYTES);

@@ -8,6 +8,7 @@ export * from './launch/types.js';
 export { LaunchError } from './launch/values.js';
 export { differingElements } from './output.js';
 export type * from './result.js';
+export { isMild } from './result.js';
 export { type RunPtxOptions, runPtx } from './run.js';
 export { dividesIntegers } from './steps/pure.js';
 export { UnsupportedInstruction } from './unsupported.js';

@@ -46,10 +46,16 @@ export type ProblemKind =
   | 'deadlock'
   | 'step-limit'
   | 'memory-limit'
-  /** The last three leave the status as it is. This one is an access past a variable, to memory that a GPU has. */
+  /** The last four leave the status as it is. This one is an access past a variable, to memory that a GPU has. */
   | 'overrun'
   | 'uninitialized'
-  | 'divergent-barrier';
+  | 'divergent-barrier'
+  | 'unfinished-copy';
+
+const MILD_PROBLEMS = new Set<ProblemKind>(['overrun', 'uninitialized', 'divergent-barrier', 'unfinished-copy']);
+
+/** Whether it leaves a run's status as it is. */
+export const isMild = ({ kind }: Problem): boolean => MILD_PROBLEMS.has(kind);
 
 export interface Problem {
   kind: ProblemKind;

@@ -99,8 +99,9 @@ test('a tensor map gives zeros outside the tensor, and a reduction through one s
     mbarrier.init.shared.b64 [ready], 1; mbarrier.arrive.expect_tx.shared.b64 _, [ready], 64;
     cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [box], [%d0, {0, -1}], [ready];
     W: mbarrier.try_wait.parity.shared.b64 %p, [ready], 0; @!%p bra W;
-    cp.reduce.async.bulk.tensor.2d.global.shared::cta.add.bulk_group [%d1, {0, 0}], [box]; }`;
-  const result = runPtx(text, {
+    cp.reduce.async.bulk.tensor.2d.global.shared::cta.add.bulk_group [%d1, {0, 0}], [box];
+    cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0; }`;
+  const launch = {
     grid: [1],
     block: [1],
     args: [
@@ -108,11 +109,15 @@ test('a tensor map gives zeros outside the tensor, and a reduction through one s
       { tensorMap: { buffer: 'out', sizes: [4, 3], box: [4, 4] } },
     ],
     buffers: { a: { type: 'u32', values: range(8, (at) => at + 1) }, out: { type: 'u32', length: 12, repeat: [100] } },
-  });
+  };
+  const result = runPtx(text, launch);
   expect([outcome(result), elements(result, 12)]).toEqual([
     'finished',
     [100, 100, 100, 100, 101, 102, 103, 100, 105, 106, 107, 100],
   ]);
+  expect(outcome(runPtx(text.replace('.read 0', '.read 1'), launch))).toBe('finished unfinished-copy');
+  const inShared = text.replace('from; cvta.param', 'box; cvta.shared');
+  expect(runPtx(inShared, launch).problems.at(-1).message).toContain('a tensor map must be in global');
 });
 
 test.each([

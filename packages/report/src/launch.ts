@@ -3,6 +3,7 @@ import { counted, grouped, InputError, printable } from '@asmgold/base';
 import {
   bytesOfType,
   type Counts,
+  isMild,
   type Output,
   type Party,
   type Problem,
@@ -112,7 +113,7 @@ function trafficLines(result: RunResult, { file, verbose }: LaunchRenderOptions)
 function launchText(result: RunResult, options: LaunchRenderOptions): string {
   const { status, instructions, printed, problems } = result;
   const { bold, green, red, yellow } = palette(options);
-  const isFatal = ({ kind }: Problem) => !['uninitialized', 'divergent-barrier', 'overrun'].includes(kind);
+  const isFatal = (problem: Problem) => !isMild(problem);
   // What ended the run comes last, and must be among those shown.
   const shown = options.verbose
     ? problems

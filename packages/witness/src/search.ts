@@ -358,7 +358,11 @@ class Search {
       launches,
       launch: launchText(replayed),
       difference: differenceOf(replayed, element === true ? undefined : element),
-      needs: [...needsOf(witness.trial, this.signature), ...this.proposals.needOfBlock(witness.trial)],
+      needs: [
+        ...needsOf(witness.trial, this.signature),
+        ...this.proposals.needOfBlock(witness.trial),
+        ...(this.proposals.shapes.isClusterGuessed ? [NEEDS.clusters] : []),
+      ],
       ...(replayed.comparison && { counts: costsOf(replayed) }),
     };
   }

@@ -46,6 +46,9 @@ export function shapeOf(launch: Launch, kernel: PtxFunction, staticSharedBytes: 
   if (declared && String(declared) !== String(cluster)) {
     throw new LaunchError('cluster', `the kernel's .reqnctapercluster is ${declared.join(', ')}`);
   }
+  const [mostBlocks] = declaredSizes(kernel, 'maxclusterrank') ?? [];
+  if (mostBlocks !== undefined && volume(cluster) > mostBlocks)
+    throw new LaunchError('cluster', `the kernel's .maxclusterrank is ${mostBlocks}`);
   if (volume(cluster) > MOST_BLOCKS_IN_CLUSTER)
     throw new LaunchError('cluster', `has over ${MOST_BLOCKS_IN_CLUSTER} blocks`);
   if (grid.some((size, at) => size % cluster[at]! !== 0)) {

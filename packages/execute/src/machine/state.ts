@@ -6,7 +6,7 @@ import type { Access, Accessor, DeviceMemory } from '../memory/access.js';
 import type { Pool } from '../memory/pool.js';
 import type { Region } from '../memory/region.js';
 import type { Timeline, WarpOrder } from '../order/timeline.js';
-import type { Problems, Statement, Triple } from './problems.js';
+import type { Actor, Problems, Statement, Triple } from './problems.js';
 import type { Slot } from './slots.js';
 
 export interface Wait {
@@ -126,6 +126,8 @@ export interface Block {
 
 export interface Cluster {
   blocks: Block[];
+  /** By segment, the bulk copies that use its shared memory and that nobody has waited for. */
+  openCopies: Map<number, Actor>;
   state: Attachments;
 }
 

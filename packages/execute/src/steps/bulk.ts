@@ -9,12 +9,22 @@ import { MOST_SHARED_BYTES } from '../launch/shape.js';
 import { readTensorMap, swizzled, TENSOR_MAP_BYTES, TENSOR_MAP_FIELDS, type Tensor } from '../launch/tensor-map.js';
 import { getWord, type Slot, setWord } from '../machine/slots.js';
 import type { Warp } from '../machine/state.js';
-import { originOf, ownPart, RANK_SHIFT } from '../memory/addresses.js';
+import { originOf, ownPart, RANK_SHIFT, WINDOW, WINDOW_BYTES } from '../memory/addresses.js';
 import { bytesOf } from '../memory/region.js';
 import { stageLane } from './accesses.js';
 import { addressAt, addressFrom } from './addressing.js';
 import { Groups, grouping } from './copies.js';
-import { allowOnly, constantOperand, has, illegal, type Lower, type Lowering, NOTHING, required } from './lowering.js';
+import {
+  actorAt,
+  allowOnly,
+  constantOperand,
+  has,
+  illegal,
+  type Lower,
+  type Lowering,
+  NOTHING,
+  required,
+} from './lowering.js';
 import { barrierAt } from './mbarrier.js';
 import { type Combiner, combine, combinerOf } from './pure.js';
 import {
@@ -126,7 +136,10 @@ function tensorRouter(lowering: Lowering, reduces: boolean): Router {
   );
   return (warp, lane, base) => {
     const refuse = (why: string) => illegal(warp, 1 << lane, site, why);
-    const tensor = readTensorMap(readBytes(warp, lane, site, addressAt(map, base, lane), TENSOR_MAP_BYTES, 16));
+    const place = addressAt(map, base, lane);
+    if ([WINDOW.local, WINDOW.shared].includes(Math.floor(place / WINDOW_BYTES)))
+      refuse('a tensor map must be in global or constant memory, or in a parameter of the kernel');
+    const tensor = readTensorMap(readBytes(warp, lane, site, place, TENSOR_MAP_BYTES, 16));
     if (typeof tensor === 'string') return refuse(`the operand ${tensor}`);
     const corner = coordinates.map((slot) => getWord(base, slot, lane));
     const start = addressAt(shared, base, lane);
@@ -182,6 +195,7 @@ const copy: Lower = (lowering) => {
     writing: number,
   ): number {
     const request = plainRequest(site, size);
+    warp.block.cluster.openCopies.set(reading, actorAt(warp, 1 << lane, site));
     const bytes = readUnits(warp, { request, addresses: from, lane, segment: reading });
     if (filler) for (const [at, address] of from.entries()) if (Number.isNaN(address)) bytes.set(filler, at * size);
     const units = { request, addresses: to, lane, segment: writing };

@@ -8,7 +8,7 @@ import type { Warp } from '../machine/state.js';
 import { bytesOf } from '../memory/region.js';
 import { addressAt, addressFrom, fillAddresses } from './addressing.js';
 import { allowOnly, constantOperand, has, illegal, type Lower, required } from './lowering.js';
-import { barrierAt } from './mbarrier.js';
+import { barrierAt, closeCopies } from './mbarrier.js';
 import { plainRequest, readBytes } from './units.js';
 
 /** The copies of one warp that `commit_group` and `wait_group` keep track of. */
@@ -50,7 +50,13 @@ export function grouping(kind: typeof Groups): Lower {
     if (has(lowering, 'commit_group')) return { act: (warp, mask) => warp.state.get(kind).commit(mask) };
     const spared = has(lowering, 'wait_all') ? -1 : constantOperand(lowering, 0);
     const onlyReads = has(lowering, 'read');
-    return { act: (warp, mask) => warp.order.land(warp.state.get(kind).take(mask, spared, onlyReads)) };
+    return {
+      act(warp, mask) {
+        const segments = warp.state.get(kind).take(mask, spared, onlyReads);
+        warp.order.land(segments);
+        closeCopies(warp, segments);
+      },
+    };
   };
 }
 

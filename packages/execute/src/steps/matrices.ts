@@ -160,12 +160,14 @@ const transferFragment: Lower = (lowering) => {
   // A whole register at a time, where its elements are neighbours in memory.
   const [count, bits] = [slots.length * inRegister(element), isByRows ? Math.max(element.bits, 32) : element.bits];
   const request = plainRequest(site, required(bits >= 8 && bits) / 8);
-  // ptxas makes `ldmatrix` of these. Other forms forgive less alignment than the ISA asks for.
-  const readsWholeRows = (isA || isB) && element.bits === 16 && semantics.space?.startsWith('shared');
+  // The ISA asks for 16 bytes throughout. This much is what the code of ptxas needs, which has `ldmatrix` and pairs.
+  const isByLdmatrix =
+    semantics.space?.startsWith('shared') && (element.bits === 16 || (element.bits < 16 && isByRows));
+  const rowAlignment = isA || isB ? (isByLdmatrix ? 16 : 0) : isByRows ? element.bits / 4 : 0;
   return byWholeWarp(lowering, (warp, base) => {
     const { access } = warp.machine;
     const [start, pitch] = [addressAt(address, base, 0), getWord(base, stride, 0)];
-    if (readsWholeRows && (start % 16 !== 0 || pitch % 8 !== 0))
+    if (rowAlignment > 0 && (start % rowAlignment !== 0 || (pitch * element.bits) % (8 * rowAlignment) !== 0))
       illegal(
         warp,
         ALL_LANES,

@@ -24,6 +24,8 @@ export class MemoryBarrier {
   private lastLearned: Clock | undefined = undefined;
   /** The segments of the copies that this phase waits for. */
   private copies: number[] = [];
+  /** Those of the phases that have ended, until a thread has waited. */
+  landed: number[] = [];
   private readonly agent: number;
 
   constructor(
@@ -38,6 +40,7 @@ export class MemoryBarrier {
     if (this.pending !== 0 || this.bytes !== 0) return;
     if (this.copies.length > 0) this.learn(this.timeline.land(this.copies, this.agent));
     this.completed = this.arriving;
+    for (const segment of this.copies) this.landed.push(segment);
     this.copies = [];
     this.pending = this.expected;
     this.phase++;
@@ -61,6 +64,10 @@ export class MemoryBarrier {
     this.bytes -= bytes;
     this.settle();
   }
+}
+
+export function closeCopies({ block: { cluster } }: Warp, segments: readonly number[]): void {
+  if (cluster.openCopies.size > 0) for (const segment of segments) cluster.openCopies.delete(segment);
 }
 
 class Barriers {
@@ -175,7 +182,11 @@ const wait: Lower = (lowering) => {
   const finish = (warp: Warp, mask: number, base: number) => {
     for (const { barriers, at, lanes } of places(warp, mask, base)) {
       const done = passed(barriers.get(at), lanes, base);
-      if (done !== 0) warp.order.acquire(done, barriers.get(at)!.completed);
+      if (done !== 0) {
+        const barrier = barriers.get(at)!;
+        warp.order.acquire(done, barrier.completed);
+        closeCopies(warp, barrier.landed.splice(0));
+      }
       if (done !== lanes) poll(warp);
       setLanes(base, result, lanes, done);
     }

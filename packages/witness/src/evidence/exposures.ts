@@ -23,6 +23,8 @@ interface Hazard {
   from: 'start' | 'end' | Test;
   /** The hazard arises only where some side has such an instruction. By default, a shield. */
   needs?: Test;
+  /** Only some addresses are safe, so any change to the unshielded code counts. */
+  mindsAddresses?: boolean;
 }
 
 const spelled =
@@ -30,55 +32,70 @@ const spelled =
   ({ semantics }) =>
     semantics.opcode === opcode && words.every((word) => semantics.words.includes(word));
 
-const accessesIn =
-  (...spaces: (string | undefined)[]): Test =>
-  ({ semantics }) =>
-    ['load', 'store', 'atomic', 'async-copy'].includes(semantics.category) &&
-    semantics.spaces.concat(semantics.space ? [] : 'generic').some((it) => spaces.includes(it)) &&
-    semantics.routine !== 'mbarrier' &&
-    !semantics.words.some((word) => word.endsWith('_group') && word !== 'bulk_group');
+const isIn = ({ semantics }: Decoded, ...spaces: string[]) =>
+  (semantics.space ? semantics.spaces : ['generic']).some((space) => spaces.includes(space));
 
-const isBulkStore = spelled('cp', 'bulk', 'bulk_group');
-const storesShared: Test = (it) =>
-  it.semantics.category === 'store' && accessesIn('shared', 'shared::cta', 'generic')(it);
-const readsThroughProxy: Test = (it) =>
-  isBulkStore(it) || (it.semantics.asynchronous && it.semantics.entry.multiplies === true);
-const mayReachPeer: Test = (it) =>
-  it.semantics.category !== 'async-copy' && accessesIn('shared::cluster', 'generic')(it);
-const PEER = { isAtRisk: mayReachPeer, isShield: spelled('barrier', 'cluster', 'wait'), needs: spelled('mapa') };
+const accessesIn =
+  (...spaces: string[]): Test =>
+  (it) =>
+    it.sources.some(({ kind }) => kind === 'address') && isIn(it, ...spaces);
+
+const writesIn =
+  (...spaces: string[]): Test =>
+  (it) =>
+    (it.semantics.category === 'store' || it.semantics.category === 'atomic') && isIn(it, ...spaces);
+
+const isBulkCopy = (it: Decoded) => spelled('cp', 'bulk')(it) && it.semantics.spaces.length === 2;
+const landsSmallCopies: Test = (it) =>
+  !spelled('cp', 'bulk')(it) && (spelled('cp', 'wait_group')(it) || spelled('cp', 'wait_all')(it));
+const readsSharedByProxy: Test = (it) =>
+  isBulkCopy(it)
+    ? it.semantics.spaces[1] !== 'global'
+    : it.semantics.asynchronous && it.semantics.entry.multiplies === true;
+
+const isProxyFence = spelled('fence', 'proxy', 'async');
+const PEER = { isAtRisk: accessesIn('shared::cluster', 'generic'), needs: spelled('mapa') };
+const AFTER_PEER = "a block may reach into another's shared memory after that has ended";
 
 const HAZARDS: Hazard[] = [
   {
-    doubt: 'more accesses come before griddepcontrol.wait',
+    doubt: 'other accesses come before griddepcontrol.wait',
     isAtRisk: accessesIn('global', 'generic'),
     isShield: spelled('griddepcontrol', 'wait'),
     from: 'start',
+    mindsAddresses: true,
   },
   {
     doubt: 'more stores to shared memory reach an asynchronous reader with no proxy fence',
-    isAtRisk: storesShared,
-    isShield: spelled('fence', 'proxy', 'async'),
-    from: readsThroughProxy,
-    needs: readsThroughProxy,
+    isAtRisk: (it) => writesIn('shared', 'shared::cta', 'generic')(it) || landsSmallCopies(it),
+    isShield: isProxyFence,
+    from: readsSharedByProxy,
+    needs: readsSharedByProxy,
   },
   {
-    doubt: 'the block may end while a bulk copy still reads its shared memory',
-    isAtRisk: isBulkStore,
-    isShield: spelled('cp', 'bulk', 'wait_group'),
-    from: 'end',
-    needs: isBulkStore,
+    doubt: 'more stores to global memory reach a bulk copy with no proxy fence',
+    isAtRisk: writesIn('global', 'generic'),
+    isShield: isProxyFence,
+    from: (it) => isBulkCopy(it) && it.semantics.spaces[1] === 'global',
   },
-  { doubt: "a block may reach into another's shared memory before that has started", ...PEER, from: 'start' },
-  { doubt: "a block may reach into another's shared memory after that has ended", ...PEER, from: 'end' },
+  {
+    doubt: "a block may reach into another's shared memory before that has started",
+    ...PEER,
+    isShield: spelled('barrier', 'cluster', 'wait'),
+    from: 'start',
+  },
+  // The other block must be kept waiting until the access is done, and so must this one.
+  { doubt: AFTER_PEER, ...PEER, isShield: spelled('barrier', 'cluster', 'arrive'), from: 'end' },
+  { doubt: AFTER_PEER, ...PEER, isShield: spelled('barrier', 'cluster', 'wait'), from: 'end' },
   {
     doubt: 'more barriers come before setmaxnreg, which may wait for the warps at them',
-    isAtRisk: ({ semantics }) => semantics.routine === 'barrier' || isPoll({ semantics }),
+    isAtRisk: (it) => it.semantics.routine === 'barrier' || isPoll(it),
     isShield: resizesRegisters,
     from: 'start',
   },
 ];
 
-function isPoll({ semantics: { words } }: Pick<Decoded, 'semantics'>): boolean {
+function isPoll({ semantics: { words } }: Decoded): boolean {
   return words.includes('try_wait') || words.includes('test_wait');
 }
 
@@ -113,10 +130,13 @@ const weightOf = ({ semantics: { lanes, types, routine, shape, words } }: Decode
     ? 32 * Number(words.find((word) => /^x\d$/.test(word))?.slice(1) ?? 1)
     : lanes * (types[0]?.width ?? 1);
 
-function weigh({ reach }: Version, select: (blocks: Blocks) => Decoded[]): number {
-  const all = reach.flatMap((fn) => ifModelled(() => select(codeOf(fn).blocks)) ?? []);
-  return all.reduce((sum, decoded) => sum + weightOf(decoded), 0);
-}
+const selected = ({ reach }: Version, select: (blocks: Blocks) => Iterable<Decoded>): Decoded[] =>
+  reach.flatMap((fn) => [...(ifModelled(() => select(codeOf(fn).blocks)) ?? [])]);
+
+const weighsMore = (all: Both<Decoded[]>): boolean => {
+  const weights = both((side) => all[side].reduce((sum, decoded) => sum + weightOf(decoded), 0));
+  return weights.new > weights.old;
+};
 
 /** A run lets a wait block until it succeeds. A GPU may give up, and then the code must try again. */
 function unrepeatedPolls(blocks: Blocks): Decoded[] {
@@ -127,14 +147,13 @@ function unrepeatedPolls(blocks: Blocks): Decoded[] {
 /** What the new side leaves unshielded, if anything. */
 export function newExposure(subject: Subject): string | undefined {
   const code = both((side) => instructionsOf(subject[side]));
-  const grows = (select: (blocks: Blocks) => Decoded[]) => {
-    const weights: Both<number> = both((side) => weigh(subject[side], select));
-    return weights.new > weights.old;
-  };
-  if (code.new.some(isPoll) && grows(unrepeatedPolls)) return 'a wait for an mbarrier is not repeated if it fails';
-  return HAZARDS.find(
-    (hazard) =>
-      SIDES.some((side) => code[side].some(hazard.needs ?? hazard.isShield)) &&
-      grows((blocks) => [...unshielded(blocks, hazard)].filter(hazard.isAtRisk)),
-  )?.doubt;
+  if (code.new.some(isPoll) && weighsMore(both((side) => selected(subject[side], unrepeatedPolls))))
+    return 'a wait for an mbarrier is not repeated if it fails';
+  return HAZARDS.find((hazard) => {
+    if (!SIDES.some((side) => code[side].some(hazard.needs ?? hazard.isShield))) return false;
+    const open = both((side) => selected(subject[side], (blocks) => unshielded(blocks, hazard)));
+    const atRisk = both((side) => open[side].filter(hazard.isAtRisk));
+    const isEdited = () => open.new.some(({ instruction }) => subject.new.marked.has(instruction.line));
+    return weighsMore(atRisk) || (hazard.mindsAddresses && atRisk.new.length > 0 && isEdited());
+  })?.doubt;
 }

@@ -1,18 +1,15 @@
 // A compared launch, in the words of the result.
 import { both } from '@asmgold/base';
-import { bytesOfType, type Problem, type ProblemKind, type RunResult, type Site } from '@asmgold/execute';
+import { bytesOfType, isMild, type Problem, type RunResult, type Site } from '@asmgold/execute';
 import type { Difference, Rounded, RunCosts } from '../behaviour.js';
 import { elementText } from '../compare/elements.js';
 import { type Discrepancy, mapOf } from '../compare/outputs.js';
 import type { Compared } from '../compare/runner.js';
 import { describeLaunch } from '../launches/describe.js';
 
-/** These leave a run's status as it is. */
-const MILD_PROBLEMS = new Set<ProblemKind>(['uninitialized', 'overrun', 'divergent-barrier']);
-
 /** What kept a run from finishing cleanly. */
 export function problemOf({ status, problems }: RunResult): Problem {
-  return problems.filter(({ kind }) => !MILD_PROBLEMS.has(kind)).at(status === 'race' ? 0 : -1)!;
+  return problems.filter((it) => !isMild(it)).at(status === 'race' ? 0 : -1)!;
 }
 
 export const launchText = ({ launches, results }: Compared): string =>

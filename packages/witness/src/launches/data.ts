@@ -12,6 +12,7 @@ export const NEEDS = {
   negative: 'a negative integer',
   unaligned: 'an integer that is no multiple of 16',
   partialWarp: 'a block that is no multiple of 32 threads',
+  clusters: 'clusters of several blocks',
 } as const;
 
 /** Numbers that the code or its arguments hold, which data may be compared with. */

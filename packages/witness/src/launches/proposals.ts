@@ -73,7 +73,7 @@ export class Proposals {
 
   /** The shape and numbers of the user's launch, with buffers of our own. */
   seededBy(launch: Launch): Trial {
-    let trial = { ...this.plain(launch.block, () => 16), grid: launch.grid.map((size) => Math.min(size, 2)) };
+    let trial = { ...this.plain(launch.block, () => 16), grid: this.shapes.cut(launch.grid) };
     for (const input of this.signature.scalars.keys()) {
       const value = this.scalars.valueIn(launch, input);
       if (value !== undefined) trial = this.scalars.set(trial, input, value);

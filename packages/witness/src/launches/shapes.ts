@@ -33,7 +33,7 @@ const SHAPES = {
 
 const WARPGROUP = 128;
 /** In a smaller one, a block's neighbours on either side are the same. */
-const CLUSTER = [4, 1, 1];
+const BLOCKS_IN_CLUSTER = 4;
 
 const joinsBlocks = ({ semantics: { opcode, words } }: Decoded) =>
   opcode === 'mapa' || (opcode === 'barrier' && words.includes('cluster'));
@@ -62,8 +62,9 @@ export class Shapes {
   /** For each axis of the grid, whether it is read. */
   private readonly axes: boolean[];
   private readonly cluster: number[];
-  /** For a kernel that works with its cluster and leaves the size to the launch. */
+  /** Where the kernel leaves it to the launch: the user's, or a guess for a kernel that works with its cluster. */
   readonly chosenCluster: number[] | undefined;
+  readonly isClusterGuessed: boolean;
 
   constructor(subject: Subject) {
     const code = SIDES.flatMap((side) => instructionsOf(subject[side]));
@@ -74,8 +75,11 @@ export class Shapes {
       SIDES.flatMap((side) => [declaredSizes(subject[side].fn, name) ?? []].filter(({ length }) => length));
     this.axes = axesOf('%ctaid', '%clusterid');
     const [declaredCluster] = declared('reqnctapercluster');
-    this.chosenCluster = !declaredCluster && code.some(joinsBlocks) && !subject.old.hints?.block ? CLUSTER : undefined;
-    this.cluster = declaredCluster ?? this.chosenCluster ?? [1, 1, 1];
+    const [given] = subject.launches;
+    this.isClusterGuessed = !declaredCluster && !given && !subject.old.hints?.block && code.some(joinsBlocks);
+    const guess = [Math.min(BLOCKS_IN_CLUSTER, ...declared('maxclusterrank').map(threadsIn))];
+    this.chosenCluster = this.isClusterGuessed ? guess : given?.cluster;
+    this.cluster = [0, 1, 2].map((axis) => (declaredCluster ?? this.chosenCluster)?.[axis] ?? 1);
 
     const [x, y, z] = axesOf('%tid');
     const hasWarps =
@@ -109,6 +113,13 @@ export class Shapes {
   /** How many blocks a grid has, or clusters where there are those. */
   placesIn(grid: readonly number[]): number {
     return threadsIn(grid) / threadsIn(this.cluster);
+  }
+
+  /** At most two blocks along each axis, or two clusters. */
+  cut(grid: readonly number[]): number[] {
+    return this.cluster
+      .map((size, axis) => size * Math.min(Math.ceil((grid[axis] ?? 1) / size), 2))
+      .slice(0, Math.max(grid.length, this.cluster.findLastIndex((size) => size > 1) + 1));
   }
 
   /** So many blocks along each axis that is read. */

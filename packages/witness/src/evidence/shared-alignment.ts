@@ -1,0 +1,69 @@
+// A run puts each shared variable at the start of a page. ptxas packs them, as tightly as their `.align` lets it:
+//
+//   .shared .align 4 .f32 scale;  .shared .align 4 .b8 row[512]        `row` lies at 4
+//   ld.shared.v4.f32 {…}, [row]                                        misaligned on a GPU
+import { append, both, type Side } from '@asmgold/base';
+import { type Decoded, forEachName, type Operand } from '@asmgold/isa';
+import { alignOf, sizeOf } from '@asmgold/prove';
+import { type PtxSymbol, symbolsOf } from '@asmgold/ptx';
+import { instructionsOf, type Subject, type Version } from '../subject.js';
+
+/** A mask is not among them, since code aligns a pointer with one. */
+const KEEPS_BASE = new Set(['mov', 'add', 'sub', 'mad', 'cvt', 'cvta', 'selp']);
+
+const variablesOf = ({ reach }: Version): PtxSymbol[] => [
+  ...new Set(reach.flatMap((fn) => symbolsOf(fn, ({ declaration }) => declaration?.space === 'shared'))),
+];
+
+function alignmentFor({ semantics: { category, routine, words, lanes, types }, sources }: Decoded): number {
+  if (category !== 'async-copy') return routine && routine !== 'mbarrier' ? 16 : (lanes * (types[0]?.width ?? 8)) / 8;
+  if (words.includes('bulk')) return words.includes('tensor') ? 128 : 16;
+  return sources[2]?.kind === 'integer' ? Number(sources[2].value) : 1;
+}
+
+/** The address of its data, if that may be in shared memory. */
+function sharedAddressOf({ semantics: { spaces }, instruction }: Decoded): Operand | undefined {
+  const at = spaces.length === 0 ? 0 : spaces.findIndex((space) => space.startsWith('shared'));
+  const address = instruction.operands.filter((operand) => operand.kind === 'address')[at];
+  return address?.base;
+}
+
+/** For each variable, the most that an access which is based on it needs. */
+function neededAlignments(version: Version): Map<PtxSymbol, number> {
+  const sources = new Map<PtxSymbol, PtxSymbol[]>();
+  const accesses = new Map<number, PtxSymbol[]>();
+  for (const decoded of instructionsOf(version)) {
+    const address = sharedAddressOf(decoded);
+    if (address) forEachName(address, ({ symbol }) => append(accesses, alignmentFor(decoded), symbol));
+    if (!KEEPS_BASE.has(decoded.semantics.opcode) || decoded.writes.length !== 1) continue;
+    for (const source of decoded.sources)
+      forEachName(source, ({ symbol }) => append(sources, decoded.writes[0]!, symbol));
+  }
+  const needed = new Map<PtxSymbol, number>();
+  for (const [bytes, pending] of [...accesses].sort(([a], [b]) => b - a)) {
+    for (const symbol of pending) {
+      if (needed.has(symbol)) continue;
+      needed.set(symbol, bytes);
+      for (const source of sources.get(symbol) ?? []) pending.push(source);
+    }
+  }
+  return needed;
+}
+
+/** A shared variable that the new side may find at an address which does not suit it, where the old side did not. */
+export function misplacedVariable(subject: Subject): PtxSymbol | undefined {
+  const variables = both((side) => variablesOf(subject[side]));
+  if (variables.new.length === 0) return undefined;
+  const keyOf = ({ name }: PtxSymbol, side: Side) => subject.keyOf(name, side);
+  const partners = new Map(variables.old.map((it) => [keyOf(it, 'old'), it]));
+  const partnerOf = (variable: PtxSymbol) => partners.get(keyOf(variable, 'new'));
+  const declared = (variable: PtxSymbol | undefined) => (variable ? alignOf(variable.declaration!) : 0);
+  // What needs the alignment may be out of sight, as in a descriptor of `wgmma`.
+  const lowered = variables.new.find((it) => declared(it) < declared(partnerOf(it)));
+  if (lowered || variables.new.length === 1) return lowered;
+
+  const needed = both((side) => neededAlignments(subject[side]));
+  const layouts = both((side) => String(variables[side].map((it) => [declared(it), sizeOf(it.declaration!)])));
+  const neededBefore = (it: PtxSymbol) => (layouts.old === layouts.new && needed.old.get(partnerOf(it)!)) || 0;
+  return variables.new.find((it) => (needed.new.get(it) ?? 0) > Math.max(declared(it), neededBefore(it)));
+}
