@@ -38,10 +38,6 @@ export function findBehaviours(
   { judgements, references, keyOf, options }: RunContext,
 ): Map<Pair<Item>, Answer> {
   const all = [...judgements.values()];
-  // What launches a kernel from the device need not keep to the launches that both sides accept.
-  const isLaunchedOtherwise = (pair: Pair<Item>) =>
-    pair.new?.kind === 'kernel' && Boolean(judgements.get(pair)?.facts.interfaceChanges.length);
-  for (const { pair, facts } of all) facts.allowsProof &&= !references.targetsOf(pair).some(isLaunchedOtherwise);
   const changed = all.filter(({ facts }) => isChange(verdictOf(facts))).map(({ pair }) => pair);
   const functions = changed.filter(isPaired).filter((pair) => pair.old.code && pair.new.code);
   if (!module.old?.ptx || !module.new?.ptx) return new Map();

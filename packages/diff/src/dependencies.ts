@@ -32,6 +32,12 @@ export function noteDependencies(judgements: Map<Pair<Item>, Judgement>, referen
     );
   }
 
+  // What launches a kernel from the device need not keep to the launches that both sides accept.
+  const isLaunchedOtherwise = (pair: Pair<Item>) =>
+    pair.new?.kind === 'kernel' && Boolean(judgements.get(pair)?.facts.interfaceChanges.length);
+  for (const [pair, { facts }] of judgements)
+    facts.allowsProof &&= !references.targetsOf(pair).some(isLaunchedOtherwise);
+
   for (const verdict of ['renamed', 'equivalent'] as const) {
     for (const pair of references.above([...own.keys()].filter((it) => own.get(it) === verdict))) {
       const facts = judgements.get(pair)?.facts;

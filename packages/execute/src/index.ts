@@ -6,6 +6,7 @@ export { launchSchema, parseLaunch, validateLaunch } from './launch/schema.js';
 export { declaredSizes } from './launch/shape.js';
 export * from './launch/types.js';
 export { LaunchError } from './launch/values.js';
+export { alignUp } from './memory/addresses.js';
 export { differingElements } from './output.js';
 export type * from './result.js';
 export { isMild } from './result.js';

@@ -7,6 +7,9 @@ export type FloatFormat =
 /** To nearest even, zero, minus and plus infinity, nearest away from zero; then the two kinds of approximation. */
 export type Rounding = 'rn' | 'rz' | 'rm' | 'rp' | 'rna' | 'approx' | 'full';
 
+export const isApproximate = (rounding: Rounding | undefined): rounding is 'approx' | 'full' =>
+  rounding === 'approx' || rounding === 'full';
+
 export interface FloatMode {
   /** Of the result, and of the operands unless the operation names theirs. */
   format: FloatFormat;

@@ -1,4 +1,5 @@
 export * from './builder.js';
+export { alignmentOf, elementBytes } from './declarations.js';
 export { type Decoded, decode } from './decode.js';
 export { departureOf, isNarrowFloatStore } from './departures.js';
 export { floatBits, floatValue } from './floats.js';

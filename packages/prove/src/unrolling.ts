@@ -5,7 +5,7 @@
 //
 // It chooses by a loop's size, the width of its counter and even the sense of its test. So only loops that are written
 // alike are known to be unrolled alike.
-import { cached } from '@asmgold/base';
+import { cached, numbering } from '@asmgold/base';
 import type { Loop } from '@asmgold/ir';
 import type { Decoded } from '@asmgold/isa';
 import { type Instruction, type PtxSymbol, printStatement, type Token } from '@asmgold/ptx';
@@ -49,9 +49,8 @@ function formOf({ fn }: Code, loop: Loop): string {
   const targets = new Set(
     loop.blocks.flatMap(({ exit }) => exit?.operands.flatMap((it) => (it.kind === 'name' ? it.symbol : [])) ?? []),
   );
-  const numbers = new Map<PtxSymbol, number>();
-  const spell = (token: Token) =>
-    token.kind === 'symbol' ? `%${cached(numbers, token.symbol, () => numbers.size)}` : token.text;
+  const numberOf = numbering<PtxSymbol>();
+  const spell = (token: Token) => (token.kind === 'symbol' ? `%${numberOf(token.symbol)}` : token.text);
   return loop.blocks
     .flatMap(({ start, end }) => body.slice(start, end))
     .filter(

@@ -51,10 +51,11 @@ export function guessLaunch(text: string, options: GuessOptions = {}): Launch {
   const signature = signatureOf(subject);
   if (typeof signature === 'string') throw new InputError(signature);
   const landmarks = landmarksOf(subject);
-  const launcher = new Launcher(subject, signature, landmarks);
+  const proposals = new Proposals(subject, signature, landmarks);
+  const launcher = new Launcher(subject, signature, landmarks, proposals.shapes.chosenCluster);
   const runner = new Runner(subject, launcher, BUDGET);
   let first: Launch | undefined;
-  for (const trial of new Proposals(subject, signature, landmarks).starts()) {
+  for (const trial of proposals.starts()) {
     const launch = launcher.launchOf(trial, 'old');
     const result = runner.run('old', launch, { maxSteps: MOST_STEPS });
     const stores = [...result.outputs.values()].some(({ written }) => written);

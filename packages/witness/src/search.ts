@@ -85,7 +85,8 @@ class Search {
     const landmarks = landmarksOf(subject);
     this.landmarks = landmarks;
     this.proposals = new Proposals(subject, signature, landmarks);
-    this.runner = new Runner(subject, new Launcher(subject, signature, landmarks), budget);
+    const launcher = new Launcher(subject, signature, landmarks, this.proposals.shapes.chosenCluster);
+    this.runner = new Runner(subject, launcher, budget);
     this.forecast = new Forecast(this.proposals.scalars.integers);
     this.ledger = new Ledger(subject, signature);
   }

@@ -3,8 +3,7 @@ import type { Compared } from './compare/runner.js';
 import type { Proposals } from './launches/proposals.js';
 import { threadsIn } from './launches/shapes.js';
 import { needOfValue, type Trial } from './launches/trial.js';
-import type { Input } from './roles/regions.js';
-import { roleOf } from './roles/regions.js';
+import { type Input, roleOf } from './roles/regions.js';
 
 const MOST_ATTEMPTS = 40;
 

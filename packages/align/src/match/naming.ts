@@ -1,5 +1,4 @@
-import type { Both } from '@asmgold/base';
-import { groupBy } from '@asmgold/base';
+import { type Both, groupBy } from '@asmgold/base';
 import type { Local } from '@asmgold/languages';
 import type { FlowGraph } from '../graph/graph.js';
 import type { FlowNode, Value } from '../graph/nodes.js';

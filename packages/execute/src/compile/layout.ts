@@ -1,6 +1,6 @@
 // Where the variables and functions that a kernel can reach lie.
 import { cached, InputError } from '@asmgold/base';
-import { type DataType, dataType, floatValue, literalBits } from '@asmgold/isa';
+import { alignmentOf, type DataType, dataType, elementBytes, floatValue, literalBits } from '@asmgold/isa';
 import {
   type Declaration,
   hasBody,
@@ -35,11 +35,6 @@ const SHARED_START = 1024;
 const SHARED_GAP = 128;
 /** The driver allocates by this much. */
 const GLOBAL_GRAIN = 512;
-
-export const elementBytes = ({ type, lanes }: Declaration): number =>
-  Math.ceil((dataType(type)?.width ?? 64) / 8) * lanes;
-
-export const alignmentOf = (declaration: Declaration): number => declaration.align ?? elementBytes(declaration);
 
 export function sizeOf({ declaration, initializer }: PtxSymbol): number {
   const { dimensions } = declaration!;

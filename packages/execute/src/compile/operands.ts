@@ -2,7 +2,7 @@
 // knows only one kind of operand.
 import { cached } from '@asmgold/base';
 import type { Block } from '@asmgold/ir';
-import { type DataType, dataType, decode } from '@asmgold/isa';
+import { alignmentOf, type DataType, dataType, decode, elementBytes } from '@asmgold/isa';
 import type { Instruction, Operand, PtxFunction, PtxSymbol } from '@asmgold/ptx';
 import { heap } from '../core/heap.js';
 import { bytesFor, type Storage, storageFor } from '../generate/storage.js';
@@ -12,7 +12,7 @@ import { fillNumber, fillWord, type Slot, setNumber } from '../machine/slots.js'
 import type { Act, Compiled, Passed } from '../machine/state.js';
 import { alignUp, originOf } from '../memory/addresses.js';
 import { NotRunnable } from '../unsupported.js';
-import { alignmentOf, constantBits, elementBytes, isOnStack, type Layout, sizeOf } from './layout.js';
+import { constantBits, isOnStack, type Layout, sizeOf } from './layout.js';
 import { findScalarParameters } from './scalar-parameters.js';
 import { fixedSpecial, isVectorSpecial, timeSpecial, variesByLane } from './specials.js';
 

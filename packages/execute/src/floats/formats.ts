@@ -1,5 +1,5 @@
 // Formats narrower than a double, as bits in a number.
-import type { FloatFormat, Rounding } from '@asmgold/isa';
+import { type FloatFormat, isApproximate, type Rounding } from '@asmgold/isa';
 import { exponentOf, isNegative, powerOfTwo } from './doubles.js';
 import { noise, noiseOf } from './noise.js';
 
@@ -54,7 +54,7 @@ export function decodeFloat(format: Format, bits: number): number {
 export function roundsUp(rounding: Rounding, whole: number, rest: number, negative: boolean): boolean {
   if (rounding === 'rn') return rest > 0.5 || (rest === 0.5 && (whole & 1) === 1);
   if (rounding === 'rna') return rest >= 0.5;
-  if (rounding === 'approx' || rounding === 'full') {
+  if (isApproximate(rounding)) {
     // The farther neighbour, so that it differs from `.rn`; but hardware does give sin(pi/2) as 1.
     return Math.min(rest, 1 - rest) < 2 ** -10 ? rest > 0.5 : rest < 0.5;
   }

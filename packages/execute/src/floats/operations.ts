@@ -1,6 +1,6 @@
 // Float operations in every format and rounding. Generated code does the common cases itself, and calls these for
 // the rest. Each takes values, and gives a double's value or a narrower format's bits.
-import type { FloatFormat, FloatMode, FloatOperation, Rounding } from '@asmgold/isa';
+import { type FloatFormat, type FloatMode, type FloatOperation, isApproximate, type Rounding } from '@asmgold/isa';
 import { fractionOf } from '../hash.js';
 import { fromWords, highWord, isNegative, oddSum, sumError } from './doubles.js';
 import { encodeFloat, FORMATS, roundsUp } from './formats.js';
@@ -84,7 +84,7 @@ export function floatFunction(operation: FloatOperation, mode: FloatMode): Float
   const { format, rounding = 'rn' } = mode;
   const compute = (format === 'f64' ? WIDE : NARROW)[operation];
   if (compute === undefined) return undefined;
-  if (rounding === 'approx' || rounding === 'full') return approximation(operation, mode, compute);
+  if (isApproximate(rounding)) return approximation(operation, mode, compute);
   if (format === 'f64') return (a, b, c) => compute(a, b, c, rounding);
   const target = FORMATS[format];
   return (a, b, c) => encodeFloat(target, compute(a, b, c, rounding), rounding);

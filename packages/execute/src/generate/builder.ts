@@ -1,7 +1,15 @@
 // The float half of the builder. Operands are widened to doubles, which hold every format exactly. Results that round
 // to nearest in f16, bf16, f32 and f64 are finished inline, as are the common approximations; the rest
 // call out to `floats/operations.ts`.
-import type { Builder, FloatFormat, FloatMode, FloatOperation, FloatRelation, Rounding } from '@asmgold/isa';
+import {
+  type Builder,
+  type FloatFormat,
+  type FloatMode,
+  type FloatOperation,
+  type FloatRelation,
+  isApproximate,
+  type Rounding,
+} from '@asmgold/isa';
 import { callFloatFunction, NOISE_SEED } from '../core/instance.js';
 import { decodeFloat, encodeFloat, FORMATS, type NarrowFormat } from '../floats/formats.js';
 import { conversion, floatFunction } from '../floats/operations.js';
@@ -139,7 +147,7 @@ export class CodeBuilder extends IntegerBuilder implements Builder<Value> {
     const compute = floatFunction(operation, mode);
     if (compute === undefined) throw new NotRunnable();
     const byHost = this.received(callFloatFunction(compute, doubles), format);
-    if (format === 'f32' && (mode.rounding === 'approx' || mode.rounding === 'full'))
+    if (format === 'f32' && isApproximate(mode.rounding))
       return this.finished(this.approximated(operation, doubles, byHost), mode);
     const nearest = roundsToNearest(mode) ? nearestOf(operation, doubles, format === 'f64') : undefined;
     if (nearest === undefined) return this.finished(byHost, mode);

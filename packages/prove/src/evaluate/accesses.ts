@@ -1,12 +1,12 @@
 // Plain loads and stores, of memory and of parameters.
 import { cached } from '@asmgold/base';
-import { type DataType, type Decoded, decode, type Semantics } from '@asmgold/isa';
+import { alignmentOf, type DataType, type Decoded, decode, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand } from '@asmgold/ptx';
 import { type Access, maxOf, resize, type Term } from '@asmgold/terms';
 import { spaceOf } from '../ground/accesses.js';
 import { addressOf, parameterWord } from './inputs.js';
 import { noteUntyped, readAddress, readAs, readWhole, widthOf, withBits, writeTo } from './operands.js';
-import { alignOf, LOCAL, sizeOf, WORD_BYTES } from './storage.js';
+import { LOCAL, sizeOf, WORD_BYTES } from './storage.js';
 import type { Thread } from './thread.js';
 
 function shapeOf(thread: Thread, instruction: Instruction): { type: DataType; lanes: number; width: number } {
@@ -98,7 +98,7 @@ function fixedParameterAt({ program, context, builder, graph }: Thread, access: 
   const symbol = fn.parameters[position];
   const slots = symbol && storage.slotsOf(symbol);
   if (!slots || offset < 0 || offset % bytes !== 0 || offset + bytes > sizeOf(symbol.declaration!)!) return undefined;
-  if (alignOf(symbol.declaration!) < bytes) return undefined;
+  if (alignmentOf(symbol.declaration!) < bytes) return undefined;
   const first = Math.floor(offset / WORD_BYTES);
   const words = slots
     .slice(first, Math.ceil((offset + bytes) / WORD_BYTES))

@@ -1,10 +1,10 @@
 // The values that a thread starts with.
-import { dataType } from '@asmgold/isa';
+import { alignmentOf, dataType } from '@asmgold/isa';
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Graph, Memory, Term } from '@asmgold/terms';
 import { affine, bitLength, resize, trailingZeros } from '@asmgold/terms';
 import type { BlockShape } from '../ground/launch.js';
-import { alignOf, sizeOf } from './storage.js';
+import { sizeOf } from './storage.js';
 
 /** The greatest values that the PTX ISA allows. */
 const SPECIAL_MAX = new Map([
@@ -47,6 +47,6 @@ export function addressOf(graph: Graph, memory: Memory, { declaration }: PtxSymb
   const aligned = resize(graph, graph.input(`&${key} ${space} ${zeros}`, width - zeros), width);
   const address = affine(graph, width, aligned, 1n << BigInt(zeros));
   const bytes = linkage === 'extern' ? undefined : sizeOf(declaration);
-  if (bytes !== undefined) memory.declare(address, { space, bytes, align: alignOf(declaration) });
+  if (bytes !== undefined) memory.declare(address, { space, bytes, align: alignmentOf(declaration) });
   return address;
 }

@@ -4,7 +4,6 @@ import { cached } from '@asmgold/base';
 import { type DataType, type Decoded, dataType, decode, operandType, type Semantics, semanticsOf } from '@asmgold/isa';
 import { type Directive, type Instruction, type Operand, printStatement } from '@asmgold/ptx';
 import type { Term } from '@asmgold/terms';
-import { mayWait } from '../ground/in-flight.js';
 import { isAtomic, mayHaveScope, type Ordering, scopeOf, unscopedSpelling } from '../ground/ordering.js';
 import { readAddress, readAs, readWhole, widthOf, writeTo } from './operands.js';
 import { CARRY } from './storage.js';
@@ -172,12 +171,10 @@ export function runOpaque(thread: Thread, { instruction }: Decoded): void {
 
 export function runEffect(thread: Thread, { instruction, semantics }: Decoded): void {
   const { graph, program } = thread;
-  const { effect: order } = semantics;
   const { name, values, outputs } = dissect(thread, instruction);
   if (instruction.opcode === 'call') graph.onUse?.('calls', instruction);
-  const effect = thread.effect(name, values, order === 'convergent');
+  const effect = thread.effect(name, values, semantics.effect === 'convergent');
   deliver(thread, effect, outputs);
-  if (!mayWait({ semantics })) return;
   // What a register holds after the wait is not what a copy made before it holds.
   for (const slot of program.storage.awaitedBy(instruction)) {
     thread.write(

@@ -2,13 +2,13 @@
 
 import { Unsupported } from '@asmgold/base';
 import { type Footprint, IDLE } from '@asmgold/ir';
-import { dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
+import { alignmentOf, dataType, decode, forEachName, semanticsOf } from '@asmgold/isa';
 import type { Declaration, Instruction, Operand, PtxFunction, PtxSymbol, Statement } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
 import { findPastCalls } from '../ground/calls.js';
 import { codeOf } from '../ground/code.js';
 import { findFusionsAndFoldings } from '../ground/folding.js';
-import { findFlights, mayWait, registersInUse } from '../ground/in-flight.js';
+import { findFlights, registersInUse } from '../ground/in-flight.js';
 import { findCounts } from '../ground/low-bits.js';
 import { findPeriods } from '../ground/timing.js';
 import { assumedWidths } from './undeclared.js';
@@ -47,9 +47,6 @@ function baseSymbol(operand: Operand | undefined): PtxSymbol | undefined {
 
 const placeOf = (access: Instruction) => access.operands[semanticsOf(access).effect === 'load' ? 1 : 0];
 
-export const alignOf = (declaration: Declaration): number =>
-  declaration.align ?? sizeOf({ ...declaration, dimensions: [] })!;
-
 /** What a plain `ld.param` or `st.param` covers, if it names a variable, stays within it and is aligned. */
 function parameterBytes(instruction: Instruction): { symbol: PtxSymbol; start: number; end: number } | undefined {
   const { effect, space, types, lanes } = semanticsOf(instruction);
@@ -60,7 +57,7 @@ function parameterBytes(instruction: Instruction): { symbol: PtxSymbol; start: n
   if (symbol?.kind !== 'variable' || place?.kind !== 'address') return undefined;
   const start = Number(place.offset);
   const end = start + (lanes * (types[0]?.width ?? Number.NaN)) / 8;
-  const isAligned = start % (end - start) === 0 && alignOf(symbol.declaration!) >= end - start;
+  const isAligned = start % (end - start) === 0 && alignmentOf(symbol.declaration!) >= end - start;
   return isAligned && start >= 0 && end <= sizeOf(symbol.declaration!)! ? { symbol, start, end } : undefined;
 }
 
@@ -158,11 +155,11 @@ export class Storage {
     return this.hasFixedParameters && space?.startsWith('param') ? [] : (REGIONS.get(space) ?? MEMORY);
   }
 
-  /** The slots whose values may not pass it. A fence also orders the writes before it with the instructions to come. */
-  awaitedBy(wait: Instruction): Iterable<number> {
-    return wait.modifiers.includes('fence')
-      ? this.asynchronous
-      : (this.inFlightAtWaits.get(wait) ?? []).map(this.slotOf);
+  /** The slots whose values may not pass it, if it waits. A fence also orders the writes before it with what comes. */
+  awaitedBy(instruction: Instruction): Iterable<number> {
+    const inFlight = this.inFlightAtWaits.get(instruction);
+    if (inFlight === undefined) return [];
+    return instruction.modifiers.includes('fence') ? this.asynchronous : inFlight.map(this.slotOf);
   }
 
   /** Whether an effect may look at the carry flag or change it. */
@@ -194,7 +191,7 @@ export class Storage {
     if (writesCarry) writes.push(CARRY);
     const disturbed = this.disturbances.get(statement);
     if (disturbed) update([...MEMORY, ...disturbed.map((register) => this.slotOf(register))]);
-    if (mayWait(decode(statement))) update(this.awaitedBy(statement));
+    update(this.awaitedBy(statement));
     const treatment = this.treatmentOf(statement);
     if (treatment === 'load') reads.push(...this.regionsOf(space));
     if (treatment === 'load' && this.pastCalls.has(statement)) reads.push(LOCAL);

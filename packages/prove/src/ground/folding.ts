@@ -5,14 +5,14 @@
 //   L:  cvt.rn.f32.s32 s, i;  rsqrt.approx.f32 r, s;  …       MUFU.RSQ, or literals if it unrolls the loop
 import { cached } from '@asmgold/base';
 import type { Loop } from '@asmgold/ir';
-import type { Semantics } from '@asmgold/isa';
+import { isApproximate, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import type { Fusion } from '@asmgold/terms';
 import type { Code } from './code.js';
 import { findFusions } from './fusion.js';
 import { calculates } from './settled.js';
 
-export const isApproximation = ({ rounding }: Semantics): boolean => rounding === 'approx' || rounding === 'full';
+export const isApproximation = ({ rounding }: Semantics): boolean => isApproximate(rounding);
 
 /** Each approximation that ptxas may work out, with the loops that it would have to unroll for that. */
 type Foldings = Map<Instruction, Loop[]>;

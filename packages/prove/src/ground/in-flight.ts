@@ -23,8 +23,7 @@ export function registersInUse({ instruction: { opcode, operands } }: Decoded): 
 }
 
 /** A callee may hold the wait. */
-export const mayWait = ({ semantics }: Pick<Decoded, 'semantics'>): boolean =>
-  semantics.waits || semantics.opcode === 'call';
+const mayWait = ({ semantics }: Decoded) => semantics.waits || semantics.opcode === 'call';
 
 function advance(running: Running, decoded: Decoded): void {
   const { instruction, semantics, sources } = decoded;

@@ -62,6 +62,8 @@ function leadingTo(code: Code, uses: Use[]): Decoded[] {
   return [...found];
 }
 
+const setOf = (all: Decoded[]) => new Set(all.map(({ instruction }) => instruction));
+
 export function findIndexArithmetic(code: Code, isOld: boolean): IndexArithmetic {
   const bases = code.instructions.filter(hasAddress).flatMap((decoded) =>
     usesOf(
@@ -70,10 +72,10 @@ export function findIndexArithmetic(code: Code, isOld: boolean): IndexArithmetic
     ),
   );
   const extensions = leadingTo(code, bases).filter(isExtension);
-  const signed = isOld ? extensions.filter(({ types }) => types[1]!.kind === 'signed') : [];
+  if (!isOld) return { extensions: setOf(extensions), exact: new Set() };
+  const signed = extensions.filter(({ types }) => types[1]!.kind === 'signed');
   const indexes = signed.flatMap((extension) => usesOf(extension, extension.sources.slice(0, 2)));
   const pastCalls = findPastCalls(code);
   const exact = leadingTo(code, indexes).filter(({ instruction }) => !pastCalls.has(instruction));
-  const setOf = (all: Decoded[]) => new Set(all.map(({ instruction }) => instruction));
   return { extensions: setOf(extensions), exact: setOf(exact.filter(mayBeExact)) };
 }

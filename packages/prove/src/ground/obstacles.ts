@@ -6,7 +6,7 @@
 //   @p bra L;  mov t, x;  L:      a doubt: the arms may turn out alike, or become a select
 //   @yes st [a], x                a doubt, where `yes` comes from literals: it may know the guard
 import { type Block, successorsOf } from '@asmgold/ir';
-import type { Category, Decoded } from '@asmgold/isa';
+import { type Category, type Decoded, isApproximate } from '@asmgold/isa';
 import type { Code } from './code.js';
 import { Landings, type LiveCode } from './live-code.js';
 import type { IsSettled } from './settled.js';
@@ -26,7 +26,7 @@ function branches(decoded: Decoded, isSettled: IsSettled): boolean | undefined {
   if (opcode === 'rsqrt' && types[0]?.width === 64 && !words.includes('ftz')) return undefined;
   if (category === 'division' || opcode === 'sqrt') {
     if (rounding === undefined) return types[0]?.name === 'u32' ? false : undefined;
-    if (rounding === 'approx' || rounding === 'full') return false;
+    if (isApproximate(rounding)) return false;
     return decoded.reads.every(isSettled) ? undefined : true;
   }
   // It writes out a routine for these, on some targets.

@@ -1,7 +1,7 @@
 // Follows each unrounded product to its uses, and notes what it passes on the way.
 import { append } from '@asmgold/base';
 import { type Block, successorsOf } from '@asmgold/ir';
-import { type Decoded, isInteger, type Semantics } from '@asmgold/isa';
+import { type Decoded, isApproximate, isInteger, type Semantics } from '@asmgold/isa';
 import type { Instruction, Operand, PtxSymbol } from '@asmgold/ptx';
 import type { Code } from './code.js';
 import { KnownOperands } from './known-operands.js';
@@ -69,7 +69,7 @@ const mayContract = (semantics: Semantics) =>
 export function isProduct(semantics: Semantics): boolean {
   const { opcode, rounding, words } = semantics;
   if (opcode === 'mul') return mayContract(semantics);
-  if (rounding !== 'approx' && rounding !== 'full') return false;
+  if (!isApproximate(rounding)) return false;
   return opcode === 'div' || (opcode === 'rcp' && !words.includes('ftz'));
 }
 

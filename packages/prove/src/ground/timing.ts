@@ -1,16 +1,17 @@
 // Work between two reads of a clock must stay between them, though it has no effect but the time that it takes.
 import type { Block } from '@asmgold/ir';
 import type { Decoded } from '@asmgold/isa';
-import type { Instruction } from '@asmgold/ptx';
+import type { Instruction, Operand } from '@asmgold/ptx';
 import { calleeOf, throughCalls } from './calls.js';
 import type { Code } from './code.js';
 
 const PLACES = new Set(['%warpid', '%smid']);
 
-const readsClock = throughCalls((decoded) => {
-  const isPlace = decoded.sources.some((source) => source.kind === 'special' && PLACES.has(source.name));
-  return (decoded.readsVarying && !isPlace) || calleeOf(decoded)?.kind === 'register';
-});
+const isPlace = (source: Operand) => source.kind === 'special' && PLACES.has(source.name);
+
+const readsClock = throughCalls(
+  (decoded) => (decoded.readsVarying && !decoded.sources.some(isPlace)) || calleeOf(decoded)?.kind === 'register',
+);
 
 /** ptxas makes no instruction of a copy. Other accesses than those of constants keep their order anyway. */
 const mayMoveAndTakesTime = ({ semantics: { opcode, effect, space } }: Decoded) =>

@@ -1,8 +1,10 @@
 // Whether results may hold readings of a clock, which no two runs share. A wait that backs off reads one too, as
 // `cuda::barrier` does, but only to choose how long to sleep before it polls again.
+
 import { SIDES } from '@asmgold/base';
-import { type Block, findBlocks } from '@asmgold/ir';
-import { type Decoded, decode, type Instruction, type PtxSymbol } from '@asmgold/isa';
+import { type Block, successorsOf } from '@asmgold/ir';
+import type { Decoded, Instruction, PtxSymbol } from '@asmgold/isa';
+import { codeOf } from '@asmgold/prove';
 import type { PtxFunction } from '@asmgold/ptx';
 import { instructionsOf, type Subject } from '../subject.js';
 import { ifModelled } from './paths.js';
@@ -19,12 +21,13 @@ const isSleep = ({ semantics }: Decoded) => semantics.opcode === 'nanosleep';
 export const leavesNoTrace = (it: Decoded): boolean =>
   it.meaning !== undefined || isReading(it) || isSleep(it) || it.semantics.opcode === 'bra';
 
-const isPoll = ({ semantics: { category, words } }: Decoded) =>
-  category === 'load' || words.includes('test_wait') || words.includes('try_wait');
+export const pollsBarrier = ({ semantics: { words } }: Decoded): boolean =>
+  words.includes('test_wait') || words.includes('try_wait');
+
+const isPoll = (it: Decoded) => it.semantics.category === 'load' || pollsBarrier(it);
 
 /** The instructions that run between a branch and the one poll to which all its ways lead, if there is such a poll. */
 function waitAfter(branch: Block, code: Map<Block, Decoded[]>): Decoded[] | undefined {
-  const successorsOf = ({ targets, next }: Block) => (next ? [...targets, next] : targets);
   const [between, ends] = [[] as Decoded[][], [] as Decoded[]];
   const reached = new Set(successorsOf(branch));
   for (const block of reached) {
@@ -38,13 +41,7 @@ function waitAfter(branch: Block, code: Map<Block, Decoded[]>): Decoded[] | unde
   return ends.length === 1 && isPoll(ends[0]!) ? between.flat() : undefined;
 }
 
-const codeByBlock = ({ body }: PtxFunction) =>
-  new Map(
-    ifModelled(() => findBlocks(body!))?.map((block) => [
-      block,
-      body!.slice(block.start, block.end).flatMap((it) => (it.kind === 'instruction' ? decode(it) : [])),
-    ]),
-  );
+const codeByBlock = (fn: PtxFunction) => ifModelled(() => codeOf(fn).blocks) ?? new Map<Block, Decoded[]>();
 
 function onlyBacksOff(fn: PtxFunction): boolean {
   const code = codeByBlock(fn);

@@ -6,13 +6,12 @@
 import { type Both, both, SIDES } from '@asmgold/base';
 import { type Block, successorsOf } from '@asmgold/ir';
 import type { Decoded } from '@asmgold/isa';
-import { codeOf, resizesRegisters } from '@asmgold/prove';
-import { instructionsOf, type Subject, type Version } from '../subject.js';
-import { leavesNoTrace } from './clocks.js';
-import { ifModelled } from './paths.js';
+import { type Code, resizesRegisters } from '@asmgold/prove';
+import { instructionsOf, type Subject } from '../subject.js';
+import { leavesNoTrace, pollsBarrier } from './clocks.js';
+import { endsCleanly, foundIn } from './paths.js';
 
 type Test = (decoded: Decoded) => boolean;
-type Blocks = Map<Block, Decoded[]>;
 
 interface Hazard {
   /** What the new side does that the old did not. */
@@ -89,21 +88,16 @@ const HAZARDS: Hazard[] = [
   { doubt: AFTER_PEER, ...PEER, isShield: spelled('barrier', 'cluster', 'wait'), from: 'end' },
   {
     doubt: 'more barriers come before setmaxnreg, which may wait for the warps at them',
-    isAtRisk: (it) => it.semantics.routine === 'barrier' || isPoll(it),
+    isAtRisk: (it) => it.semantics.routine === 'barrier' || pollsBarrier(it),
     isShield: resizesRegisters,
     from: 'start',
   },
 ];
 
-function isPoll({ semantics: { words } }: Decoded): boolean {
-  return words.includes('try_wait') || words.includes('test_wait');
-}
-
 /** The instructions that some way joins to what they must be kept from, with no shield on it. */
-function unshielded(blocks: Blocks, { isShield, from }: Pick<Hazard, 'isShield' | 'from'>): Set<Decoded> {
+function unshielded(blocks: Code['blocks'], { isShield, from }: Pick<Hazard, 'isShield' | 'from'>): Set<Decoded> {
   const isForwards = from === 'start';
-  const isOrigin = (block: Block) =>
-    isForwards ? block.index === 0 : from === 'end' && (block.exit ? endsCleanly(block.exit.opcode) : !block.next);
+  const isOrigin = (block: Block) => (isForwards ? block.index === 0 : from === 'end' && endsCleanly(block));
   const open = new Set([...blocks.keys()].filter(isOrigin));
   const found = new Set<Decoded>();
   const pending = new Set(blocks.keys());
@@ -122,16 +116,11 @@ function unshielded(blocks: Blocks, { isShield, from }: Pick<Hazard, 'isShield' 
   return found;
 }
 
-const endsCleanly = (opcode: string) => opcode === 'ret' || opcode === 'exit';
-
 /** In bits, so that accesses may be split or joined. */
 const weightOf = ({ semantics: { lanes, types, routine, shape, words } }: Decoded) =>
   routine === 'store matrix' && shape
     ? 32 * Number(words.find((word) => /^x\d$/.test(word))?.slice(1) ?? 1)
     : lanes * (types[0]?.width ?? 1);
-
-const selected = ({ reach }: Version, select: (blocks: Blocks) => Iterable<Decoded>): Decoded[] =>
-  reach.flatMap((fn) => [...(ifModelled(() => select(codeOf(fn).blocks)) ?? [])]);
 
 const weighsMore = (all: Both<Decoded[]>): boolean => {
   const weights = both((side) => all[side].reduce((sum, decoded) => sum + weightOf(decoded), 0));
@@ -139,19 +128,19 @@ const weighsMore = (all: Both<Decoded[]>): boolean => {
 };
 
 /** A run lets a wait block until it succeeds. A GPU may give up, and then the code must try again. */
-function unrepeatedPolls(blocks: Blocks): Decoded[] {
-  const repeated = unshielded(blocks, { isShield: (it) => !leavesNoTrace(it), from: isPoll });
-  return [...blocks.values()].flat().filter((it) => isPoll(it) && !repeated.has(it));
+function unrepeatedPolls({ blocks }: Code): Decoded[] {
+  const repeated = unshielded(blocks, { isShield: (it) => !leavesNoTrace(it), from: pollsBarrier });
+  return [...blocks.values()].flat().filter((it) => pollsBarrier(it) && !repeated.has(it));
 }
 
 /** What the new side leaves unshielded, if anything. */
 export function newExposure(subject: Subject): string | undefined {
   const code = both((side) => instructionsOf(subject[side]));
-  if (code.new.some(isPoll) && weighsMore(both((side) => selected(subject[side], unrepeatedPolls))))
+  if (code.new.some(pollsBarrier) && weighsMore(both((side) => foundIn(subject[side], unrepeatedPolls))))
     return 'a wait for an mbarrier is not repeated if it fails';
   return HAZARDS.find((hazard) => {
     if (!SIDES.some((side) => code[side].some(hazard.needs ?? hazard.isShield))) return false;
-    const open = both((side) => selected(subject[side], (blocks) => unshielded(blocks, hazard)));
+    const open = both((side) => foundIn(subject[side], ({ blocks }) => unshielded(blocks, hazard)));
     const atRisk = both((side) => open[side].filter(hazard.isAtRisk));
     const isEdited = () => open.new.some(({ instruction }) => subject.new.marked.has(instruction.line));
     return weighsMore(atRisk) || (hazard.mindsAddresses && atRisk.new.length > 0 && isEdited());

@@ -1,10 +1,10 @@
 // Whether the sides round in the same ways. Where they do not, equal bits on the CPU do not promise equal bits on a GPU.
 import { type Both, both, groupBy, SIDES } from '@asmgold/base';
 import type { Decoded } from '@asmgold/isa';
-import { codeOf, findFoldings, findFusions, findUnclearSums, unrollingOf } from '@asmgold/prove';
+import { findFoldings, findFusions, findUnclearSums, unrollingOf } from '@asmgold/prove';
 import type { Instruction } from '@asmgold/ptx';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
-import { ifModelled } from './paths.js';
+import { foundIn } from './paths.js';
 import { Tally } from './tally.js';
 
 const SAME_AS = new Map(Object.entries({ sub: 'add', mad: 'fma', red: 'atom' }));
@@ -32,24 +32,17 @@ function kindOf({ semantics, meaning }: Decoded): string | undefined {
     .join('.');
 }
 
-type Code = ReturnType<typeof codeOf>;
 type Fusions = ReturnType<typeof findFusions>;
 
-const fusionsIn = ({ reach }: Version): Fusions =>
-  new Map(reach.flatMap((fn) => [...(ifModelled(() => findFusions(codeOf(fn))) ?? [])]));
-
-const unrollingIn = ({ reach }: Version): string =>
-  String(reach.flatMap((fn) => ifModelled(() => unrollingOf(codeOf(fn))?.form) ?? []).sort());
+const unrollingIn = (version: Version): string =>
+  String(foundIn(version, (code) => [unrollingOf(code)?.form ?? []].flat()).sort());
 
 /** What it depends on whether ptxas fuses, where that is unclear. */
 const doubtsOf = (fusions: Fusions) => String([...new Set(fusions.values())].filter((it) => it !== 'fused').sort());
 
-const foundIn = ({ reach }: Version, find: (code: Code) => Iterable<Instruction>): Set<Instruction> =>
-  new Set(reach.flatMap((fn) => [...(ifModelled(() => find(codeOf(fn))) ?? [])]));
-
 function kindsIn(version: Version, fusions: Fusions): Map<Decoded, string[]> {
-  const folded = foundIn(version, (code) => findFoldings(code).keys());
-  const unclearSums = foundIn(version, findUnclearSums);
+  const folded = new Map(foundIn(version, findFoldings));
+  const unclearSums = new Set(foundIn(version, findUnclearSums));
   const noteOn = (instruction: Instruction) =>
     (folded.has(instruction) ? ' of a constant' : '') +
     (fusions.has(instruction) || unclearSums.has(instruction) ? ' that ptxas may fuse' : '');
@@ -86,7 +79,7 @@ export class Inexactness {
   private readonly mayFuseOtherwise: boolean;
 
   constructor(subject: Subject) {
-    const fusions = both((side) => fusionsIn(subject[side]));
+    const fusions = both((side) => new Map(foundIn(subject[side], findFusions)));
     const kinds = both((side) => kindsIn(subject[side], fusions[side]));
     this.tally = new Tally(kinds);
     this.mayFuseOtherwise =

@@ -1,8 +1,11 @@
 // The instructions that a clean launch can run.
+
 import { Budget, OutOfSteps, Unsupported } from '@asmgold/base';
 import { type Block, findBlocks, findLiveness, registerFootprints } from '@asmgold/ir';
 import { decode, type Instruction, type Operand, type PtxSymbol } from '@asmgold/isa';
+import { type Code, codeOf } from '@asmgold/prove';
 import type { PtxFunction, Statement } from '@asmgold/ptx';
+import type { Version } from '../subject.js';
 
 /** For an analysis of a whole function. */
 export const STEPS_PER_STATEMENT = 20;
@@ -16,6 +19,13 @@ export function ifModelled<Result>(analyse: () => Result): Result | undefined {
   }
 }
 
+/** What an analysis finds in a function and its callees, as far as they are modelled. */
+export const foundIn = <Found>({ reach }: Version, find: (code: Code) => Iterable<Found>): Found[] =>
+  reach.flatMap((fn) => [...(ifModelled(() => find(codeOf(fn))) ?? [])]);
+
+export const endsCleanly = ({ exit, next }: Block): boolean =>
+  exit ? exit.opcode === 'ret' || exit.opcode === 'exit' : !next;
+
 const instructionsIn = (statements: readonly Statement[]) => statements.filter((it) => it.kind === 'instruction');
 
 const failsAssertion = ({ guard, opcode, operands }: Instruction) =>
@@ -27,7 +37,6 @@ export function onCleanPaths({ body }: PtxFunction): Instruction[] {
   if (!blocks) return instructionsIn(body!);
   const within = ({ start, end }: Block) => instructionsIn(body!.slice(start, end));
   const goesOn = (block: Block) => !within(block).some(failsAssertion);
-  const endsCleanly = ({ exit, next }: Block) => (exit ? exit.opcode === 'ret' || exit.opcode === 'exit' : !next);
   const clean = new Set(blocks.filter((block) => endsCleanly(block) && goesOn(block)));
   for (const block of clean) for (const earlier of block.predecessors.filter(goesOn)) clean.add(earlier);
   // Unoptimized code is full of jumps to the next line, which do nothing.

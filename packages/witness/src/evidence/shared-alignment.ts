@@ -3,8 +3,8 @@
 //   .shared .align 4 .f32 scale;  .shared .align 4 .b8 row[512]        `row` lies at 4
 //   ld.shared.v4.f32 {…}, [row]                                        misaligned on a GPU
 import { append, both, type Side } from '@asmgold/base';
-import { type Decoded, forEachName, type Operand } from '@asmgold/isa';
-import { alignOf, sizeOf } from '@asmgold/prove';
+import { alignmentOf, type Decoded, forEachName, type Operand } from '@asmgold/isa';
+import { sizeOf } from '@asmgold/prove';
 import { type PtxSymbol, symbolsOf } from '@asmgold/ptx';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 
@@ -57,7 +57,7 @@ export function misplacedVariable(subject: Subject): PtxSymbol | undefined {
   const keyOf = ({ name }: PtxSymbol, side: Side) => subject.keyOf(name, side);
   const partners = new Map(variables.old.map((it) => [keyOf(it, 'old'), it]));
   const partnerOf = (variable: PtxSymbol) => partners.get(keyOf(variable, 'new'));
-  const declared = (variable: PtxSymbol | undefined) => (variable ? alignOf(variable.declaration!) : 0);
+  const declared = (variable: PtxSymbol | undefined) => (variable ? alignmentOf(variable.declaration!) : 0);
   // What needs the alignment may be out of sight, as in a descriptor of `wgmma`.
   const lowered = variables.new.find((it) => declared(it) < declared(partnerOf(it)));
   if (lowered || variables.new.length === 1) return lowered;

@@ -2,6 +2,7 @@
 import { type Both, both, SIDES, type Side } from '@asmgold/base';
 import {
   type Argument,
+  alignUp,
   bytesOfType,
   type Contents,
   declaredSizes,
@@ -20,7 +21,7 @@ import { type Input, type Region, roleOf, signedType, structBytesOf } from '../r
 import { isStruct, type Signature } from '../roles/signature.js';
 import type { Subject } from '../subject.js';
 import { fillOf, type Landmarks } from './data.js';
-import { Shapes, threadsIn } from './shapes.js';
+import { threadsIn } from './shapes.js';
 import { contentRole, dataOf, type Trial } from './trial.js';
 
 /** Pages exist only once they are touched. */
@@ -36,8 +37,6 @@ const STRUCTS = 64;
 /** No allocation is finer than this. */
 const GRAIN_BYTES = 16;
 
-const roundedUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
-
 function scalarOf(type: ElementType, value: Scalar): Argument {
   const wrap = type[0] === 's' ? BigInt.asIntN : BigInt.asUintN;
   const fitted =
@@ -47,7 +46,6 @@ function scalarOf(type: ElementType, value: Scalar): Argument {
 
 export class Launcher {
   private readonly sharedBytes: Both<number | undefined>;
-  private readonly cluster: number[] | undefined;
   private readonly declared: Both<{ required: number[] | undefined; most: number[] | undefined }>;
   /** The buffers and then the variables. */
   private readonly regions: Region[];
@@ -56,6 +54,7 @@ export class Launcher {
     private readonly subject: Subject,
     private readonly signature: Signature,
     private readonly landmarks: Landmarks,
+    private readonly cluster: number[] | undefined,
   ) {
     const dynamic = (side: Side) => {
       const isDynamic = ({ declaration }: PtxSymbol) =>
@@ -66,7 +65,6 @@ export class Launcher {
       );
     };
     this.sharedBytes = both(dynamic);
-    this.cluster = new Shapes(subject).chosenCluster;
     this.declared = both((side) => ({
       required: declaredSizes(subject[side].fn, 'reqntid'),
       most: declaredSizes(subject[side].fn, 'maxntid'),
@@ -118,11 +116,11 @@ export class Launcher {
         ...(contents.fields ?? []).map(({ at }) => at! + 8),
       );
       const ends = pointers.map(({ buffer, offset = 0, size }) =>
-        buffer === name ? offset + roundedUp(touched - offset, size) : 0,
+        buffer === name ? offset + alignUp(touched - offset, size) : 0,
       );
       return [
         name,
-        { ...contents, length: roundedUp(Math.max(touched, ...ends), GRAIN_BYTES) / bytesOfType(contents.type) },
+        { ...contents, length: alignUp(Math.max(touched, ...ends), GRAIN_BYTES) / bytesOfType(contents.type) },
       ];
     });
     return { ...launch, buffers: Object.fromEntries(buffers) };

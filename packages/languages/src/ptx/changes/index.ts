@@ -1,6 +1,6 @@
 // Names the changes of a hunk in the terms of GPU programming. A title is true or absent.
 import { type Both, both, counted, groupBy, listed, SIDES } from '@asmgold/base';
-import { type Category, decode, type Semantics } from '@asmgold/isa';
+import { type Category, decode, isApproximate, type Semantics } from '@asmgold/isa';
 import type { PtxSymbol } from '@asmgold/ptx';
 import type { Edit, Token } from '../../view.js';
 import { decimalOf } from '../floats.js';
@@ -30,7 +30,7 @@ function shownAs({ instruction, owner, tokens }: PtxStatement): Shown | undefine
 /** For an instruction whose coming or going is worth a word. */
 function nounOf(semantics: Semantics): string | undefined {
   const { opcode, category, rounding, relation, space } = semantics;
-  if (rounding === 'approx' || rounding === 'full') return `${opcode}.${rounding}`;
+  if (isApproximate(rounding)) return `${opcode}.${rounding}`;
   if (relation) return `${opcode}.${relation}`;
   if (!isAccess(semantics)) return NOUNS[category];
   return space?.startsWith('param')
