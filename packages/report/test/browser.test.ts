@@ -36,7 +36,8 @@ const long = result(file([edited('first', 12), edited('second', 3), edited('thir
 describe.skipIf(!CHROMIUM)('the html report in Chromium', () => {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: CHROMIUM });
+    // An animated scroll colours whichever lines its frames happen to pass.
+    browser = await chromium.launch({ executablePath: CHROMIUM, args: ['--disable-smooth-scrolling'] });
   });
   afterAll(() => browser.close());
 
