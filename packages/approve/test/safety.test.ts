@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { connect } from 'node:net';
+import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, scratchFolder } from '../../../test/support/cli.js';
 import { decideWrite } from '../src/store/policy.js';
@@ -202,7 +202,6 @@ describe('builds', () => {
     build: script(code, '{fixture}', '{output}'),
     ...more,
   });
-  const SLEEPER = `child_process.spawn(process.execPath, ['-e', "require('net').createServer().listen('alive')"], { stdio: 'inherit' });`;
 
   test('arguments reach the program with no shell, and output may be a file or standard output', async () => {
     const print = {
@@ -261,13 +260,16 @@ describe('builds', () => {
 
   posix("Ctrl-C leaves neither a build's children nor a temporary file", async () => {
     const temporary = scratchFolder();
-    const p = project({ 'k.cu': '' }, suite(SLEEPER));
+    // The grandchild holds a connection open for as long as it lives.
+    const build = `child_process.spawn(process.execPath, ['-e', "net.connect('alive')"], { stdio: 'inherit' });`;
+    const p = project({ 'k.cu': '' }, suite(build));
+    const server = createServer().listen(p.path('alive'));
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
     const run = spawn(process.execPath, [CLI, 'check'], { cwd: p.root, env: { ...process.env, TMPDIR: temporary } });
     const ended = once(run, 'close');
-    await expect.poll(() => readdirSync(p.root), { timeout: 60_000 }).toContain('alive');
-    const grandchild = connect(p.path('alive')).on('error', () => {});
-    await once(grandchild, 'connect');
-    const gone = new Promise((resolve) => grandchild.resume().on('close', resolve));
+    const [grandchild] = await once(server, 'connection');
+    const gone = once(grandchild.resume(), 'close');
     run.kill('SIGINT');
     expect(await ended).toEqual([null, 'SIGINT']);
     await gone;

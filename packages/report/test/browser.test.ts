@@ -33,6 +33,9 @@ const edited = (name, count) =>
   });
 const long = result(file([edited('first', 12), edited('second', 3), edited('third', 2)]));
 
+/** The page and the driver each hear of a new address some time after it is set. */
+const soon = (read) => expect.poll(read, { timeout: 60_000 });
+
 describe.skipIf(!CHROMIUM)('the html report in Chromium', () => {
   let browser: Browser;
   beforeAll(async () => {
@@ -131,20 +134,22 @@ describe.skipIf(!CHROMIUM)('the html report in Chromium', () => {
     await page.keyboard.type('nnnj/third\n');
     expect(await shown()).toBe('changed kernel third');
     await page.goBack();
-    expect(await shown()).toBe('changed kernel second');
+    await soon(shown).toBe('changed kernel second');
     await page.goBack();
-    expect([await shown(), await firstLine()]).toEqual(['changed kernel first', 300]);
+    await soon(shown).toBe('changed kernel first');
+    expect(await firstLine()).toBe(300);
   });
 
   test('addresses a function by file and name, and says when it has none such', async () => {
     const { page, shown, texts } = await open(long, { hash: '#file=b.ptx&name=third' });
     expect(await shown()).toBe('changed kernel third');
     await page.keyboard.type('k');
-    expect(new URL(page.url()).hash).toBe('#file=b.ptx&name=second');
+    await soon(() => new URL(page.url()).hash).toBe('#file=b.ptx&name=second');
+    const alerts = () => texts('[role=alert] p');
     await page.goto(page.url().replace('b.ptx', 'gone.ptx'));
-    expect(await texts('[role=alert] p')).toEqual(['This report has no second in gone.ptx.', 'It has one inb.ptx']);
+    await soon(alerts).toEqual(['This report has no second in gone.ptx.', 'It has one inb.ptx']);
     await page.goto(page.url().replace(/#.*/, '#16'));
-    expect(await texts('[role=alert] p')).toEqual(['This report has no 16.']);
+    await soon(alerts).toEqual(['This report has no 16.']);
   });
 
   test('visits every hunk in both directions, and says which it is', async () => {
@@ -197,7 +202,8 @@ describe.skipIf(!CHROMIUM)('the html report in Chromium', () => {
     expect(await page.isVisible('.list')).toBe(false);
     await page.click('.opener');
     await page.click('.list a:has-text("third")');
-    expect([await shown(), await page.isVisible('.list')]).toEqual(['changed kernel third', false]);
+    await soon(shown).toBe('changed kernel third');
+    expect(await page.isVisible('.list')).toBe(false);
   });
 
   test('opens on a witness, with its launch and a picture of where the output differs', async () => {
