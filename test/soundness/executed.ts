@@ -3,7 +3,6 @@ import { cached } from '@asmgold/base';
 import {
   type Argument,
   type Contents,
-  declaredSizes,
   differingElements,
   Executable,
   type Launch,
@@ -12,6 +11,7 @@ import {
   UnsupportedInstruction,
 } from '@asmgold/execute';
 import { sizeOf } from '@asmgold/prove';
+import { declaredSizes } from '@asmgold/ptx';
 import type { Comparison } from './compare.js';
 import { Random } from './random.js';
 import type { Subject } from './subjects.js';

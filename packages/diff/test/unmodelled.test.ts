@@ -37,6 +37,13 @@ function launchIn(blocks) {
 
 const PAIRS = { tuning: '.reqnctapercluster 2' };
 const READ_PEER = 'PEER ld.shared::cluster.u32 r, [far]; STORE';
+/** No run has so many blocks. */
+const RARELY_END = 'mov.u32 far, %ctaid.x; setp.ge.u32 p, far, 37; @p ret;';
+const PACKED = '.shared .align 4 .b32 flag; .shared .align 4 .b8 tile[512];';
+const sumAt = (address, space = 'shared') =>
+  `<ld.${space}.u32 r, [${address}]; ld.${space}.u32 i, [${address}+4];|ld.${space}.v2.u32 {r, i}, [${address}];> add.s32 r, r, i;`;
+const RECURSIVE = `${SHARED} .func down(.reg .b32 n) { .local .align 4 .b8 frame[<32|1024>]; .reg .pred q; .reg .b32 m;
+  st.local.u32 [frame], n; setp.eq.u32 q, n, 0; @q ret; sub.s32 m, n, 1; call down, (m); ret; }`;
 const waitFor = (modifiers) => `again: mbarrier.try_wait.parity${modifiers}.shared.b64 p, [full], 0; @!p bra again;`;
 
 test.each([
@@ -53,9 +60,34 @@ test.each([
     'cp.async.ca.shared.global [own], [in], 4; <|FENCE> cp.async.wait_all; <FENCE|> bar.sync 0; SEND SENT',
   ],
   ['no proxy fence', `<|fence.proxy.async;> st.global.u32 [in], t; <fence.proxy.async;|> FETCH ${waitFor('')} USE`],
-  ['a block ends while a bulk copy', 'FILL FENCE bar.sync 0; SEND <SENT|>'],
+  [
+    'no proxy fence',
+    `<|fence.proxy.async.global;> st.global.u32 [in], t; <fence.proxy.async.global;|> FENCE FETCH ${waitFor('')} USE`,
+  ],
+  ['no proxy fence', '<|FENCE> FILL <FENCE|> fence.proxy.async.global; bar.sync 0; SEND SENT'],
+  ['may end while a bulk copy', 'FILL FENCE bar.sync 0; SEND <SENT|>'],
+  ['may end while a bulk copy', `FILL FENCE bar.sync 0; SEND <SENT|> ${RARELY_END} <|SENT> st.global.u32 [in], t;`],
+  ['may end while a bulk copy', `FETCH <${waitFor('')}|> ${RARELY_END} <|${waitFor('')}> USE`],
+  [
+    'may end while a bulk copy',
+    `FILL FENCE @first mbarrier.init.shared.b64 [full], 1; @first mbarrier.arrive.expect_tx.shared.b64 _, [full], 512;
+    GATHER PEER mov.u32 i, full; mapa.shared::cluster.u32 i, i, rank;
+    @first cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes [far+512], [start], 512, [i];
+    <|GATHER> ${waitFor('')} <GATHER|> ld.shared.u32 r, [own+512]; STORE`,
+    PAIRS,
+  ],
+  // The old side leaves a copy open too.
+  [
+    'a block ends while a bulk copy',
+    `FETCH st.shared.u32 [own+512], t; FENCE bar.sync 0; add.s32 start, start, 512; SEND cp.async.bulk.wait_group.read <0|1>;`,
+  ],
   ['a block ends while a bulk copy', 'FILL FENCE bar.sync 0; SEND cp.async.bulk.wait_group.read <0|1>;'],
-  ['a block ends while a bulk copy', `FETCH <${waitFor('')}|> mov.b32 r, t; STORE`],
+  ['may end while a bulk copy', `FETCH <${waitFor('')}|> mov.b32 r, t; STORE`],
+  [
+    'before griddepcontrol.wait',
+    `<add.s64 in, in, 4096;|> ld.global.u32 r, [in]; griddepcontrol.wait; <sub|add>.s64 in, in, 4096;
+    ld.global.u32 i, [in]; add.s32 r, r, i; STORE`,
+  ],
   [
     'before griddepcontrol.wait',
     'ld.global.u32 r, [<in|out>]; griddepcontrol.wait; ld.global.u32 i, [<out|in>]; add.s32 r, r, i; STORE',
@@ -65,24 +97,46 @@ test.each([
     `FILL GATHER <|barrier.cluster.arrive;> ${READ_PEER} <barrier.cluster.arrive;|> barrier.cluster.wait;`,
     PAIRS,
   ],
+  ['tile may not be aligned', `FILL st.shared.u32 [flag], 1; bar.sync 0; ${sumAt('start')} STORE`, { above: PACKED }],
   [
     'tile may not be aligned',
-    `FILL st.shared.u32 [flag], 1; bar.sync 0; <ld.shared.u32 r, [start]; ld.shared.u32 i, [start+4];|ld.shared.v2.u32 {r, i}, [start];>
-    add.s32 r, r, i; STORE`,
-    { above: '.shared .align 4 .b32 flag; .shared .align 4 .b8 tile[512];' },
+    `FILL st.shared.u32 [flag], 1; GATHER mapa.shared::cluster.u32 far, start, 0; ${sumAt('far', 'shared::cluster')} STORE GATHER`,
+    { ...PAIRS, above: PACKED },
+  ],
+  [
+    'tile may not be aligned',
+    'FILL st.shared.u32 [flag], 1; bar.sync 0; call (r), sum, (start); STORE',
+    { above: `${PACKED} .func (.reg .b32 r) sum(.reg .b32 at) { .reg .b32 i; ${sumAt('at')} ret; }` },
+  ],
+  [
+    'tile may not be aligned',
+    `FILL st.shared.u32 [flag], 1; bar.sync 0; { .param .b32 given; .param .b32 got; st.param.b32 [given], start;
+    call (got), same, (given); ld.param.b32 far, [got]; } ${sumAt('far')} STORE`,
+    {
+      above: `${PACKED} .func (.param .b32 back) same(.param .b32 at) { .reg .b32 x;
+        ld.param.b32 x, [at]; st.param.b32 [back], x; ret; }`,
+    },
   ],
   [
     'it allocates memory',
     'call (in), malloc, (<8|4>); st.u32 [in+4], t; ld.u32 r, [in+4]; STORE',
     { above: `${SHARED} .extern .func (.reg .b64 at) malloc(.reg .b64 size);` },
   ],
+  ['takes more stack', 'call down, (4); mov.b32 r, t; STORE', { above: RECURSIVE }],
   [
     'takes more stack',
     'call down, (4); mov.b32 r, t; STORE',
     {
-      above: `${SHARED} .func down(.reg .b32 n) { .local .align 4 .b8 frame[<32|1024>]; .reg .pred q; .reg .b32 m;
-        st.local.u32 [frame], n; setp.eq.u32 q, n, 0; @q ret; sub.s32 m, n, 1; call down, (m); ret; }`,
+      above: RECURSIVE.replace(
+        'call down, (m);',
+        '.reg .b64 f; like: .callprototype _ (.reg .b32 _); mov.u64 f, down; call f, (m), like;',
+      ),
     },
+  ],
+  [
+    'takes more stack',
+    'call down, (4); .local .align 4 .b8 mine[<2048|32>]; st.local.u32 [mine], t; ld.local.u32 r, [mine]; STORE',
+    { above: RECURSIVE },
   ],
   ['after that has ended', `FILL GATHER ${READ_PEER} <GATHER|>`, PAIRS],
   [
@@ -110,9 +164,14 @@ test.each([
     `FILL st.shared.u32 [own+512], r; bar.sync 0;
     wmma.load.a.sync.aligned.row.m16n16k16.shared.f16 {f0, f1, f2, f3, f4, f5, f6, f7}, [start], <16|18>; mov.b32 r, f0; STORE`,
   ],
+  ...['row.m16n16k16', 'col.m8n32k16'].map((form) => [
+    'multiples of 16',
+    `setp.lt.u32 p, t, 32; @p wmma.store.d.sync.aligned.${form}.shared.f32 [start], {i, i, i, i, i, i, i, i}, <16|17>;
+    bar.sync 0; ld.shared.u32 r, [start]; STORE`,
+  ]),
   [
     'multiples of 16',
-    `setp.lt.u32 p, t, 32; @p wmma.store.d.sync.aligned.row.m16n16k16.shared.f32 [start], {i, i, i, i, i, i, i, i}, <16|17>;
+    `setp.lt.u32 p, t, 32; @p wmma.store.d.sync.aligned.col.m16n16k16.shared.f16 [start], {i, i, i, i}, <16|17>;
     bar.sync 0; ld.shared.u32 r, [start]; STORE`,
   ],
 ])('the new side faults: %s (%#)', (message, body) => {
@@ -138,6 +197,14 @@ test.each([
   expect(behaviourOf(body, options).kind).toBe('tested');
 });
 
+test.each([
+  [0, ['clusters of several blocks']],
+  [1, []],
+])('a witness under .maxclusterrank %i needs %j', (most, needs) => {
+  const body = 'FILL GATHER ld.shared.u32 r, [own]; add.s32 r, r, <1|2>; STORE';
+  expect(behaviourOf(body, { tuning: `.maxclusterrank ${most}` })).toMatchObject({ kind: 'differs', needs });
+});
+
 test("the launches that a user's one seeds have whole clusters", () => {
   const options = { tuning: '.reqnctapercluster 4', launches: [launchIn(4)] };
   expect(behaviourOf('FILL <|bar.sync 0;> USE', options).kind).toBe('tested');
@@ -147,6 +214,11 @@ test('needing more dynamic shared memory is an assumption, and needing less is n
   const assumed = (offsets) =>
     behaviourOf(`add.s32 own, own, ${offsets}; FILL USE`, { above: '.extern .shared .align 16 .b8 tile[];' }).assumes;
   expect([assumed('<0|4096>'), assumed('<4096|0>')]).toEqual([[expect.stringContaining('more dynamic shared')], []]);
+});
+
+test('more local memory with no recursion is tested', () => {
+  const body = `.local .align 4 .b8 mine[<32|64>]; FILL <|bar.sync 0;> st.local.u32 [mine], t; ld.local.u32 r, [mine]; STORE`;
+  expect(behaviourOf(body).kind).toBe('tested');
 });
 
 test('a change beside shields that stay in place is tested', () => {

@@ -3,7 +3,6 @@ export { fractionOf, hash } from './hash.js';
 export { bytesOfType, isFloatType, readElement } from './launch/elements.js';
 export { npyHeader } from './launch/npy.js';
 export { launchSchema, parseLaunch, validateLaunch } from './launch/schema.js';
-export { declaredSizes } from './launch/shape.js';
 export * from './launch/types.js';
 export { LaunchError } from './launch/values.js';
 export { alignUp } from './memory/addresses.js';

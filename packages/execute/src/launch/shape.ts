@@ -1,5 +1,5 @@
 // Checks a launch's sizes as the driver would.
-import type { PtxFunction } from '@asmgold/ptx';
+import { declaredSizes, type PtxFunction } from '@asmgold/ptx';
 import type { Triple } from '../machine/problems.js';
 import type { Shape } from '../machine/state.js';
 import type { Launch } from './types.js';
@@ -13,12 +13,6 @@ export const MOST_SHARED_BYTES = 2 ** 20;
 export const volume = ([x, y, z]: Triple): number => x * y * z;
 
 const tripleOf = ([x = 1, y = 1, z = 1]: readonly number[]): Triple => [x, y, z];
-
-/** The sizes in a directive such as `.reqntid`. */
-export function declaredSizes({ directives }: PtxFunction, name: string): Triple | undefined {
-  const operands = directives.find((directive) => directive.name === name)?.operands;
-  return operands && tripleOf(operands.map((operand) => (operand.kind === 'integer' ? Number(operand.value) : 1)));
-}
 
 function checked(sizes: readonly number[], path: string, most: Triple): Triple {
   const triple = tripleOf(sizes);
@@ -47,7 +41,8 @@ export function shapeOf(launch: Launch, kernel: PtxFunction, staticSharedBytes: 
     throw new LaunchError('cluster', `the kernel's .reqnctapercluster is ${declared.join(', ')}`);
   }
   const [mostBlocks] = declaredSizes(kernel, 'maxclusterrank') ?? [];
-  if (mostBlocks !== undefined && volume(cluster) > mostBlocks)
+  // A bound of 0 is none.
+  if (mostBlocks && volume(cluster) > mostBlocks)
     throw new LaunchError('cluster', `the kernel's .maxclusterrank is ${mostBlocks}`);
   if (volume(cluster) > MOST_BLOCKS_IN_CLUSTER)
     throw new LaunchError('cluster', `has over ${MOST_BLOCKS_IN_CLUSTER} blocks`);

@@ -163,7 +163,9 @@ const transferFragment: Lower = (lowering) => {
   // The ISA asks for 16 bytes throughout. This much is what the code of ptxas needs, which has `ldmatrix` and pairs.
   const isByLdmatrix =
     semantics.space?.startsWith('shared') && (element.bits === 16 || (element.bits < 16 && isByRows));
-  const rowAlignment = isA || isB ? (isByLdmatrix ? 16 : 0) : isByRows ? element.bits / 4 : 0;
+  // It holds the wide shape transposed, and transposes halves to pair them.
+  const isByPairs = element.bits === 16 || isByRows !== (n === 32);
+  const rowAlignment = isA || isB ? (isByLdmatrix ? 16 : 0) : isByPairs ? element.bits / 4 : 0;
   return byWholeWarp(lowering, (warp, base) => {
     const { access } = warp.machine;
     const [start, pitch] = [addressAt(address, base, 0), getWord(base, stride, 0)];

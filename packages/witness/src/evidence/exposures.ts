@@ -52,7 +52,19 @@ const readsSharedByProxy: Test = (it) =>
     ? it.semantics.spaces[1] !== 'global'
     : it.semantics.asynchronous && it.semantics.entry.multiplies === true;
 
+const SHARED = ['shared', 'shared::cta', 'shared::cluster'];
 const isProxyFence = spelled('fence', 'proxy', 'async');
+/** A fence that names no space covers them all. */
+const fencesProxyIn =
+  (...spaces: string[]): Test =>
+  (it) =>
+    isProxyFence(it) && isIn(it, 'generic', ...spaces);
+
+const isBulkStore = spelled('cp', 'bulk', 'bulk_group');
+const isBulkLoad: Test = (it) => isBulkCopy(it) && !isBulkStore(it);
+const copiesToPeer: Test = (it) => isBulkCopy(it) && !isIn(it, 'global');
+// A run finds these too, but only on the ways that it takes.
+const OUTLIVED = { doubt: 'a block may end while a bulk copy uses its shared memory', from: 'end' } as const;
 const PEER = { isAtRisk: accessesIn('shared::cluster', 'generic'), needs: spelled('mapa') };
 const AFTER_PEER = "a block may reach into another's shared memory after that has ended";
 
@@ -67,16 +79,21 @@ const HAZARDS: Hazard[] = [
   {
     doubt: 'more stores to shared memory reach an asynchronous reader with no proxy fence',
     isAtRisk: (it) => writesIn('shared', 'shared::cta', 'generic')(it) || landsSmallCopies(it),
-    isShield: isProxyFence,
+    isShield: fencesProxyIn(...SHARED),
     from: readsSharedByProxy,
     needs: readsSharedByProxy,
   },
   {
     doubt: 'more stores to global memory reach a bulk copy with no proxy fence',
     isAtRisk: writesIn('global', 'generic'),
-    isShield: isProxyFence,
+    isShield: fencesProxyIn('global'),
     from: (it) => isBulkCopy(it) && it.semantics.spaces[1] === 'global',
+    needs: isProxyFence,
   },
+  { ...OUTLIVED, isAtRisk: isBulkStore, isShield: spelled('cp', 'bulk', 'wait_group'), needs: isBulkStore },
+  { ...OUTLIVED, isAtRisk: isBulkLoad, isShield: pollsBarrier, needs: isBulkLoad },
+  // Only the receiver's wait sees the copy done, so the sender must hear from it after that.
+  { ...OUTLIVED, isAtRisk: pollsBarrier, isShield: spelled('barrier', 'cluster', 'arrive'), needs: copiesToPeer },
   {
     doubt: "a block may reach into another's shared memory before that has started",
     ...PEER,
@@ -142,7 +159,7 @@ export function newExposure(subject: Subject): string | undefined {
     if (!SIDES.some((side) => code[side].some(hazard.needs ?? hazard.isShield))) return false;
     const open = both((side) => foundIn(subject[side], ({ blocks }) => unshielded(blocks, hazard)));
     const atRisk = both((side) => open[side].filter(hazard.isAtRisk));
-    const isEdited = () => open.new.some(({ instruction }) => subject.new.marked.has(instruction.line));
+    const isEdited = () => SIDES.some((side) => open[side].some((it) => subject[side].marked.has(it.instruction.line)));
     return weighsMore(atRisk) || (hazard.mindsAddresses && atRisk.new.length > 0 && isEdited());
   })?.doubt;
 }

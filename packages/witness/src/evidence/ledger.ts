@@ -1,6 +1,6 @@
 // What the launches so far have shown, and the answer that follows where none was a witness.
 import { both, counted, listed } from '@asmgold/base';
-import type { RunResult, UnsupportedInstruction } from '@asmgold/execute';
+import type { ProblemKind, RunResult, UnsupportedInstruction } from '@asmgold/execute';
 import { NO_OVERFLOW } from '@asmgold/prove';
 import type { Behaviour, Rounded, Unknown } from '../behaviour.js';
 import { type Discrepancy, uncompared } from '../compare/outputs.js';
@@ -22,6 +22,9 @@ const FEWEST_RUNS = 4;
 export const UNSTEADY = "the new side's results depend on registers or memory that it never wrote";
 
 export const unknown = (why: string): Unknown => ({ kind: 'unknown', why });
+
+const timesIn = ({ problems }: RunResult, kind: ProblemKind) =>
+  problems.reduce((sum, problem) => sum + (problem.kind === kind ? problem.count : 0), 0);
 
 const sortedLines = (text: string) => text.split('\n').sort().join('\n');
 
@@ -115,7 +118,9 @@ export class Ledger {
       return undefined;
     }
     if (comparison.isGarbage) return undefined;
-    const isNew = (kind: string) => kind !== 'uninitialized' && !results.old.problems.some((it) => it.kind === kind);
+    // One that the old side has too must not hide another of its kind.
+    const isNew = (kind: ProblemKind) =>
+      kind !== 'uninitialized' && timesIn(results.new, kind) > timesIn(results.old, kind);
     const problem = results.new.problems.find(({ kind }) => isNew(kind));
     if (problem) this.reserve(`on the new side, ${problem.message}`);
     if (comparison.isUnsteady) this.reserve(UNSTEADY);

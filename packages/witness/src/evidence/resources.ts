@@ -1,7 +1,8 @@
 // What a GPU gives a kernel by its declarations, and a run gives it freely.
 import { both } from '@asmgold/base';
+import { decode } from '@asmgold/isa';
 import { hasOtherPool, resizesRegisters, sizeOf } from '@asmgold/prove';
-import { definitionOf, type PtxSymbol, symbolsOf } from '@asmgold/ptx';
+import { definitionOf, type PtxFunction, type PtxSymbol, symbolsOf } from '@asmgold/ptx';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 import { misplacedVariable } from './shared-alignment.js';
 
@@ -22,20 +23,36 @@ const isFunction = ({ kind }: PtxSymbol) => kind === 'function';
 const usesHeap = ({ reach }: Version) =>
   reach.some((fn) => symbolsOf(fn, isFunction).some((it) => HEAP_CALLS.has(it.name) && !definitionOf(it)));
 
-/** Then ptxas cannot size the stack, and a thread has a kilobyte unless the host asks for more. */
-function recurses({ reach }: Version): boolean {
-  const callees = new Map(reach.map((fn) => [fn.symbol, symbolsOf(fn, isFunction).filter((it) => definitionOf(it))]));
+/** With any, ptxas cannot size the stack, and a thread has a kilobyte unless the host asks for more. */
+function recursiveIn({ reach }: Version): PtxFunction[] {
+  const callable = reach.filter(({ entry }) => !entry);
+  const calleesOf = ({ body = [] }: PtxFunction) =>
+    body.flatMap((it) => {
+      if (it.kind !== 'instruction' || it.opcode !== 'call') return [];
+      const [target] = decode(it).sources;
+      // A call through a pointer may reach any.
+      return target?.kind === 'name' && isFunction(target.symbol) ? (definitionOf(target.symbol) ?? []) : callable;
+    });
+  const callees = new Map(callable.map((fn) => [fn, calleesOf(fn)]));
   for (let size = -1; size !== callees.size; ) {
     size = callees.size;
-    for (const [caller, all] of callees) if (!all.some((it) => callees.has(it))) callees.delete(caller);
+    const called = new Set([...callees.values()].flat());
+    for (const [fn, all] of callees) if (!called.has(fn) || !all.some((it) => callees.has(it))) callees.delete(fn);
   }
-  return callees.size > 0;
+  return [...callees.keys()];
 }
 
-const localBytesOf = ({ reach }: Version) =>
-  reach
+const localBytesOf = (functions: readonly PtxFunction[]) =>
+  functions
     .flatMap((fn) => symbolsOf(fn, ({ declaration }) => declaration?.space === 'local'))
     .reduce((sum, { declaration }) => sum + (sizeOf(declaration!) ?? 0), 0);
+
+function takesMoreStack(subject: Subject): boolean {
+  const recursive = both((side) => recursiveIn(subject[side]));
+  // These frames count once for each level, so what is saved elsewhere does not make up for them.
+  if (localBytesOf(recursive.new) > localBytesOf(recursive.old)) return true;
+  return recursive.new.length > 0 && localBytesOf(subject.new.reach) > localBytesOf(subject.old.reach);
+}
 
 /** Why runs that agree say nothing of what the new side is given, if they do not. */
 export function doubtOfResources(subject: Subject): string | undefined {
@@ -45,7 +62,7 @@ export function doubtOfResources(subject: Subject): string | undefined {
   if (variable)
     return `${variable.name} may not be aligned as its accesses need, and a run cannot show where ptxas puts it`;
   if (usesHeap(subject.new)) return 'it allocates memory, and a run cannot show an overrun, a leak or a use after free';
-  if (localBytesOf(subject.new) > localBytesOf(subject.old) && recurses(subject.new))
+  if (takesMoreStack(subject))
     return 'its recursion takes more stack, and a run cannot show whether a thread has that much';
   const countsClusters = both((side) => subject[side].fn.directives.some(({ name }) => name === 'blocksareclusters'));
   return countsClusters.old === countsClusters.new ? undefined : 'its grid counts clusters on one side only';

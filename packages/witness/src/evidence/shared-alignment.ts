@@ -5,11 +5,11 @@
 import { append, both, type Side } from '@asmgold/base';
 import { alignmentOf, type Decoded, forEachName, type Operand } from '@asmgold/isa';
 import { sizeOf } from '@asmgold/prove';
-import { type PtxSymbol, symbolsOf } from '@asmgold/ptx';
+import { definitionOf, type PtxSymbol, symbolsOf } from '@asmgold/ptx';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 
 /** A mask is not among them, since code aligns a pointer with one. */
-const KEEPS_BASE = new Set(['mov', 'add', 'sub', 'mad', 'cvt', 'cvta', 'selp']);
+const KEEPS_BASE = new Set(['mov', 'add', 'sub', 'mad', 'cvt', 'cvta', 'selp', 'mapa']);
 
 const variablesOf = ({ reach }: Version): PtxSymbol[] => [
   ...new Set(reach.flatMap((fn) => symbolsOf(fn, ({ declaration }) => declaration?.space === 'shared'))),
@@ -28,6 +28,26 @@ function sharedAddressOf({ semantics: { spaces }, instruction }: Decoded): Opera
   return address?.base;
 }
 
+/** Tells `flow` each register or parameter that may get its base from another symbol here. */
+function forEachFlow(decoded: Decoded, flow: (to: PtxSymbol, from: PtxSymbol) => void): void {
+  const { semantics, sources, writes, instruction } = decoded;
+  const join = (to: Operand | undefined, from: Operand | undefined) =>
+    to && from && forEachName(to, (target) => forEachName(from, (source) => flow(target.symbol, source.symbol)));
+  const [first, second] = instruction.operands;
+  if (semantics.opcode === 'call') {
+    const [target, given] = sources;
+    const callee = target?.kind === 'name' ? definitionOf(target.symbol) : undefined;
+    const itemsOf = (list: Operand | undefined) => (list?.kind === 'list' ? list.items : []);
+    for (const [at, item] of itemsOf(given).entries()) {
+      const parameter = callee?.parameters[at];
+      if (parameter) forEachName(item, ({ symbol }) => flow(parameter, symbol));
+    }
+    for (const result of callee?.results ?? [])
+      for (const item of itemsOf(first)) forEachName(item, ({ symbol }) => flow(symbol, result));
+  } else if (semantics.space?.startsWith('param')) join(first, second);
+  else if (KEEPS_BASE.has(semantics.opcode) && writes.length === 1) for (const source of sources) join(first, source);
+}
+
 /** For each variable, the most that an access which is based on it needs. */
 function neededAlignments(version: Version): Map<PtxSymbol, number> {
   const sources = new Map<PtxSymbol, PtxSymbol[]>();
@@ -35,9 +55,7 @@ function neededAlignments(version: Version): Map<PtxSymbol, number> {
   for (const decoded of instructionsOf(version)) {
     const address = sharedAddressOf(decoded);
     if (address) forEachName(address, ({ symbol }) => append(accesses, alignmentFor(decoded), symbol));
-    if (!KEEPS_BASE.has(decoded.semantics.opcode) || decoded.writes.length !== 1) continue;
-    for (const source of decoded.sources)
-      forEachName(source, ({ symbol }) => append(sources, decoded.writes[0]!, symbol));
+    forEachFlow(decoded, (to, from) => append(sources, to, from));
   }
   const needed = new Map<PtxSymbol, number>();
   for (const [bytes, pending] of [...accesses].sort(([a], [b]) => b - a)) {

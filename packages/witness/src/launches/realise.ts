@@ -5,7 +5,6 @@ import {
   alignUp,
   bytesOfType,
   type Contents,
-  declaredSizes,
   ELEMENT_TYPES,
   type ElementType,
   type Field,
@@ -16,7 +15,7 @@ import {
   type Scalar,
 } from '@asmgold/execute';
 import { sizeOf } from '@asmgold/prove';
-import { type PtxSymbol, symbolsOf } from '@asmgold/ptx';
+import { declaredSizes, type PtxSymbol, symbolsOf } from '@asmgold/ptx';
 import { type Input, type Region, roleOf, signedType, structBytesOf } from '../roles/regions.js';
 import { isStruct, type Signature } from '../roles/signature.js';
 import type { Subject } from '../subject.js';

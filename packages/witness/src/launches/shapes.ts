@@ -1,8 +1,8 @@
 // The shapes of block and grid that suit a function. Threads that differ only in an index that it never reads would
 // do the same work and race, so only the indices that it reads are varied.
 import { SIDES } from '@asmgold/base';
-import { declaredSizes } from '@asmgold/execute';
 import type { Decoded, Operand } from '@asmgold/isa';
+import { declaredSizes } from '@asmgold/ptx';
 import { instructionsOf, type Subject } from '../subject.js';
 
 const SHAPES = {
@@ -76,9 +76,10 @@ export class Shapes {
     this.axes = axesOf('%ctaid', '%clusterid');
     const [declaredCluster] = declared('reqnctapercluster');
     const [given] = subject.launches;
-    this.isClusterGuessed = !declaredCluster && !given && !subject.old.hints?.block && code.some(joinsBlocks);
-    const guess = [Math.min(BLOCKS_IN_CLUSTER, ...declared('maxclusterrank').map(threadsIn))];
-    this.chosenCluster = this.isClusterGuessed ? guess : given?.cluster;
+    const guess = Math.min(BLOCKS_IN_CLUSTER, ...declared('maxclusterrank').map((it) => threadsIn(it) || Infinity));
+    this.isClusterGuessed =
+      guess > 1 && !declaredCluster && !given && !subject.old.hints?.block && code.some(joinsBlocks);
+    this.chosenCluster = this.isClusterGuessed ? [guess] : given?.cluster;
     this.cluster = [0, 1, 2].map((axis) => (declaredCluster ?? this.chosenCluster)?.[axis] ?? 1);
 
     const [x, y, z] = axesOf('%tid');
