@@ -65,6 +65,12 @@ test.each([
     `<|fence.proxy.async.global;> st.global.u32 [in], t; <fence.proxy.async.global;|> FENCE FETCH ${waitFor('')} USE`,
   ],
   ['no proxy fence', '<|FENCE> FILL <FENCE|> fence.proxy.async.global; bar.sync 0; SEND SENT'],
+  [
+    'no proxy fence',
+    `.reg .b64 any; cvt.u64.u32 any, own; cvta.shared.u64 any, any;
+    <st.global.u32 [in], t; fence.proxy.async.global; st.u32 [any+512], t; FENCE|st.shared.u32 [own+512], t; FENCE
+    fence.proxy.async.global; st.global.u32 [in], t;> FETCH ${waitFor('')} USE`,
+  ],
   ['may end while a bulk copy', 'FILL FENCE bar.sync 0; SEND <SENT|>'],
   ['may end while a bulk copy', `FILL FENCE bar.sync 0; SEND <SENT|> ${RARELY_END} <|SENT> st.global.u32 [in], t;`],
   ['may end while a bulk copy', `FETCH <${waitFor('')}|> ${RARELY_END} <|${waitFor('')}> USE`],
@@ -118,9 +124,28 @@ test.each([
     },
   ],
   [
+    'tile may not be aligned',
+    `FILL st.shared.u32 [flag], 1; mov.u32 far, wide; call (far), at, (far, 0); @first st.shared.v4.u32 [far], {t, t, t, t};
+    bar.sync 0; call (far), at, (start, t); ${sumAt('start')} ld.shared.u32 i, [far]; add.s32 r, r, i; STORE`,
+    {
+      above: `.shared .align 16 .b8 wide[16]; ${PACKED}
+        .func (.reg .b32 place) at(.reg .b32 base, .reg .b32 n) { mad.lo.s32 place, n, 4, base; ret; }`,
+    },
+  ],
+  [
     'it allocates memory',
     'call (in), malloc, (<8|4>); st.u32 [in+4], t; ld.u32 r, [in+4]; STORE',
     { above: `${SHARED} .extern .func (.reg .b64 at) malloc(.reg .b64 size);` },
+  ],
+  ['takes more stack', '.local .align 4 .b8 mine[<32|600000>]; st.local.u32 [mine], t; ld.local.u32 r, [mine]; STORE'],
+  [
+    'takes more stack',
+    '.local .align 4 .b8 mine[<32|4096>]; alloca.u64 in, 16; st.local.u32 [mine], t; ld.local.u32 r, [mine]; STORE',
+  ],
+  [
+    'takes more stack',
+    'call down, (4); mov.b32 r, t; STORE',
+    { above: `.func other(.reg .b32 n); ${RECURSIVE.replace('call down', 'call other')} .alias other, down;` },
   ],
   ['takes more stack', 'call down, (4); mov.b32 r, t; STORE', { above: RECURSIVE }],
   [
@@ -164,9 +189,13 @@ test.each([
     `FILL st.shared.u32 [own+512], r; bar.sync 0;
     wmma.load.a.sync.aligned.row.m16n16k16.shared.f16 {f0, f1, f2, f3, f4, f5, f6, f7}, [start], <16|18>; mov.b32 r, f0; STORE`,
   ],
-  ...['row.m16n16k16', 'col.m8n32k16'].map((form) => [
+  ...[
+    ['row.m16n16k16.shared.f32', '<16|17>'],
+    ['col.m8n32k16.shared.f32', '<8|9>'],
+    ['row.m8n32k16.shared.s32', '<32|33>'],
+  ].map(([form, strides]) => [
     'multiples of 16',
-    `setp.lt.u32 p, t, 32; @p wmma.store.d.sync.aligned.${form}.shared.f32 [start], {i, i, i, i, i, i, i, i}, <16|17>;
+    `setp.lt.u32 p, t, 32; @p wmma.store.d.sync.aligned.${form} [start], {i, i, i, i, i, i, i, i}, ${strides};
     bar.sync 0; ld.shared.u32 r, [start]; STORE`,
   ]),
   [

@@ -5,7 +5,7 @@ export { npyHeader } from './launch/npy.js';
 export { launchSchema, parseLaunch, validateLaunch } from './launch/schema.js';
 export * from './launch/types.js';
 export { LaunchError } from './launch/values.js';
-export { alignUp } from './memory/addresses.js';
+export { alignUp, MOST_STACK_BYTES } from './memory/addresses.js';
 export { differingElements } from './output.js';
 export type * from './result.js';
 export { isMild } from './result.js';

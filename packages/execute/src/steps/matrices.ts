@@ -163,8 +163,8 @@ const transferFragment: Lower = (lowering) => {
   // The ISA asks for 16 bytes throughout. This much is what the code of ptxas needs, which has `ldmatrix` and pairs.
   const isByLdmatrix =
     semantics.space?.startsWith('shared') && (element.bits === 16 || (element.bits < 16 && isByRows));
-  // It holds the wide shape transposed, and transposes halves to pair them.
-  const isByPairs = element.bits === 16 || isByRows !== (n === 32);
+  // It transposes halves to pair them, and holds the wide shape transposed: for integers, only from sm_80 on.
+  const isByPairs = element.bits === 16 || (n === 32 ? !isByRows || instruction.modifiers.includes('s32') : isByRows);
   const rowAlignment = isA || isB ? (isByLdmatrix ? 16 : 0) : isByPairs ? element.bits / 4 : 0;
   return byWholeWarp(lowering, (warp, base) => {
     const { access } = warp.machine;

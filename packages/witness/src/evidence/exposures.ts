@@ -68,6 +68,10 @@ const OUTLIVED = { doubt: 'a block may end while a bulk copy uses its shared mem
 const PEER = { isAtRisk: accessesIn('shared::cluster', 'generic'), needs: spelled('mapa') };
 const AFTER_PEER = "a block may reach into another's shared memory after that has ended";
 
+/** Counted twice, since the fence of another space excuses nothing, and yet may make a generic store seem exposed. */
+const underProxyFences = (spaces: string[], hazard: Omit<Hazard, 'isShield'>): Hazard[] =>
+  [isProxyFence, fencesProxyIn(...spaces)].map((isShield) => ({ ...hazard, isShield }));
+
 const HAZARDS: Hazard[] = [
   {
     doubt: 'other accesses come before griddepcontrol.wait',
@@ -76,20 +80,18 @@ const HAZARDS: Hazard[] = [
     from: 'start',
     mindsAddresses: true,
   },
-  {
+  ...underProxyFences(SHARED, {
     doubt: 'more stores to shared memory reach an asynchronous reader with no proxy fence',
     isAtRisk: (it) => writesIn('shared', 'shared::cta', 'generic')(it) || landsSmallCopies(it),
-    isShield: fencesProxyIn(...SHARED),
     from: readsSharedByProxy,
     needs: readsSharedByProxy,
-  },
-  {
+  }),
+  ...underProxyFences(['global'], {
     doubt: 'more stores to global memory reach a bulk copy with no proxy fence',
     isAtRisk: writesIn('global', 'generic'),
-    isShield: fencesProxyIn('global'),
     from: (it) => isBulkCopy(it) && it.semantics.spaces[1] === 'global',
     needs: isProxyFence,
-  },
+  }),
   { ...OUTLIVED, isAtRisk: isBulkStore, isShield: spelled('cp', 'bulk', 'wait_group'), needs: isBulkStore },
   { ...OUTLIVED, isAtRisk: isBulkLoad, isShield: pollsBarrier, needs: isBulkLoad },
   // Only the receiver's wait sees the copy done, so the sender must hear from it after that.

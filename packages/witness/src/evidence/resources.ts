@@ -1,5 +1,6 @@
 // What a GPU gives a kernel by its declarations, and a run gives it freely.
 import { both } from '@asmgold/base';
+import { MOST_STACK_BYTES } from '@asmgold/execute';
 import { decode } from '@asmgold/isa';
 import { hasOtherPool, resizesRegisters, sizeOf } from '@asmgold/prove';
 import { definitionOf, type PtxFunction, type PtxSymbol, symbolsOf } from '@asmgold/ptx';
@@ -7,6 +8,7 @@ import { instructionsOf, type Subject, type Version } from '../subject.js';
 import { misplacedVariable } from './shared-alignment.js';
 
 const HEAP_CALLS = new Set(['malloc', 'free']);
+const RUNTIME_CALLS = new Set([...HEAP_CALLS, 'vprintf', '__assertfail']);
 
 function sharesRegistersOtherwise(subject: Subject): boolean {
   const requests = both((side) =>
@@ -30,8 +32,9 @@ function recursiveIn({ reach }: Version): PtxFunction[] {
     body.flatMap((it) => {
       if (it.kind !== 'instruction' || it.opcode !== 'call') return [];
       const [target] = decode(it).sources;
-      // A call through a pointer may reach any.
-      return target?.kind === 'name' && isFunction(target.symbol) ? (definitionOf(target.symbol) ?? []) : callable;
+      if (target?.kind !== 'name') return callable;
+      // A call through a pointer or an alias may reach any.
+      return definitionOf(target.symbol) ?? (RUNTIME_CALLS.has(target.symbol.name) ? [] : callable);
     });
   const callees = new Map(callable.map((fn) => [fn, calleesOf(fn)]));
   for (let size = -1; size !== callees.size; ) {
@@ -51,7 +54,10 @@ function takesMoreStack(subject: Subject): boolean {
   const recursive = both((side) => recursiveIn(subject[side]));
   // These frames count once for each level, so what is saved elsewhere does not make up for them.
   if (localBytesOf(recursive.new) > localBytesOf(recursive.old)) return true;
-  return recursive.new.length > 0 && localBytesOf(subject.new.reach) > localBytesOf(subject.old.reach);
+  const bytes = both((side) => localBytesOf(subject[side].reach));
+  const isUnsized =
+    recursive.new.length > 0 || instructionsOf(subject.new).some((it) => it.semantics.opcode === 'alloca');
+  return bytes.new > bytes.old && (isUnsized || bytes.new > MOST_STACK_BYTES);
 }
 
 /** Why runs that agree say nothing of what the new side is given, if they do not. */
@@ -62,8 +68,7 @@ export function doubtOfResources(subject: Subject): string | undefined {
   if (variable)
     return `${variable.name} may not be aligned as its accesses need, and a run cannot show where ptxas puts it`;
   if (usesHeap(subject.new)) return 'it allocates memory, and a run cannot show an overrun, a leak or a use after free';
-  if (takesMoreStack(subject))
-    return 'its recursion takes more stack, and a run cannot show whether a thread has that much';
+  if (takesMoreStack(subject)) return 'it takes more stack, and a run cannot show whether a thread has that much';
   const countsClusters = both((side) => subject[side].fn.directives.some(({ name }) => name === 'blocksareclusters'));
   return countsClusters.old === countsClusters.new ? undefined : 'its grid counts clusters on one side only';
 }

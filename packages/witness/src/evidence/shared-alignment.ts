@@ -49,13 +49,14 @@ function forEachFlow(decoded: Decoded, flow: (to: PtxSymbol, from: PtxSymbol) =>
 }
 
 /** For each variable, the most that an access which is based on it needs. */
-function neededAlignments(version: Version): Map<PtxSymbol, number> {
+function neededAlignments(version: Version, followsCalls: boolean): Map<PtxSymbol, number> {
   const sources = new Map<PtxSymbol, PtxSymbol[]>();
   const accesses = new Map<number, PtxSymbol[]>();
   for (const decoded of instructionsOf(version)) {
     const address = sharedAddressOf(decoded);
     if (address) forEachName(address, ({ symbol }) => append(accesses, alignmentFor(decoded), symbol));
-    forEachFlow(decoded, (to, from) => append(sources, to, from));
+    if (followsCalls || decoded.semantics.opcode !== 'call')
+      forEachFlow(decoded, (to, from) => append(sources, to, from));
   }
   const needed = new Map<PtxSymbol, number>();
   for (const [bytes, pending] of [...accesses].sort(([a], [b]) => b - a)) {
@@ -80,8 +81,12 @@ export function misplacedVariable(subject: Subject): PtxSymbol | undefined {
   const lowered = variables.new.find((it) => declared(it) < declared(partnerOf(it)));
   if (lowered || variables.new.length === 1) return lowered;
 
-  const needed = both((side) => neededAlignments(subject[side]));
   const layouts = both((side) => String(variables[side].map((it) => [declared(it), sizeOf(it.declaration!)])));
-  const neededBefore = (it: PtxSymbol) => (layouts.old === layouts.new && needed.old.get(partnerOf(it)!)) || 0;
-  return variables.new.find((it) => (needed.new.get(it) ?? 0) > Math.max(declared(it), neededBefore(it)));
+  const outgrown = (followsCalls: boolean) => {
+    const needed = both((side) => neededAlignments(subject[side], followsCalls));
+    const neededBefore = (it: PtxSymbol) => (layouts.old === layouts.new && needed.old.get(partnerOf(it)!)) || 0;
+    return variables.new.find((it) => (needed.new.get(it) ?? 0) > Math.max(declared(it), neededBefore(it)));
+  };
+  // A helper's result joins all its callers, whose needs on the old side must not excuse a direct access.
+  return outgrown(false) ?? outgrown(true);
 }
