@@ -5,6 +5,7 @@ export { prepare } from './evaluate/program.js';
 export { sizeOf } from './evaluate/storage.js';
 export { type Computation, type LoopRun, soloContext, type Trace } from './evaluate/trace.js';
 export { assumedWidths } from './evaluate/undeclared.js';
+export { calleeOf, SYSTEM_CALLS } from './ground/calls.js';
 export { type Code, codeOf } from './ground/code.js';
 export { findFoldings } from './ground/folding.js';
 export { findFusions, findUnclearSums } from './ground/fusion.js';

@@ -164,7 +164,7 @@ const transferFragment: Lower = (lowering) => {
   const isByLdmatrix =
     semantics.space?.startsWith('shared') && (element.bits === 16 || (element.bits < 16 && isByRows));
   // It transposes halves to pair them, and holds the wide shape transposed: for integers, only from sm_80 on.
-  const isByPairs = element.bits === 16 || (n === 32 ? !isByRows || instruction.modifiers.includes('s32') : isByRows);
+  const isByPairs = element.bits === 16 || (n === 32 ? !isByRows || element.name === 's32' : isByRows);
   const rowAlignment = isA || isB ? (isByLdmatrix ? 16 : 0) : isByPairs ? element.bits / 4 : 0;
   return byWholeWarp(lowering, (warp, base) => {
     const { access } = warp.machine;

@@ -8,7 +8,7 @@ import { definitionOf, type Instruction, type PtxFunction, type PtxSymbol } from
 import { type Code, codeOf } from './code.js';
 
 /** The driver's own functions return, or else fail the whole launch. */
-const SYSTEM_CALLS = new Set(['vprintf', 'malloc', 'free', '__assertfail']);
+export const SYSTEM_CALLS: ReadonlySet<string> = new Set(['vprintf', 'malloc', 'free', '__assertfail']);
 
 /** A register, where the call is indirect. Absent for any other instruction. */
 export function calleeOf({ instruction: { opcode, operands } }: Decoded): PtxSymbol | undefined {

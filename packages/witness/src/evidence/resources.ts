@@ -1,14 +1,12 @@
 // What a GPU gives a kernel by its declarations, and a run gives it freely.
 import { both } from '@asmgold/base';
 import { MOST_STACK_BYTES } from '@asmgold/execute';
-import { decode } from '@asmgold/isa';
-import { hasOtherPool, resizesRegisters, sizeOf } from '@asmgold/prove';
+import { calleeOf, codeOf, hasOtherPool, resizesRegisters, SYSTEM_CALLS, sizeOf } from '@asmgold/prove';
 import { definitionOf, type PtxFunction, type PtxSymbol, symbolsOf } from '@asmgold/ptx';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 import { misplacedVariable } from './shared-alignment.js';
 
 const HEAP_CALLS = new Set(['malloc', 'free']);
-const RUNTIME_CALLS = new Set([...HEAP_CALLS, 'vprintf', '__assertfail']);
 
 function sharesRegistersOtherwise(subject: Subject): boolean {
   const requests = both((side) =>
@@ -28,14 +26,11 @@ const usesHeap = ({ reach }: Version) =>
 /** With any, ptxas cannot size the stack, and a thread has a kilobyte unless the host asks for more. */
 function recursiveIn({ reach }: Version): PtxFunction[] {
   const callable = reach.filter(({ entry }) => !entry);
-  const calleesOf = ({ body = [] }: PtxFunction) =>
-    body.flatMap((it) => {
-      if (it.kind !== 'instruction' || it.opcode !== 'call') return [];
-      const [target] = decode(it).sources;
-      if (target?.kind !== 'name') return callable;
-      // A call through a pointer or an alias may reach any.
-      return definitionOf(target.symbol) ?? (RUNTIME_CALLS.has(target.symbol.name) ? [] : callable);
-    });
+  // A call through a pointer or an alias may reach any.
+  const calleesOf = (fn: PtxFunction) =>
+    codeOf(fn)
+      .instructions.flatMap((it) => calleeOf(it) ?? [])
+      .flatMap((callee) => definitionOf(callee) ?? (SYSTEM_CALLS.has(callee.name) ? [] : callable));
   const callees = new Map(callable.map((fn) => [fn, calleesOf(fn)]));
   for (let size = -1; size !== callees.size; ) {
     size = callees.size;

@@ -2,9 +2,9 @@
 //
 //   .shared .align 4 .f32 scale;  .shared .align 4 .b8 row[512]        `row` lies at 4
 //   ld.shared.v4.f32 {…}, [row]                                        misaligned on a GPU
-import { append, both, type Side } from '@asmgold/base';
+import { append, both, SIDES, type Side } from '@asmgold/base';
 import { alignmentOf, type Decoded, forEachName, type Operand } from '@asmgold/isa';
-import { sizeOf } from '@asmgold/prove';
+import { calleeOf, sizeOf } from '@asmgold/prove';
 import { definitionOf, type PtxSymbol, symbolsOf } from '@asmgold/ptx';
 import { instructionsOf, type Subject, type Version } from '../subject.js';
 
@@ -28,35 +28,40 @@ function sharedAddressOf({ semantics: { spaces }, instruction }: Decoded): Opera
   return address?.base;
 }
 
-/** Tells `flow` each register or parameter that may get its base from another symbol here. */
-function forEachFlow(decoded: Decoded, flow: (to: PtxSymbol, from: PtxSymbol) => void): void {
-  const { semantics, sources, writes, instruction } = decoded;
-  const join = (to: Operand | undefined, from: Operand | undefined) =>
-    to && from && forEachName(to, (target) => forEachName(from, (source) => flow(target.symbol, source.symbol)));
-  const [first, second] = instruction.operands;
-  if (semantics.opcode === 'call') {
-    const [target, given] = sources;
-    const callee = target?.kind === 'name' ? definitionOf(target.symbol) : undefined;
-    const itemsOf = (list: Operand | undefined) => (list?.kind === 'list' ? list.items : []);
-    for (const [at, item] of itemsOf(given).entries()) {
-      const parameter = callee?.parameters[at];
-      if (parameter) forEachName(item, ({ symbol }) => flow(parameter, symbol));
-    }
-    for (const result of callee?.results ?? [])
-      for (const item of itemsOf(first)) forEachName(item, ({ symbol }) => flow(symbol, result));
-  } else if (semantics.space?.startsWith('param')) join(first, second);
-  else if (KEEPS_BASE.has(semantics.opcode) && writes.length === 1) for (const source of sources) join(first, source);
+/** For each register or parameter, the symbols from which it may get its base. */
+type Sources = Map<PtxSymbol, PtxSymbol[]>;
+
+function noteCopy(all: Sources, { semantics, sources, writes, instruction }: Decoded): void {
+  const movesParameter = semantics.space?.startsWith('param');
+  if (!movesParameter && !(KEEPS_BASE.has(semantics.opcode) && writes.length === 1)) return;
+  const [to, ...rest] = instruction.operands;
+  for (const from of movesParameter ? rest.slice(0, 1) : sources)
+    forEachName(to!, (target) => forEachName(from, ({ symbol }) => append(all, target.symbol, symbol)));
+}
+
+const itemsOf = (list: Operand | undefined) => (list?.kind === 'list' ? list.items : []);
+
+function noteCall(all: Sources, decoded: Decoded): void {
+  const callee = calleeOf(decoded);
+  const definition = callee && definitionOf(callee);
+  if (!definition) return;
+  for (const [at, item] of itemsOf(decoded.sources[1]).entries()) {
+    const parameter = definition.parameters[at];
+    if (parameter) forEachName(item, ({ symbol }) => append(all, parameter, symbol));
+  }
+  for (const result of definition.results)
+    for (const item of itemsOf(decoded.destination)) forEachName(item, ({ symbol }) => append(all, symbol, result));
 }
 
 /** For each variable, the most that an access which is based on it needs. */
 function neededAlignments(version: Version, followsCalls: boolean): Map<PtxSymbol, number> {
-  const sources = new Map<PtxSymbol, PtxSymbol[]>();
+  const sources: Sources = new Map();
   const accesses = new Map<number, PtxSymbol[]>();
   for (const decoded of instructionsOf(version)) {
     const address = sharedAddressOf(decoded);
     if (address) forEachName(address, ({ symbol }) => append(accesses, alignmentFor(decoded), symbol));
-    if (followsCalls || decoded.semantics.opcode !== 'call')
-      forEachFlow(decoded, (to, from) => append(sources, to, from));
+    noteCopy(sources, decoded);
+    if (followsCalls) noteCall(sources, decoded);
   }
   const needed = new Map<PtxSymbol, number>();
   for (const [bytes, pending] of [...accesses].sort(([a], [b]) => b - a)) {
@@ -87,6 +92,7 @@ export function misplacedVariable(subject: Subject): PtxSymbol | undefined {
     const neededBefore = (it: PtxSymbol) => (layouts.old === layouts.new && needed.old.get(partnerOf(it)!)) || 0;
     return variables.new.find((it) => (needed.new.get(it) ?? 0) > Math.max(declared(it), neededBefore(it)));
   };
+  const hasCalls = SIDES.some((side) => instructionsOf(subject[side]).some(calleeOf));
   // A helper's result joins all its callers, whose needs on the old side must not excuse a direct access.
-  return outgrown(false) ?? outgrown(true);
+  return outgrown(false) ?? (hasCalls ? outgrown(true) : undefined);
 }
