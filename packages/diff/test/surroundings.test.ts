@@ -45,6 +45,11 @@ const NEVER_PASS = {
     ${kernel(`${swapped('call (d0), now;', 'div.u32 r, t, n;')} call (d1), now; st.global.v2.u32 [out+8], {d0, d1};`)}`,
   'work that passes an indirect call': `${NOW}
     ${kernel(`mov.u64 a, now; like: .callprototype (.reg .b32 _) _ (); ${swapped('call (d0), a, (), like;', 'div.u32 r, t, n;')} st.global.u32 [out+8], d0;`)}`,
+  'work that passes an alias which reads the clock': `${NOW} .func (.reg .b32 c) tick(); .alias tick, now;
+    ${kernel(`${swapped('call (d0), tick;', 'div.u32 r, t, n;')} st.global.u32 [out+8], d0;`)}`,
+  "work that passes another module's function": `.extern .func tick(); ${kernel(swapped('call tick;', 'div.u32 r, t, n;'))}`,
+  'a smaller pool for an alias': `.func resize() { setmaxnreg.inc.sync.aligned.u32 232; ret; } .func other();
+    .alias other, resize; ${kernel('call other;', '.reqntid 128 .maxnreg <232|128>')}`,
   'a read before the callee that waits for it': `.func wait() { tcgen05.wait::ld.sync.aligned; ret; }
     ${kernel(`tcgen05.ld.sync.aligned.32x32b.x1.b32 {s}, [n]; ${swapped('call wait;', 'add.s32 r, s, 1;')}`)}`,
   'a smaller pool of registers': kernel(POOL, '.reqntid 384 .maxnreg <168|128>'),

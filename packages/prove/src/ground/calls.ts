@@ -15,8 +15,17 @@ export function calleeOf({ instruction: { opcode, operands } }: Decoded): PtxSym
   return opcode === 'call' ? operands.find((operand) => operand.kind === 'name')?.symbol : undefined;
 }
 
+/** Through a pointer or an alias, or to another module. Its callee may do anything. */
+function isUnseenCall(decoded: Decoded): boolean {
+  const callee = calleeOf(decoded);
+  return (
+    callee !== undefined && !definitionOf(callee) && (callee.kind === 'register' || !SYSTEM_CALLS.has(callee.name))
+  );
+}
+
 /** Widens a test of instructions to the calls that may reach one which passes it. */
-export function throughCalls(test: (decoded: Decoded) => boolean): (decoded: Decoded) => boolean {
+export function throughCalls(passes: (decoded: Decoded) => boolean): (decoded: Decoded) => boolean {
+  const test = (decoded: Decoded) => passes(decoded) || isUnseenCall(decoded);
   const known = new WeakMap<PtxFunction, boolean>();
   function search(start: PtxFunction): boolean {
     const reached = new Set([start]);
@@ -39,11 +48,7 @@ export function throughCalls(test: (decoded: Decoded) => boolean): (decoded: Dec
   };
 }
 
-const mayExit = throughCalls((decoded) => {
-  const callee = calleeOf(decoded);
-  if (callee === undefined) return ['exit', 'trap'].includes(decoded.semantics.opcode);
-  return !definitionOf(callee) && (callee.kind === 'register' || !SYSTEM_CALLS.has(callee.name));
-});
+const mayExit = throughCalls(({ semantics }) => ['exit', 'trap'].includes(semantics.opcode));
 
 /** The instructions that may come after a call that may end the thread. */
 export function findPastCalls(code: Code): Set<Instruction> {

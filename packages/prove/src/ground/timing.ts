@@ -2,16 +2,14 @@
 import type { Block } from '@asmgold/ir';
 import type { Decoded } from '@asmgold/isa';
 import type { Instruction, Operand } from '@asmgold/ptx';
-import { calleeOf, throughCalls } from './calls.js';
+import { throughCalls } from './calls.js';
 import type { Code } from './code.js';
 
 const PLACES = new Set(['%warpid', '%smid']);
 
 const isPlace = (source: Operand) => source.kind === 'special' && PLACES.has(source.name);
 
-const readsClock = throughCalls(
-  (decoded) => (decoded.readsVarying && !decoded.sources.some(isPlace)) || calleeOf(decoded)?.kind === 'register',
-);
+const readsClock = throughCalls(({ readsVarying, sources }) => readsVarying && !sources.some(isPlace));
 
 /** ptxas makes no instruction of a copy. Other accesses than those of constants keep their order anyway. */
 const mayMoveAndTakesTime = ({ semantics: { opcode, effect, space } }: Decoded) =>
